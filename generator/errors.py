@@ -1,0 +1,43 @@
+"""The one exception that means "the user can put this right"."""
+
+from collections.abc import Iterable
+
+from .wording import say
+
+
+class UserError(Exception):
+    """A problem with the user's input, worded only once the reader's language is known.
+
+    `key` names an entry in `templates/wording/`; a value may be a text in several languages.
+    """
+
+    def __init__(self, key: str, /, **values: object) -> None:
+        super().__init__(key)
+        self.key = key
+        self.values = values
+
+    def message(self, lang: str) -> str:
+        return say(self.key, lang, **{k: _worded(v, lang) for k, v in self.values.items()})
+
+    def __str__(self) -> str:
+        return self.message("en")
+
+
+def _worded(value: object, lang: str) -> object:
+    if isinstance(value, UserError):
+        return value.message(lang)
+    if isinstance(value, dict):
+        return value.get(lang) or next(iter(value.values()))
+    return value
+
+
+def unknown(sort: str, name: str, known: Iterable[str]) -> UserError:
+    """The error for a misspelt name. `sort` says what it should have named: see `sorts.toml`."""
+    from difflib import get_close_matches
+
+    names = list(dict.fromkeys(known))
+    what = UserError(f"sorts.{sort}")
+    if close := get_close_matches(name.lower(), names, n=3):
+        return UserError("errors.misspelt", sort=what, name=name, close=", ".join(close))
+    listed = ", ".join(names[:15]) + (", …" if len(names) > 15 else "")
+    return UserError("errors.unknown", sort=what, name=name, known=listed or "-")

@@ -1,0 +1,50 @@
+"""The interface's own sentences, kept in `templates/wording/`, in each language."""
+
+import os
+import re
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+
+import rtoml
+
+from .korean import agree
+
+LANGUAGES = ("en", "ko")
+PLACEHOLDER = re.compile(r"\{\{\s*([\w.]+)\s*\}\}")
+
+
+@cache
+def data_folder(name: str) -> Path:
+    """Where `templates` or `question_bank` is, in a checkout or in an installed package."""
+    return Path(import_module(f"{__package__}.{name}").__path__[0])
+
+
+@cache
+def _area(name: str) -> dict[str, dict[str, str]]:
+    return rtoml.load(data_folder("templates") / "wording" / f"{name}.toml")
+
+
+@cache
+def _pieces(key: str, lang: str) -> list[str]:
+    area, _, name = key.partition(".")
+    return PLACEHOLDER.split(_area(area)[name][lang])
+
+
+def say(key: str, lang: str, /, **values: object) -> str:
+    """The sentence `area.name` as plain text, with its `{{ placeholders }}` filled."""
+    text, *rest = _pieces(key, lang)
+    for name, after in zip(rest[::2], rest[1::2], strict=True):
+        value = str(values[name])
+        text += value + agree(value, after)
+    return text
+
+
+def default_language() -> str:
+    """Korean where the user's locale is Korean, and English elsewhere."""
+    setting = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), None)
+    if setting is None:
+        import locale
+
+        setting = locale.getlocale()[0] or ""  # Windows sets no variable, and says "Korean_Korea".
+    return "ko" if re.match(r"(?i)ko(rean)?(?![a-z])", setting) else "en"
