@@ -1,0 +1,98 @@
+"""The palette, and the few SVG elements of which every figure is made."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from .text import escape
+
+WIDTH = 320
+EDGE = 6  # Nothing is drawn closer than this to the left or right.
+INK = "#1c2430"
+ACCENT = "#1f5f8b"
+PALE = "#d5e3ee"
+GREY = "#566070"
+RULE = "#c3c9d1"
+FAINT = "#e2e5ea"
+WHITE = "#fff"
+DASHED = ' stroke-dasharray="5 3"'
+
+Point = tuple[float, float]
+Anchor = Literal["start", "middle", "end"]
+
+
+class Drawing(NamedTuple):
+    body: str
+    height: float
+
+
+class Symbol(NamedTuple):
+    """A small mark: its outline, as a path relative to its centre, and its paint."""
+
+    outline: str
+    fill: str
+    stroke: str
+
+    def at(self, points: Iterable[Point]) -> str:
+        route = "".join([f"M{x:.1f} {y:.1f}{self.outline}" for x, y in points])
+        return shape(route, self.fill, self.stroke, 1.3)
+
+
+_CIRCLE = "m-3 0a3 3 0 106 0a3 3 0 10-6 0"
+_SQUARE = "m-3.5-3.5h7v7h-7z"
+_TRIANGLE = "m0-5l4.5 8h-9z"
+DOT = Symbol(_CIRCLE, INK, INK)
+RING = Symbol(_CIRCLE, WHITE, INK)
+DIAMOND = Symbol("m0-6l6 6-6 6-6-6z", WHITE, ACCENT)
+SQUARE = Symbol(_SQUARE, WHITE, ACCENT)
+DISTINCT = (
+    DOT,
+    SQUARE,
+    Symbol(_TRIANGLE, ACCENT, ACCENT),
+    RING,
+    Symbol(_SQUARE, INK, INK),
+    Symbol(_TRIANGLE, WHITE, ACCENT),
+)
+
+
+def document(drawing: Drawing, alt: str) -> str:
+    """The whole image, on its own white ground so that a dark page cannot hide the ink."""
+    height = round(drawing.height)
+    size = f'width="{WIDTH}" height="{height}"'
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" {size} '
+        f'role="img" aria-label="{escape(alt)}" font-family="Noto Sans KR, sans-serif" '
+        f'font-size="12" text-anchor="middle" fill="{INK}">'
+        f'<rect {size} fill="{WHITE}"/>{drawing.body}</svg>'
+    )
+
+
+def shape(route: str, fill: str, stroke: str, weight: float = 1, extra: str = "") -> str:
+    if not route:
+        return ""
+    thickness = "" if weight == 1 else f' stroke-width="{weight}"'
+    return f'<path d="{route}" fill="{fill}" stroke="{stroke}"{thickness}{extra}/>'
+
+
+def line(route: str, stroke: str = INK, weight: float = 1, extra: str = "") -> str:
+    return shape(route, "none", stroke, weight, extra)
+
+
+def through(points: Iterable[Point]) -> str:
+    """The route of straight lines that joins the points."""
+    return "M" + "L".join([f"{x:.1f} {y:.1f}" for x, y in points])
+
+
+def rectangle(left: float, top: float, right: float, bottom: float) -> str:
+    return f"M{left:.1f} {top:.1f}H{right:.1f}V{bottom:.1f}H{left:.1f}z"
+
+
+def circle(x: float, y: float, radius: float, fill: str, stroke: str) -> str:
+    return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius}" fill="{fill}" stroke="{stroke}"/>'
+
+
+def label(x: float, y: float, words: str, anchor: Anchor = "middle", fill: str = INK) -> str:
+    """Text whose middle is at height `y`. Renderers disagree on `dominant-baseline`."""
+    style = "" if anchor == "middle" else f' text-anchor="{anchor}"'
+    if fill != INK:
+        style += f' fill="{fill}"'
+    return f'<text x="{round(x)}" y="{round(y) + 4}"{style}>{escape(words)}</text>'

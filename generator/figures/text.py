@@ -1,0 +1,56 @@
+"""Words and numbers as they appear in a figure, and the room that they take."""
+
+import re
+from functools import lru_cache
+
+from .schema import Name
+
+_UNSAFE = re.compile("[&<>\"'\x00-\x1f\ud800-\udfff\ufffe\uffff]")
+_ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&#39;"}
+_EXPONENT = re.compile(r"e\+?(-?)0*")
+# Upper estimates in pixels, for 12 px Noto Sans KR and the fonts that usually stand in for it.
+_ADVANCE = {
+    **dict.fromkeys("0123456789abcdeghknopqsuvxyz", 7.2),
+    **dict.fromkeys("ABCDEFGHJKLNOPQRSTUVXYZ−+=", 8.6),
+    **dict.fromkeys("frt()-/²", 5.0),
+    **dict.fromkeys("Iijl.,:;'| ", 3.8),
+}
+_WIDEST = 12.0
+
+
+def escape(words: str) -> str:
+    """Safe in an element or an attribute. What XML cannot hold becomes a space."""
+    return _UNSAFE.sub(lambda found: _ENTITIES.get(found[0], " "), words)
+
+
+@lru_cache(maxsize=4096)
+def width(words: str) -> float:
+    return sum(_ADVANCE.get(letter, _WIDEST) for letter in words)
+
+
+def shorten(words: str, room: float) -> str:
+    """`words`, cut and ended with an ellipsis if they are wider than `room`."""
+    words = words[:100]
+    if width(words) <= room:
+        return words
+    while words and width(words) + _WIDEST > room:
+        words = words[:-1]
+    return words.rstrip() + "…"
+
+
+def typeset(digits: str) -> str:
+    """Python's `-1e+09` as `−1e9`."""
+    return _EXPONENT.sub(r"e\1", digits).replace("-", "−")
+
+
+@lru_cache(maxsize=4096)
+def number(value: float) -> str:
+    """A short label: exact up to seven digits, and otherwise rounded and marked with ≈."""
+    digits = f"{value + 0.0:.7g}"  # Adding zero turns -0.0 into 0.0.
+    if abs(float(digits) - value) <= abs(value) * 1e-11:
+        return typeset(digits)
+    return "≈" + typeset(f"{value:.0f}" if 1000 <= abs(value) < 1e7 else f"{value:.3g}")
+
+
+def name(value: Name) -> str:
+    return value if isinstance(value, str) else number(value)
