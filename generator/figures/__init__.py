@@ -19,6 +19,15 @@ KINDS = (
     "errors",
     "squares",
     "lengths",
+    "roc",
+    "curves",
+    "clusters",
+    "dendrogram",
+    "box",
+    "network",
+    "scatter",
+    "bars",
+    "matrix",
 )
 
 

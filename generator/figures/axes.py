@@ -3,9 +3,9 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from .marks import EDGE, FAINT, INK, RULE, WIDTH, Point, label, line
+from .marks import EDGE, FAINT, INK, RULE, WIDTH, Point, label, line, upright
 from .scale import Scale, Ticks
-from .text import escape, shorten
+from .text import shorten
 
 LINE = 18  # The height of a line of text.
 
@@ -36,24 +36,25 @@ def y_axis(y: Scale, left: float, right: float) -> str:
         line("".join(f"M{left:g} {at:.1f}H{right:g}" for at in others), FAINT)
         + line("".join(f"M{left:g} {at:.1f}H{right:g}" for at in named), RULE)
         + line(f"M{left:g} {y.start:g}V{y.end:g}{stubs}", INK)
-        + "".join(label(left - 7, at, words, "end") for at, words in named.items())
+        + "".join(label(left - 8, at, words, "end") for at, words in named.items())
     )
 
 
 def y_margin(ticks: Ticks) -> int:
     """The room that a vertical axis and its name take on the left."""
-    return round(EDGE + LINE + ticks.widest + 8)
+    return round(EDGE + LINE + ticks.widest + 9)
 
 
 def x_name(x: Scale, bottom: float, words: str) -> str:
     middle = (x.start + x.end) / 2
-    return label(middle, bottom + 13 + LINE, shorten(words, 2 * (WIDTH - EDGE - middle)))
+    return label(
+        middle, bottom + 13 + LINE, shorten(words, 2 * (min(middle, WIDTH - middle) - EDGE))
+    )
 
 
 def y_name(y: Scale, left: float, words: str) -> str:
-    x, middle = round(left - y_margin(y.ticks) + EDGE + 11), round((y.start + y.end) / 2)
-    words = escape(shorten(words, y.start - y.end + 16))
-    return f'<text x="{x}" y="{middle}" transform="rotate(-90 {x} {middle})">{words}</text>'
+    x = left - y_margin(y.ticks) + EDGE + 7
+    return upright(x, (y.start + y.end) / 2, shorten(words, y.start - y.end + 16))
 
 
 class Plot(NamedTuple):
@@ -91,10 +92,10 @@ def _stubs(positions: dict[float, str], y: float) -> str:
 
 def _positions(scale: Scale, room: float) -> tuple[dict[float, str], list[float]]:
     """Where the ticks lie: those with a label, kept `room` apart, and those without."""
-    values, labels, first = scale.ticks
+    values, labels, first, strides = scale.ticks
     count = len(values)
     apart = abs(scale.end - scale.start) / (count - 1)
-    stride = next((n for n in (1, 2, 5, 10, 20) if n * apart >= room), count)
+    stride = next((n for n in strides if n * apart >= room), count)
     chosen = [k for k in range(count) if (first + k) % stride == 0]
     if len(chosen) < 2:
         chosen = [0, count - 1] if apart * (count - 1) >= room else [count - 1]

@@ -4,22 +4,23 @@ from functools import lru_cache
 
 from ..wording import say
 from .axes import LINE
-from .marks import EDGE, GREY, WIDTH, Drawing, Symbol, label
+from .marks import EDGE, GREY, WIDTH, Drawing, Symbol, label, line
 from .text import shorten, width
-
-_KEY = 18  # The room for a symbol before its words.
 
 
 @lru_cache(maxsize=64)
-def legend(*entries: tuple[Symbol, str]) -> Drawing:
-    """Symbols and their meanings, on as many lines as they need."""
+def legend(*entries: tuple[Symbol, str], lines: tuple[str, ...] = ()) -> Drawing:
+    """Symbols and their meanings. `lines` gives the dashes of a line through each symbol."""
+    key = 36 if lines else 18  # The room before the words.
     body, x, y = "", float(EDGE), 12
-    for symbol, meaning in entries:
-        words = shorten(meaning, WIDTH - 2 * EDGE - _KEY)
-        if x + _KEY + width(words) > WIDTH - EDGE:
+    for k, (symbol, meaning) in enumerate(entries):
+        words = shorten(meaning, WIDTH - 2 * EDGE - key)
+        if x + key + width(words) > WIDTH - EDGE:
             x, y = EDGE, y + LINE
-        body += symbol.at([(x + 7, y)]) + label(x + _KEY, y, words, "start")
-        x += _KEY + width(words) + 12
+        if lines:
+            body += line(f"M{x:.1f} {y}h{key - 4}", symbol.stroke, 1.6, lines[k])
+        body += symbol.at([(x + key / 2 - 2, y)]) + label(x + key, y, words, "start")
+        x += key + width(words) + 12
     return Drawing(body, y + LINE if entries else 12)
 
 

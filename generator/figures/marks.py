@@ -37,13 +37,15 @@ class Symbol(NamedTuple):
         return shape(route, self.fill, self.stroke, 1.3)
 
 
-_CIRCLE = "m-3 0a3 3 0 106 0a3 3 0 10-6 0"
+_CIRCLE = "m-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0"
 _SQUARE = "m-3.5-3.5h7v7h-7z"
 _TRIANGLE = "m0-5l4.5 8h-9z"
 DOT = Symbol(_CIRCLE, INK, INK)
 RING = Symbol(_CIRCLE, WHITE, INK)
 DIAMOND = Symbol("m0-6l6 6-6 6-6-6z", WHITE, ACCENT)
 SQUARE = Symbol(_SQUARE, WHITE, ACCENT)
+CROSS = Symbol("m-5.5-5.5l11 11m0-11l-11 11", "none", INK)
+DASHES = Symbol("m0-7v5m0 3v5", "none", INK)
 DISTINCT = (
     DOT,
     SQUARE,
@@ -52,6 +54,10 @@ DISTINCT = (
     Symbol(_SQUARE, INK, INK),
     Symbol(_TRIANGLE, WHITE, ACCENT),
 )
+
+
+def swatch(fill: str) -> Symbol:
+    return Symbol("m-6-5h12v10h-12z", fill, ACCENT)
 
 
 def document(drawing: Drawing, alt: str) -> str:
@@ -86,13 +92,24 @@ def rectangle(left: float, top: float, right: float, bottom: float) -> str:
     return f"M{left:.1f} {top:.1f}H{right:.1f}V{bottom:.1f}H{left:.1f}z"
 
 
-def circle(x: float, y: float, radius: float, fill: str, stroke: str) -> str:
-    return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius}" fill="{fill}" stroke="{stroke}"/>'
+def circle(x: float, y: float, radius: float, fill: str, stroke: str, weight: float) -> str:
+    paint = f'fill="{fill}" stroke="{stroke}" stroke-width="{weight}"'
+    return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius}" {paint}/>'
 
 
-def label(x: float, y: float, words: str, anchor: Anchor = "middle", fill: str = INK) -> str:
+def label(
+    x: float, y: float, words: str, anchor: Anchor = "middle", fill: str = INK, size: int = 12
+) -> str:
     """Text whose middle is at height `y`. Renderers disagree on `dominant-baseline`."""
     style = "" if anchor == "middle" else f' text-anchor="{anchor}"'
     if fill != INK:
         style += f' fill="{fill}"'
-    return f'<text x="{round(x)}" y="{round(y) + 4}"{style}>{escape(words)}</text>'
+    if size != 12:
+        style += f' font-size="{size}"'
+    return f'<text x="{round(x)}" y="{round(y) + size // 3}"{style}>{escape(words)}</text>'
+
+
+def upright(x: float, y: float, words: str, anchor: Anchor = "middle", fill: str = INK) -> str:
+    """A label that reads from bottom to top."""
+    turn = f"rotate(-90 {round(x)} {round(y)})"
+    return f'<g transform="{turn}">{label(x, y, words, anchor, fill)}</g>'

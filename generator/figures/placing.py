@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from .marks import WHITE, Point, label
+from .marks import EDGE, GREY, WHITE, WIDTH, Drawing, Point, label, rectangle, shape
 from .text import width
 
 Area = tuple[float, float, float, float]  # Left, top, right, bottom.
@@ -16,6 +16,12 @@ def tag(x: float, y: float, words: str) -> str:
     return f'<rect {patch} fill="{WHITE}"/>' + label(x, y, words)
 
 
+def framed(x: float, y: float, words: str) -> str:
+    """A label in a box, so that the line on which it lies cannot pass for a minus sign."""
+    half = width(words) / 2 + 4
+    return shape(rectangle(x - half, y - 8, x + half, y + 8), WHITE, GREY) + label(x, y, words)
+
+
 def beside(named: dict[Point, str], marks: Iterable[Point], within: Area) -> tuple[str, int]:
     """Each name at the first free side of its point, and how many found a free side."""
     taken = [(x - 5, y - 5, x + 5, y + 5) for x, y in marks]
@@ -23,13 +29,28 @@ def beside(named: dict[Point, str], marks: Iterable[Point], within: Area) -> tup
     for (x, y), words in named.items():
         half = width(words) / 2
         for right, down in _AROUND:
-            at = x + right * (half + (7 if down else 11)), y + down * 12
+            at = x + right * (half + (7 if down else 11)), y + down * 13
             area = at[0] - half - 1, at[1] - 7, at[0] + half + 1, at[1] + 7
             if _inside(area, within) and not any(_overlap(area, other) for other in taken):
                 taken.append(area)
                 tags.append(tag(*at, words))
                 break
     return "".join(tags), len(tags)
+
+
+def stacked(labels: dict[float, str], top: float) -> Drawing:
+    """Labels above their places on an axis, each on the lowest line that has room for it."""
+    ends: list[float] = []
+    placed = []
+    for at, words in sorted(labels.items()):
+        half = width(words) / 2
+        x = min(max(at, EDGE + half), WIDTH - EDGE - half)
+        level = next((k for k, end in enumerate(ends) if end + 4 <= x - half), len(ends))
+        ends[level : level + 1] = [x + half]
+        placed.append((x, level, words))
+    bottom = top + 15 * len(ends)
+    body = "".join(label(x, bottom - 8 - 15 * level, words) for x, level, words in placed)
+    return Drawing(body, bottom)
 
 
 def _inside(a: Area, b: Area) -> bool:

@@ -27,6 +27,8 @@ def bar_rows(
     every = [value for values in series for value in values]
     number_room = max(width(number(value)) for value in every) + 6 if numbered else 0
     left = EDGE + max(map(width, names)) + 8
+    if reach:  # Spare room, so that the axis stays still as the labels change.
+        left, number_room = max(left, 64), max(number_room, 44)
     x = across(nice([0, reach, *every], 8), left, WIDTH - EDGE - number_room)
     row, zero = len(series) * _BAR + _GAP, x(0)
     bottom = top + row * len(names)

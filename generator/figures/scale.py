@@ -1,6 +1,5 @@
 """Round tick values, and the mapping from values to pixels."""
 
-from collections.abc import Iterable
 from functools import lru_cache
 from math import ceil, floor, log10
 from typing import NamedTuple
@@ -11,11 +10,12 @@ _NOISE = 1e-9  # The share of a step by which a float may miss the tick that it 
 
 
 class Ticks(NamedTuple):
-    """Evenly spaced values. The lowest is `first` steps from zero."""
+    """Evenly spaced values, from `first` steps above zero. Labels may skip by any of `strides`."""
 
     values: tuple[float, ...]
     labels: tuple[str, ...]
     first: int = 0
+    strides: tuple[int, ...] = (1, 2, 5, 10, 20)
 
     @property
     def widest(self) -> float:
@@ -30,7 +30,8 @@ class Scale(NamedTuple):
     end: float
 
     def __call__(self, value: float) -> float:
-        (values, _, _), start, end = self
+        ticks, start, end = self
+        values = ticks.values
         return start + (value - values[0]) / (values[-1] - values[0]) * (end - start)
 
 
@@ -40,17 +41,17 @@ class Step(NamedTuple):
     power: int
     digit: int
 
-    def ticks(self, low: float, high: float, spare: int = 0) -> Ticks:
-        """The ticks that cover `low` to `high`, and `spare` more on either side."""
+    def ticks(self, low: float, high: float, padded: bool = False) -> Ticks:
+        """The ticks that cover `low` to `high`. If `padded`, neither lies at an end."""
         size = self.digit * 10.0**self.power
-        first = floor(low / size + _NOISE) - spare
-        return _ticks(self, first, max(ceil(high / size - _NOISE) + spare, first + 1))
+        inwards = -0.25 if padded else _NOISE
+        first = floor(low / size + inwards)
+        return _ticks(self, first, max(ceil(high / size - inwards), first + 1))
 
 
-def extent(values: Iterable[float]) -> tuple[float, float]:
+def _extent(values: list[float]) -> tuple[float, float]:
     """The lowest and highest value, moved apart if an axis could not tell them apart."""
-    ordered = sorted(values)
-    low, high = ordered[0], ordered[-1]
+    low, high = min(values), max(values)
     size = max(-low, high)
     if size < 1e-290:
         return 0, 1
@@ -59,7 +60,7 @@ def extent(values: Iterable[float]) -> tuple[float, float]:
     return low, high
 
 
-def step_for(span: float, most: int, whole: bool = False) -> Step:
+def _step(span: float, most: int, whole: bool) -> Step:
     """The finest step that divides `span` into at most `most` parts; at least 1 if `whole`."""
     least = max(span / most, whole)
     power = floor(log10(least))
@@ -69,10 +70,24 @@ def step_for(span: float, most: int, whole: bool = False) -> Step:
     return Step(power + 1, 1)
 
 
-def nice(values: list[float], most: int) -> Ticks:
+def nice(values: list[float], most: int, padded: bool = False) -> Ticks:
     """About `most` ticks or fewer around the values, and whole ones for whole numbers."""
-    low, high = extent(values)
-    return step_for(high - low, most, all(value % 1 == 0 for value in values)).ticks(low, high)
+    low, high = _extent(values)
+    return _step(high - low, most, _whole(values)).ticks(low, high, padded)
+
+
+def common_grid(xs: list[float], ys: list[float], most: int) -> tuple[Ticks, Ticks]:
+    """Ticks for two axes with one step, which is 1 wherever that is readable."""
+    span = max(max(xs) - min(xs), max(ys) - min(ys))
+    size = max(map(abs, xs + ys))
+    if span < max(size * 1e-9, 1e-290):
+        span = max(size * 1e-3, 1)
+    step = _step(span, most, span >= 3 or _whole(xs + ys))
+    return step.ticks(min(xs), max(xs), True), step.ticks(min(ys), max(ys), True)
+
+
+def _whole(values: list[float]) -> bool:
+    return all(value % 1 == 0 for value in values)
 
 
 @lru_cache(maxsize=512)
@@ -80,4 +95,7 @@ def _ticks(step: Step, first: int, last: int) -> Ticks:
     # Going through text gives 0.3 where multiplying gives 0.30000000000000004.
     values = tuple(float(f"{k * step.digit}e{step.power}") for k in range(first, last + 1))
     digits = max(len(str(max(-first, last) * step.digit)), 7)
-    return Ticks(values, tuple(typeset(f"{value:.{digits}g}") for value in values), first)
+    labels = tuple(typeset(f"{value:.{digits}g}") for value in values)
+    if step.digit == 2 and len(values) > 12:  # 10, 20, 30 is easier to read than 4, 8, 12.
+        return Ticks(values, labels, first, (1, 5, 10, 25))
+    return Ticks(values, labels, first)

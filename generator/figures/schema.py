@@ -37,9 +37,9 @@ class Schema(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
                     "figures.unequal", first=first, count=count, other=key, found=len(items)
                 )
 
-    def word(self, key: str, given: str | None = None) -> str:
+    def word(self, key: str, given: str | None = None, **values: object) -> str:
         """The author's own word if one is given, or else the usual one."""
-        return say(f"figures.{key}", self.lang) if given is None else given
+        return say(f"figures.{key}", self.lang, **values) if given is None else given
 
 
 S = TypeVar("S", bound=Schema)

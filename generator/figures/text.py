@@ -10,8 +10,9 @@ _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&#39;"
 _EXPONENT = re.compile(r"e\+?(-?)0*")
 # Upper estimates in pixels, for 12 px Noto Sans KR and the fonts that usually stand in for it.
 _ADVANCE = {
-    **dict.fromkeys("0123456789abcdeghknopqsuvxyz", 7.2),
-    **dict.fromkeys("ABCDEFGHJKLNOPQRSTUVXYZ−+=", 8.6),
+    **dict.fromkeys("0123456789abcdeghknopqsuvxyz", 7.6),
+    **dict.fromkeys("ABCDEFGHJKLNOPQRSTUVXYZ", 9.0),
+    **dict.fromkeys("−+=≈mw", 10.5),
     **dict.fromkeys("frt()-/²", 5.0),
     **dict.fromkeys("Iijl.,:;'| ", 3.8),
 }
