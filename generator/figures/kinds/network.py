@@ -47,7 +47,8 @@ class Data(Schema, frozen=True):
 def draw(data: Data) -> Drawing:
     sizes = data.layers[:-1][: _MOST_LAYERS - 1] + data.layers[-1:]
     counts = [min(size, _MOST_NODES) for size in sizes]
-    inputs = [shorten(name(value), 60) for value in (data.inputs or [])[:_MOST_NODES]]
+    room = 60 if len(sizes) < _MOST_LAYERS else 36
+    inputs = [shorten(name(value), room) for value in (data.inputs or [])[:_MOST_NODES]]
     single = data.layers[1:] == [1]
     apart = 44 if single else 28
     height = max(apart * max(counts), 0 if data.bias is None else 110) + 8
