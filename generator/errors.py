@@ -41,3 +41,16 @@ def unknown(sort: str, name: str, known: Iterable[str]) -> UserError:
         return UserError("errors.misspelt", sort=what, name=name, close=", ".join(close))
     listed = ", ".join(names[:15]) + (", …" if len(names) > 15 else "")
     return UserError("errors.unknown", sort=what, name=name, known=listed or "-")
+
+
+class Problems(UserError):
+    """Several problems, reported together, one to a line."""
+
+    def __init__(self, problems: Iterable[UserError]) -> None:
+        super().__init__("")
+        self.problems: list[UserError] = [
+            one for p in problems for one in (p.problems if isinstance(p, Problems) else [p])
+        ]
+
+    def message(self, lang: str) -> str:
+        return "\n".join(dict.fromkeys(problem.message(lang) for problem in self.problems))

@@ -11,7 +11,7 @@ import rtoml
 from .korean import agree
 
 LANGUAGES = ("en", "ko")
-PLACEHOLDER = re.compile(r"\{\{\s*([\w.]+)\s*\}\}")
+PLACEHOLDER = re.compile(r"\{\{\s*([^\W\d][\w.]*)\s*\}\}")
 
 
 @cache
@@ -25,10 +25,14 @@ def _area(name: str) -> dict[str, dict[str, str]]:
     return rtoml.load(data_folder("templates") / "wording" / f"{name}.toml")
 
 
+def template(key: str, lang: str) -> str:
+    area, _, name = key.partition(".")
+    return _area(area)[name][lang]
+
+
 @cache
 def _pieces(key: str, lang: str) -> list[str]:
-    area, _, name = key.partition(".")
-    return PLACEHOLDER.split(_area(area)[name][lang])
+    return PLACEHOLDER.split(template(key, lang))
 
 
 def say(key: str, lang: str, /, **values: object) -> str:

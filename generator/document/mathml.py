@@ -1,0 +1,23 @@
+"""LaTeX as MathML, from which pages, PDFs and Word files all take their formulas."""
+
+from functools import lru_cache
+
+from math_core import LatexError, LatexToMathML
+
+from ..errors import UserError
+
+_CONVERTER = LatexToMathML(fancy_error=False, max_expansions=20)
+
+
+@lru_cache(maxsize=8192)
+def mathml(tex: str, large: bool = False) -> str:
+    """A `<math>` element that flows with the text and is also well-formed XML.
+
+    `large` gives fractions and sums the size that they have on a line of their own.
+    """
+    try:
+        markup = _CONVERTER.convert_with_local_state(tex, displaystyle=False)
+    except LatexError as error:
+        raise UserError("errors.bad_latex", tex=tex[:80], detail=error) from None
+    markup = markup.replace("&ApplyFunction;", "\u2061").replace("&nbsp;", "\u00a0")
+    return '<math displaystyle="true"' + markup[len("<math") :] if large else markup

@@ -1,0 +1,149 @@
+"""Reads an author's Markdown into the document tree. Raw HTML is only ever text."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import Any
+
+import pyromark
+
+from ..errors import UserError
+from .tree import (
+    Block,
+    Blocks,
+    Formula,
+    Items,
+    Line,
+    Math,
+    Paragraph,
+    Picture,
+    Span,
+    Style,
+    Styled,
+    Table,
+)
+
+Pictures = Callable[[str, str], Picture]  # From a path and a text alternative.
+
+# A formula opens and closes tight against its dollars, and no digit follows it: $5-$10 is a price.
+_VERBATIM = re.compile(
+    r"`[^`]*`|\\[$\\]|\$\$(?P<shown>[^$]+)\$\$"
+    r"|\$(?P<inline>(?!\s)(?:\\.|[^$\\\n])+(?<!\s))\$(?!\d|\{\{)|(?P<slot>\{\{[\w. ]+\}\})"
+)
+_BOLD = re.compile(r"\*\*(?=\S)([^*]+)(?<=\S)\*\*")
+# Private-use characters count as letters to Markdown, so they pass through it untouched.
+_HELD = re.compile("\ue000(\\d+)\ue001")
+_PAD = "\ue002"
+_STYLES: dict[str, Style] = {"Strong": "strong", "Emphasis": "em", "Heading": "strong"}
+_BREAKS = {"Paragraph", "Heading", "HtmlBlock", "CodeBlock"}
+
+
+def _no_pictures(path: str, alt: str) -> Picture:
+    raise UserError("errors.picture_here", path=path)
+
+
+@lru_cache(maxsize=8192)
+def parse_blocks(markdown: str, pictures: Pictures = _no_pictures) -> Blocks:
+    return tuple(_Reader(markdown, pictures).blocks())
+
+
+@lru_cache(maxsize=8192)
+def parse_line(markdown: str) -> Line:
+    """Text that must stay on one line, where "1. " or "- " starts no list."""
+    reader = _Reader(_PAD + " ".join(markdown.split()), _no_pictures)
+    return reader.line()
+
+
+class _Reader:
+    def __init__(self, markdown: str, pictures: Pictures) -> None:
+        self.held: list[re.Match[str]] = []
+        self.pictures = pictures
+        self.lifted: list[Block] = []  # Met within a line, and placed after it.
+        text = _VERBATIM.sub(self._hold, re.sub("[\ue000\ue001]", "", markdown))
+        # Without the padding, CommonMark leaves **95%**이다 and **MSE(오차)**는 as they are.
+        text = _BOLD.sub(rf"**{_PAD}\1{_PAD}**", text)
+        self.events = map(_flat, pyromark.events(text, options=pyromark.Options.ENABLE_TABLES))
+
+    def _hold(self, match: re.Match[str]) -> str:
+        if match.lastgroup is None:
+            return match[0]
+        self.held.append(match)
+        return f"\ue000{len(self.held) - 1}\ue001"
+
+    def blocks(self) -> Iterator[Block]:
+        for event, tag, detail in self.events:
+            if event != "Start":
+                continue
+            if tag == "List":
+                yield Items(tuple(self._lines("Item", "List")), numbered=detail is not None)
+            elif tag == "Table":
+                cells = list(self._lines("TableCell", "Table"))
+                width = len(detail)
+                yield Table(tuple(tuple(cells[i : i + width]) for i in range(0, len(cells), width)))
+            elif tag in _BREAKS and (line := self.line(tag)):
+                match line:
+                    case (Math(tex),) if any(m["shown"] and _tex(m) == tex for m in self.held):
+                        yield Formula((tex,))
+                    case _:
+                        yield Paragraph(line)
+            yield from self.lifted
+            self.lifted.clear()
+
+    def _lines(self, each: str, until: str) -> Iterator[Line]:
+        for event, tag, _ in self.events:
+            if (event, tag) == ("End", until):
+                return
+            if (event, tag) == ("Start", each):
+                yield self.line(each)
+
+    def line(self, until: str = "") -> Line:
+        spans: list[Span] = []
+        style, depth = _STYLES.get(until), 0
+        for event, tag, detail in self.events:
+            if tag == until and event in ("Start", "End"):
+                depth += 1 if event == "Start" else -1
+                if depth < 0:
+                    break
+            if event == "Start" and tag == "Image":
+                alt = "".join(span for span in self.line("Image") if isinstance(span, str))
+                self.lifted.append(self.pictures(detail["dest_url"], alt))
+            elif tag in _STYLES and event in ("Start", "End"):
+                style = _STYLES[tag] if event == "Start" else None
+            elif event in ("Text", "Html", "InlineHtml", "Code"):
+                self._add(spans, tag, "code" if event == "Code" else style)
+            elif event in ("SoftBreak", "HardBreak") or (spans and tag in ("Item", "Paragraph")):
+                self._add(spans, " ", None)
+        if spans and isinstance(spans[-1], str):
+            spans[-1] = spans[-1].rstrip()
+        return tuple(filter(None, spans))
+
+    def _add(self, spans: list[Span], text: str, style: Style | None) -> None:
+        for i, piece in enumerate(_HELD.split(text.replace(_PAD, "").replace("\n", " "))):
+            held = self.held[int(piece)] if i % 2 else None
+            if held and not held["slot"]:
+                spans.append(Math(_tex(held)))
+            elif words := (held["slot"] if held else piece):
+                match spans[-1:]:
+                    case [str(before)] if style is None:
+                        spans[-1] = before + words
+                    case [Styled(same, before)] if same == style:
+                        spans[-1] = Styled(same, before + words)
+                    case _:
+                        spans.append(Styled(style, words) if style else words)
+
+
+def _tex(match: re.Match[str]) -> str:
+    """On one line, and with % as a sign: to LaTeX it would silently end the formula."""
+    tex = " ".join((match["shown"] or match["inline"]).replace("`", "'").split())
+    return re.sub(r"(?<!\\)%", r"\\%", tex)
+
+
+def _flat(event: Any) -> tuple[str, str, Any]:
+    """pyromark's nested event as (event, tag or text, detail)."""
+    if isinstance(event, str):
+        return event, "", None
+    [(name, content)] = event.items()
+    if isinstance(content, dict):
+        [(tag, detail)] = content.items()
+        return name, tag, detail
+    return name, content, None

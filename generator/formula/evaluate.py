@@ -1,0 +1,86 @@
+"""The one evaluator behind every answer, every wrong answer and every working."""
+
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from operator import itemgetter
+
+from ..errors import UserError
+from .functions import FUNCTIONS
+from .limits import TooSlowError, bounded, check_time
+from .numbers import Value, precisely, whole
+from .syntax import Expr
+
+Values = dict[str, Value]
+Compiled = Callable[[Values], Value]
+Program = tuple[tuple[str, Compiled], ...]
+
+CHANCE = "(chance)"  # The name under which random functions find their source of chance.
+_FAILURES = (UserError, ArithmeticError, LookupError, TypeError, ValueError, AttributeError)
+
+
+@lru_cache(maxsize=16384)
+def compiled(expr: Expr) -> Compiled:
+    if expr.op == "value":
+        value = expr.leaf
+        return lambda _: value
+    if expr.op == "name":
+        return itemgetter(expr.leaf)
+    args = [compiled(arg) for arg in expr.args]
+    if expr.op == "if":
+        test, then, otherwise = args
+        return lambda values: then(values) if whole(test(values)) else otherwise(values)
+    function = FUNCTIONS[expr.op]
+    call = function.call
+    if function.random:
+        args.insert(0, itemgetter(CHANCE))
+    match args:
+        case [only]:
+            return lambda values: call(only(values))
+        case [left, right]:
+            return lambda values: call(left(values), right(values))
+    return lambda values: call(*[arg(values) for arg in args])
+
+
+def program(formulas: Iterable[tuple[str, Expr]]) -> Program:
+    return tuple((name, compiled(expr)) for name, expr in formulas)
+
+
+def run(
+    steps: Program, values: Values, keep: Callable[[str, Value], Value] | None = None
+) -> dict[str, Exception]:
+    """Add each step's result to `values`, and return why the others have none.
+
+    A step that cannot be done (a mistake that divides by zero) only stops the steps that use it.
+    `keep` may change a result before it is stored.
+    """
+    failures: dict[str, Exception] = {}
+    with precisely():
+        for name, step in steps:
+            check_time()
+            try:
+                value = bounded(step(values))
+                values[name] = keep(name, value) if keep else value
+            except TooSlowError:
+                raise
+            except _FAILURES as error:
+                failures[name] = error
+    return failures
+
+
+def evaluate(expr: Expr, values: Values) -> Value:
+    """The value of one formula, or a UserError that says why it has none."""
+    try:
+        with precisely():
+            return bounded(compiled(expr)(values))
+    except _FAILURES as error:
+        raise explained(error) from None
+
+
+def explained(failure: Exception) -> UserError:
+    if isinstance(failure, UserError):
+        return failure
+    if isinstance(failure, ZeroDivisionError):
+        return UserError("errors.division_by_zero")
+    if isinstance(failure, KeyError):
+        return UserError("errors.no_value", name=failure.args[0])
+    return UserError("errors.wrong_operands", detail=failure)

@@ -1,0 +1,173 @@
+"""Operators, and functions of one number. All of them work cell by cell."""
+
+import math
+import operator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+import gmpy2
+from gmpy2 import mpfr, mpq
+
+from ...errors import UserError
+from ..limits import MAX_DIGITS
+from ..numbers import ONE, ZERO, Number, Value, is_exact, is_whole, rounded, settled, whole
+from .registry import function
+
+# Called with a function's name, its argument and its irrational result; returns the result to use.
+LookUp = Callable[[str, Number, Number], Number]
+LOOKED_UP = {"log2": "log2", "plog2": "log2", "ln": "ln", "log10": "log10", "exp": "exp"}
+_look_up: ContextVar[LookUp | None] = ContextVar("look_up", default=None)
+
+
+@contextmanager
+def looking_up(look_up: LookUp) -> Iterator[None]:
+    """Pass through it every root and logarithm: the values that no student has exactly."""
+    token = _look_up.set(look_up)
+    try:
+        yield
+    finally:
+        _look_up.reset(token)
+
+
+def _irrational(name: str, x: Number, result: Number) -> Number:
+    if not gmpy2.is_finite(result):
+        raise UserError("errors.outside_domain", function=name, value=f"{float(x):g}")
+    if abs(result) < 1000 and is_whole(simple := settled(result)):
+        return simple
+    look_up = _look_up.get()
+    return look_up(name, x, result) if look_up else result
+
+
+def _comparison(test: Callable[[Value, Value], bool]) -> Callable[[Value, Value], Number]:
+    return lambda a, b: ONE if test(settled(a), settled(b)) else ZERO
+
+
+for _sign, _plain in {"+": operator.add, "-": operator.sub, "*": operator.mul}.items():
+    function(_sign, each=True)(_plain)
+for _sign, _test, _tex in (
+    ("<", operator.lt, "<"),
+    ("<=", operator.le, r"\le"),
+    (">", operator.gt, ">"),
+    (">=", operator.ge, r"\ge"),
+    ("==", operator.eq, "="),
+    ("!=", operator.ne, r"\ne"),
+):
+    function(_sign, each=True, tex=f"[@1 {_tex} @2]")(_comparison(_test))
+function("-x", each=True)(operator.neg)
+function("and", each=True)(lambda a, b: ONE if a and b else ZERO)
+function("or", each=True)(lambda a, b: ONE if a or b else ZERO)
+function("not", each=True)(lambda a: ZERO if a else ONE)
+function("%", each=True)(lambda a, b: mpq(whole(a) % whole(b)))
+
+
+@function("/", each=True)
+def divide(a: Number, b: Number) -> Number:
+    if not settled(b):
+        raise ZeroDivisionError
+    return a / b
+
+
+@function("**", each=True)
+def power(base: Number, exponent: Number) -> Number:
+    if exponent == 2:
+        if is_exact(base) and base.numerator.bit_length() + base.denominator.bit_length() > 8000:
+            base = mpfr(base)
+        return base * base
+    if abs(exponent) > 10_000:
+        raise UserError("errors.too_large", digits=MAX_DIGITS)
+    if is_whole(exponent) and is_exact(base):
+        size = base.numerator.bit_length() + base.denominator.bit_length()
+        if size * abs(exponent) < 8000:
+            return base ** int(exponent)
+    return _irrational("**", base, mpfr(base) ** exponent)
+
+
+@function(each=True, tex=r"\left|@1\right|")
+def abs_(x: Number) -> Number:
+    """The absolute value."""
+    return abs(x)
+
+
+@function(each=True, tex=r"\sqrt{@1}")
+def sqrt(x: Number) -> Number:
+    """The square root."""
+    if is_exact(x) and gmpy2.is_square(x.numerator) and gmpy2.is_square(x.denominator):
+        return mpq(gmpy2.isqrt(x.numerator), gmpy2.isqrt(x.denominator))
+    return _irrational("sqrt", x, gmpy2.sqrt(x))
+
+
+@function(each=True, tex=r"\log_2 #1")
+def log2(x: Number) -> Number:
+    """The logarithm to base 2. A question prints those that it needs."""
+    return _irrational("log2", x, gmpy2.log2(x))
+
+
+@function(each=True, tex=r"#1 \log_2 #1")
+def plog2(p: Number) -> Number:
+    """p × log2(p), which is 0 when p is 0."""
+    return p * log2(p) if p else ZERO
+
+
+@function(each=True, tex=r"\ln #1")
+def ln(x: Number) -> Number:
+    """The natural logarithm."""
+    return _irrational("ln", x, gmpy2.log(x))
+
+
+@function(each=True, tex=r"\log_{10} #1")
+def log10(x: Number) -> Number:
+    """The logarithm to base 10."""
+    return _irrational("log10", x, gmpy2.log10(x))
+
+
+@function(each=True, tex="e^{@1}")
+def exp(x: Number) -> Number:
+    """e to the power x."""
+    return _irrational("exp", x, gmpy2.exp(x))
+
+
+@function(each=True, tex=r"\left\lfloor @1 \right\rfloor")
+def floor(x: Number) -> Number:
+    """Rounded down."""
+    return mpq(math.floor(settled(x)))
+
+
+@function(each=True, tex=r"\left\lceil @1 \right\rceil")
+def ceil(x: Number) -> Number:
+    """Rounded up."""
+    return -floor(-x)
+
+
+@function(each=True)
+def round_(x: Number, places: Number = ZERO) -> Number:
+    """Rounded to up to 12 decimal places, halves away from zero."""
+    if not 0 <= places <= 12:
+        raise UserError("errors.outside_domain", function="round", value=places)
+    return rounded(x, whole(places))
+
+
+@function(each=True, tex=r"\binom{@1}{@2}")
+def choose(n: Number, k: Number) -> Number:
+    """The number of ways to choose k things from n."""
+    if min(k, n - k) > 200:
+        raise UserError("errors.too_large", digits=MAX_DIGITS)
+    return mpq(math.comb(whole(n), whole(k)))
+
+
+@function(each=True, tex=r"\max(@1, @2)")
+def larger(a: Number, b: Number) -> Number:
+    """The larger of two numbers."""
+    return max(a, b)
+
+
+@function(each=True, tex=r"\min(@1, @2)")
+def smaller(a: Number, b: Number) -> Number:
+    """The smaller of two numbers."""
+    return min(a, b)
+
+
+@function(each=True)
+def where(test: Number, then: Value, otherwise: Value) -> Value:
+    """`then` where the test holds, and `otherwise` elsewhere."""
+    return then if test else otherwise

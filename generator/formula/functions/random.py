@@ -1,0 +1,55 @@
+"""Functions that draw. Only a question's `draw` may use them."""
+
+from ..chance import Chance
+from ..limits import room_for
+from ..numbers import ONE, Number, Value, whole
+from .lists import sequence
+from .registry import List, function, stacked
+
+
+@function(random=True)
+def integer(chance: Chance, low: Number, high: Number, step: Number = ONE) -> Number:
+    """One of low, low + step, … up to high. The step may be a decimal."""
+    return integers(chance, low, high, ONE, step)[0]
+
+
+@function(random=True)
+def integers(chance: Chance, low: Number, high: Number, n: Number, step: Number = ONE) -> List:
+    """A list of n such values."""
+    choices = int((high - low) // step) + 1
+    if choices < 1:
+        raise ValueError(f"there is no value from {low} to {high}")
+    return tuple([low + step * chance.below(choices) for _ in range(room_for(whole(n)))])
+
+
+@function(random=True)
+def distinct(chance: Chance, low: Number, high: Number, n: Number, step: Number = ONE) -> List:
+    """A list of n such values, all different."""
+    return sample(chance, sequence(low, high, step), n)
+
+
+@function(random=True)
+def pick(chance: Chance, values: List) -> Value:
+    """One value of a list, or one row of a table."""
+    return chance.pick(values)
+
+
+@function(random=True)
+def picks(chance: Chance, values: List, n: Number) -> List:
+    """A list of n picks, which may repeat."""
+    return stacked(tuple([chance.pick(values) for _ in range(room_for(whole(n)))]))
+
+
+@function(random=True)
+def sample(chance: Chance, values: List, n: Number) -> List:
+    """n values from different positions, in random order."""
+    if not 0 <= n <= len(values):
+        raise ValueError(f"{n} different values cannot be drawn from {len(values)}")
+    rest = list(values)
+    return tuple([rest.pop(chance.below(len(rest))) for _ in range(whole(n))])
+
+
+@function(random=True)
+def shuffle(chance: Chance, values: List) -> List:
+    """The values (or rows) in random order."""
+    return tuple(chance.shuffled(values))

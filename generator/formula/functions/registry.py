@@ -1,0 +1,79 @@
+"""The table of functions, and the means by which one works on every cell of a list or table."""
+
+from collections.abc import Callable
+from itertools import repeat
+from typing import NamedTuple, TypeVar
+
+from ...errors import UserError
+from ..limits import check_time, room_for
+from ..numbers import Value
+
+List = tuple[Value, ...]
+Table = tuple[List, ...]
+Call = TypeVar("Call", bound=Callable[..., Value])
+
+
+class Function(NamedTuple):
+    call: Callable[..., Value]
+    plain: Callable[..., Value]  # As written, for the docs: its parameters and its docstring.
+    tex: str | None  # @1 is the first argument; #1 is the same, bracketed unless it is simple.
+    each: bool  # Works cell by cell.
+    random: bool
+
+
+FUNCTIONS: dict[str, Function] = {}
+
+
+def function(
+    name: str = "", *, tex: str | None = None, each: bool = False, random: bool = False
+) -> Callable[[Call], Call]:
+    """Offer a Python function to formulas, under its own name less any trailing underscore."""
+
+    def register(plain: Call) -> Call:
+        call = cellwise(plain) if each else plain
+        FUNCTIONS[name or plain.__name__.rstrip("_")] = Function(call, plain, tex, each, random)
+        return plain
+
+    return register
+
+
+def cellwise(plain: Callable[..., Value]) -> Callable[..., Value]:
+    """Lists pair off by position, a list goes down a table's rows, and a number goes with all."""
+
+    def call(*args: Value) -> Value:
+        first = None
+        nested = False
+        for arg in args:
+            if type(arg) is tuple:
+                if first is not None and len(arg) != len(first):
+                    raise UserError("errors.lengths", first=len(first), second=len(arg))
+                first = arg
+                nested = nested or (bool(arg) and type(arg[0]) is tuple)
+        if first is None:
+            return plain(*args)
+        if len(first) > 100:
+            check_time()
+        columns = [arg if type(arg) is tuple else repeat(arg) for arg in args]
+        return tuple(map(call if nested else plain, *columns))
+
+    return call
+
+
+def cells(value: Value) -> List:
+    """The cells of a number, a list or a table, in reading order."""
+    if type(value) is not tuple:
+        return (value,)
+    if value and type(value[0]) is tuple:
+        return tuple(cell for row in value for cell in row)
+    return value
+
+
+def stacked(items: List) -> List:
+    """`items` as a list, or as a table if they are lists. Nothing nests deeper than a table."""
+    if len({type(item) is tuple for item in items}) > 1:
+        raise TypeError("numbers and lists cannot share a list")
+    if items and type(items[0]) is tuple:
+        if any(row and type(row[0]) is tuple for row in items):
+            raise TypeError("a table cannot hold tables")
+        room_for(sum(map(len, items)))
+    return items

@@ -1,0 +1,67 @@
+"""What keeps a stranger's formula from taking all the time or memory there is."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from math import inf
+from time import monotonic
+
+from gmpy2 import mpfr, mpq
+
+from ..errors import UserError
+from .numbers import PRECISION, Value, settled, terminates
+
+MAX_LENGTH = 1000  # characters in a formula
+MAX_DEPTH = 20  # nesting in a formula
+MAX_CELLS = 1_000_000  # in a list or table
+MAX_ROWS = 100  # values in a drawn input, all of which a question prints
+MAX_DIGITS = 60  # before the decimal point
+MAX_LABEL = 200  # characters
+
+_LARGEST = mpq(10**MAX_DIGITS)
+_LONGEST_DENOMINATOR = 2**2000
+_deadline: ContextVar[tuple[float, int]] = ContextVar("deadline", default=(inf, 0))
+
+
+class TooSlowError(UserError):
+    """Unlike other failures of a formula, this one ends the job instead of the draw."""
+
+
+@contextmanager
+def time_limit(seconds: int) -> Iterator[None]:
+    token = _deadline.set((monotonic() + seconds, seconds))
+    try:
+        yield
+    finally:
+        _deadline.reset(token)
+
+
+def check_time() -> None:
+    deadline, seconds = _deadline.get()
+    if monotonic() > deadline:
+        raise TooSlowError("errors.too_slow", seconds=seconds)
+
+
+def room_for(cells: int) -> int:
+    """Call before building a list or table that is larger than what it is built from."""
+    check_time()
+    if not 0 <= cells <= MAX_CELLS:
+        raise UserError("errors.too_many_cells", cells=cells, limit=MAX_CELLS)
+    return cells
+
+
+def bounded(value: Value) -> Value:
+    """`value`, once it is known to be of a size that later steps can afford."""
+    kind = type(value)
+    if kind is tuple:
+        return tuple(map(bounded, value))
+    if kind is str:
+        if len(value) > MAX_LABEL:
+            raise UserError("errors.long_label", limit=MAX_LABEL)
+        return value
+    if not abs(value) < _LARGEST:
+        raise UserError("errors.too_large", digits=MAX_DIGITS)
+    if kind is mpq:
+        return value if value.denominator < _LONGEST_DENOMINATOR else mpfr(value, PRECISION)
+    # Roots can cancel, and the result is then exact again.
+    return simple if terminates(simple := settled(value), 12) else value

@@ -1,0 +1,94 @@
+"""Reads a formula into a small tree of our own. Only the syntax listed here is accepted."""
+
+import ast
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from ..errors import UserError, unknown
+from .functions import FUNCTIONS
+from .limits import MAX_DEPTH, MAX_LENGTH
+from .numbers import exact
+
+
+class Expr(NamedTuple):
+    op: str  # "value", "name", "if", or a key of FUNCTIONS
+    args: tuple["Expr", ...] = ()
+    leaf: Any = None  # the value or the name
+
+
+_OPERATORS: dict[type[ast.AST], str] = {
+    ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**", ast.Mod: "%",
+    ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!=",
+    ast.And: "and", ast.Or: "or", ast.Not: "not", ast.USub: "-x",
+}  # fmt: skip
+
+
+@lru_cache(maxsize=8192)
+def parse(formula: str) -> Expr:
+    if len(formula) > MAX_LENGTH:
+        raise UserError("errors.long_formula", limit=MAX_LENGTH)
+    if "^" in formula:
+        raise UserError("errors.caret", formula=formula)
+    try:
+        tree = ast.parse(" ".join(formula.split()), mode="eval")
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        raise UserError("errors.bad_formula", formula=formula) from None
+    return _read(tree.body, MAX_DEPTH)
+
+
+def _read(node: ast.expr, depth: int) -> Expr:
+    if not depth:
+        raise UserError("errors.deep_formula", limit=MAX_DEPTH)
+
+    def call(op: str, *args: ast.expr) -> Expr:
+        return Expr(op, tuple(_read(arg, depth - 1) for arg in args))
+
+    match node:
+        case ast.Constant(str(label)):
+            return Expr("value", leaf=label)
+        case ast.Constant(int(number) | float(number)):
+            return Expr("value", leaf=exact(number))
+        case ast.Name(name):
+            return Expr("name", leaf=name)
+        case ast.UnaryOp(op, operand) if type(op) in _OPERATORS:
+            return call(_OPERATORS[type(op)], operand)
+        case ast.BinOp(left, op, right) if type(op) in _OPERATORS:
+            return call(_OPERATORS[type(op)], left, right)
+        case ast.BoolOp(op, [first, *rest]):
+            return call(_OPERATORS[type(op)], first, ast.BoolOp(op, rest) if rest[1:] else rest[0])
+        case ast.Compare(left, [op], [right]) if type(op) in _OPERATORS:
+            return call(_OPERATORS[type(op)], left, right)
+        case ast.Compare(ast.expr() as low, [below, above], [ast.Name() as middle, high]):
+            halves = ast.Compare(low, [below], [middle]), ast.Compare(middle, [above], [high])
+            return call("and", *halves)
+        case ast.IfExp(test, then, otherwise):
+            return call("if", test, then, otherwise)
+        case ast.List(items):
+            return call("[]", *items)
+        case ast.Subscript(whole, position):
+            return call("at", whole, position)
+        case ast.Call(ast.Name(name), args, []):
+            if name not in FUNCTIONS:
+                raise unknown("function", name, filter(str.isidentifier, FUNCTIONS))
+            return call(name, *args)
+    raise UserError("errors.not_allowed", part=type(node).__name__)
+
+
+@lru_cache(maxsize=8192)
+def names(expr: Expr) -> tuple[str, ...]:
+    """The names that a formula uses, in order."""
+    if expr.op == "name":
+        return (expr.leaf,)
+    return tuple(dict.fromkeys(name for arg in expr.args for name in names(arg)))
+
+
+def operations(expr: Expr) -> set[str]:
+    return {expr.op}.union(*map(operations, expr.args))
+
+
+def replace(expr: Expr, by: Mapping[str, Expr]) -> Expr:
+    """The formula with other formulas in place of some names."""
+    if expr.op == "name":
+        return by.get(expr.leaf, expr)
+    return Expr(expr.op, tuple(replace(arg, by) for arg in expr.args)) if expr.args else expr

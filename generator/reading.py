@@ -1,0 +1,27 @@
+"""The one place where a user's file becomes text."""
+
+from pathlib import Path
+
+from .errors import UserError
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(limit + 1)
+    except OSError as error:
+        raise UserError("files.unreadable", path=path, detail=error.strerror) from None
+    if len(content) > limit:
+        raise UserError("files.too_big", path=path, megabytes=f"{limit / 1e6:g}")
+    return content
+
+
+def read_text(path: Path, limit: int) -> str:
+    """A file as Notepad and Excel save text, in Korea or the West."""
+    from charset_normalizer import from_bytes
+
+    encodings = ["utf_8", "utf_16", "cp949", "cp1252"]
+    found = from_bytes(read_bytes(path, limit), cp_isolation=encodings, threshold=1).best()
+    if found is None:
+        raise UserError("files.not_text", path=path)
+    return str(found)

@@ -1,0 +1,1 @@
+"""Layouts, styles and wording."""
