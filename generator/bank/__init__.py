@@ -1,0 +1,1 @@
+"""Reads question files, built-in and teachers' own, and finds things in them."""

@@ -1,0 +1,185 @@
+"""The bank: every question file by id, read only when a job needs it."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, cached_property
+from pathlib import Path
+
+from ..errors import Problems, UserError, unknown
+from ..wording import data_folder
+from .calculation import Calculation
+from .files import at, read_built_in, read_spec
+from .schema import FileSpec, QuestionSpec, Spec, Text
+from .sources import BankFile, Fixed, Source, Story, Theme, inherit
+
+MAX_FILES = 1000
+MAX_CHAIN = 10  # of `extends` or `like`
+OWN_TOPIC = "own"
+_NOT_QUESTIONS = {"exams", "lessons", "balance", "output"}
+
+
+class Topic(Spec, frozen=True):
+    title: Text
+    core: bool = False
+    synonyms: tuple[str, ...] = ()
+
+
+class Bank:
+    """The built-in questions, and those in teachers' folders or single files."""
+
+    def __init__(self, folders: Iterable[Path] = ()) -> None:
+        self.root = data_folder("question_bank")
+        self.folders = tuple(folders)
+        self.topics = read_built_in(self.root / "topics.toml", dict[str, Topic])
+        self.paths = {
+            path.stem: path
+            for topic in self.topics
+            for path in sorted((self.root / topic).glob("*.toml"))
+        }
+        self.own: dict[str, Path] = {}  # From id to the folder that the file was found in.
+        for folder in self.folders:
+            self._add(folder)
+        self._files: dict[str, BankFile] = {}
+        self._calculations: dict[str, Calculation] = {}
+        self._sources: dict[str, tuple[Source, ...]] = {}
+
+    def _add(self, given: Path) -> None:
+        if not given.exists():
+            raise UserError("files.no_folder", path=given)
+        folder = given if given.is_dir() else given.parent
+        for path in _question_files(given) if given.is_dir() else [given]:
+            name = re.sub(r"[\s.]+", "_", path.stem.lower())
+            if name in self.own and self.paths[name].samefile(path):
+                continue
+            if name in self.paths or name in self.topics:
+                raise UserError("files.id_taken", path=path, name=name)
+            if len(self.own) == MAX_FILES:
+                raise UserError("files.too_many", path=given, limit=MAX_FILES)
+            self.paths[name], self.own[name] = path, folder
+
+    def file(self, name: str) -> BankFile:
+        if name not in self._files:
+            if name not in self.paths:
+                raise unknown("calculation", name, self.paths)
+            path, folder = self.paths[name], self.own.get(name)
+            spec = (read_spec if folder else read_built_in)(path, FileSpec)
+            self._files[name] = BankFile(name, path, folder or self.root, spec, not folder)
+        return self._files[name]
+
+    def topic_of(self, name: str) -> str:
+        if name not in self.own:
+            return self.paths[name].parent.name
+        spec = self.file(name).spec
+        borrowed = spec.calculation not in self.own and spec.calculation in self.paths
+        return spec.topic.lower() or (self.topic_of(spec.calculation) if borrowed else OWN_TOPIC)
+
+    def topic_title(self, topic: str) -> Text:
+        return self.topics[topic].title if topic in self.topics else topic
+
+    @cached_property
+    def by_topic(self) -> dict[str, list[str]]:
+        """The ids of the files of each topic that has any."""
+        files: dict[str, list[str]] = {topic: [] for topic in self.topics}
+        for name in self.paths:
+            files.setdefault(self.topic_of(name), []).append(name)
+        return {topic: names for topic, names in files.items() if names}
+
+    def calculation(self, name: str, depth: int = 0) -> Calculation:
+        if name not in self._calculations:
+            file = self.file(name)
+            if not file.spec.calculates:
+                raise UserError("files.no_calculation", name=name)
+            if depth > MAX_CHAIN:
+                raise at(file.path, ["extends"], UserError("files.circular", limit=MAX_CHAIN))
+            self._known(file, ["extends"], file.spec.parents)
+            parents = [self.calculation(parent, depth + 1) for parent in file.spec.parents]
+            calculation = Calculation(name, self.topic_of(name), file.spec, parents)
+            if not file.built_in:
+                from .validate import calculation_problems
+
+                _refuse(file, calculation_problems(calculation, file))
+            self._calculations[name] = calculation
+        return self._calculations[name]
+
+    def sources(self, name: str) -> tuple[Source, ...]:
+        """What one file offers. A teacher's file is checked here, the first time it is used."""
+        if name not in self._sources:
+            file = self.file(name)
+            found = tuple(self._read_sources(file, self.topic_of(name)))
+            if not file.built_in:
+                from .validate import source_problems
+
+                _refuse(file, source_problems(file, found))
+            self._sources[name] = found
+        return self._sources[name]
+
+    def validate(self, name: str) -> None:
+        """Check a built-in file as a teacher's is checked on every use."""
+        from .validate import calculation_problems, source_problems
+
+        file = self.file(name)
+        if file.spec.calculates:
+            _refuse(file, calculation_problems(self.calculation(name), file))
+        _refuse(file, source_problems(file, self.sources(name)))
+
+    def _read_sources(self, file: BankFile, topic: str) -> Iterator[Source]:
+        spec, title = file.spec, file.spec.title or file.id
+        if spec.calculation or spec.calculates:
+            self._known(file, ["calculation"], filter(None, [spec.calculation]))
+            calculation = self.calculation(spec.calculation or file.id)
+            for name in spec.questions:
+                question = self._question(file, name)
+                kinds = question.kinds or calculation.spec.kinds
+                title = spec.title or calculation.title
+                yield Story(f"{file.id}.{name}", topic, title, kinds, file, calculation, question)
+        if spec.statements:
+            yield Theme(file.id, topic, spec.title or spec.about or file.id, ("concept",), file)
+        for name, fixed in spec.fixed.items():
+            kinds = ("choice",) if fixed.wrong else ("number",)
+            yield Fixed(f"{file.id}.{name}", topic, title, kinds, file, fixed)
+
+    def _question(self, file: BankFile, name: str, depth: int = 0) -> QuestionSpec:
+        question = file.spec.questions[name]
+        if not question.like:
+            return question
+        keys = ["questions", name, "like"]
+        other_id, _, other_name = question.like.rpartition(".")
+        self._known(file, keys, filter(None, [other_id]))
+        other = self.file(other_id or file.id)
+        if other_name not in other.spec.questions:
+            raise at(file.path, keys, unknown("question", other_name, other.spec.questions))
+        if depth > MAX_CHAIN:
+            raise at(file.path, keys, UserError("files.circular", limit=MAX_CHAIN))
+        return inherit(question, self._question(other, other_name, depth + 1))
+
+    def _known(self, file: BankFile, keys: Sequence[str], wanted: Iterable[str]) -> None:
+        for name in wanted:
+            if name not in self.paths:
+                raise at(file.path, keys, unknown("calculation", name, self.paths))
+
+    def source(self, question_id: str) -> Source:
+        offered = self.sources(question_id.partition(".")[0])
+        for source in offered:
+            if source.id == question_id:
+                return source
+        raise unknown("question", question_id, (source.id for source in offered))
+
+
+@cache
+def built_in_bank() -> Bank:
+    return Bank()
+
+
+def _question_files(folder: Path) -> Iterator[Path]:
+    """Those at most one folder down. A link that leads out of the folder is not followed."""
+    for path in sorted([*folder.glob("*"), *folder.glob("*/*")]):
+        parts = path.relative_to(folder).parts
+        hidden = any(part.startswith((".", "~$")) or part in _NOT_QUESTIONS for part in parts)
+        inside = path.resolve().is_relative_to(folder.resolve())
+        if path.suffix.lower() == ".toml" and inside and not hidden and path.is_file():
+            yield path
+
+
+def _refuse(file: BankFile, problems: Iterable[tuple[Sequence[str], UserError]]) -> None:
+    if found := [at(file.path, keys, error) for keys, error in problems]:
+        raise Problems(found)

@@ -1,0 +1,101 @@
+"""Reads a data file, and words its faults with the file's name and line."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+import rtoml
+
+from ..errors import Problems, UserError, unknown
+from ..reading import read_text
+
+MAX_BYTES = 1_000_000
+
+Spec = TypeVar("Spec")
+Keys = tuple[str, ...]
+
+
+def read_spec(path: Path, schema: type[Spec]) -> Spec:
+    """A user's TOML file as `schema`."""
+    text = read_text(path, MAX_BYTES)
+    try:
+        raw = rtoml.loads(text)
+    except rtoml.TomlParsingError as error:
+        found = re.search(r" at line (\d+) column \d+$", str(error))
+        detail = str(error)[: found.start() if found else None]
+        key = "files.backslash" if "escape" in detail else "files.bad_toml"
+        raise at_line(path, int(found[1]) if found else 1, UserError(key, detail=detail)) from None
+    return convert_spec(path, raw, schema)
+
+
+def read_built_in(path: Path, schema: type[Spec]) -> Spec:
+    """As `read_spec`, but quicker, for our own files."""
+    try:
+        return msgspec.convert(rtoml.load(path), schema)
+    except (rtoml.TomlParsingError, msgspec.ValidationError):
+        return read_spec(path, schema)
+
+
+def convert_spec(path: Path, raw: dict[str, Any], schema: type[Spec]) -> Spec:
+    from msgspec import inspect
+
+    problems = [at(path, *found) for found in _stray_keys(raw, inspect.type_info(schema), ())]
+    try:
+        spec = msgspec.convert(raw, schema)
+    except msgspec.ValidationError as error:
+        detail, _, place = str(error).partition(" - at ")
+        keys = _concrete(raw, re.findall(r"\[\.\.\.\]|[\w-]+", place.partition("$")[2]), schema)
+        problems.append(at(path, keys, UserError("files.bad_value", detail=detail)))
+    if problems:
+        raise Problems(problems)
+    return spec
+
+
+def at(path: Path, keys: Sequence[str], error: UserError) -> UserError:
+    """The error, placed at the line where those nested keys are written."""
+    text = read_text(path, MAX_BYTES) if path.suffix == ".toml" else ""
+    text = re.sub(r"(?m)^\s*?#.*$", lambda comment: "\n" * comment[0].count("\n"), text)
+    offset = 0
+    for key in keys:
+        as_key = re.compile(rf"(?<![\w-])[\"']?{re.escape(key)}[\"']?\s*[=.\]]")
+        if found := as_key.search(text, offset):
+            offset = found.start()
+    where = UserError("files.in_key", keys=".".join(keys), problem=error) if keys else error
+    return at_line(path, text.count("\n", 0, offset) + 1, where)
+
+
+def at_line(path: Path, line: int, error: UserError) -> UserError:
+    return UserError("files.at", path=path, line=line, problem=error)
+
+
+def _stray_keys(raw: Any, expected: Any, keys: Keys) -> Iterator[tuple[Keys, UserError]]:
+    """Reports every misspelt key, and removes it so that the rest can still be checked."""
+    for shape in getattr(expected, "types", [expected]):
+        if isinstance(raw, dict) and hasattr(shape, "fields"):
+            known = {field.encode_name: field.type for field in shape.fields}
+            for key in list(raw):
+                if key in known:
+                    yield from _stray_keys(raw[key], known[key], (*keys, key))
+                else:
+                    yield (*keys, key), unknown("key", key, known)
+                    del raw[key]
+        elif isinstance(raw, dict) and hasattr(shape, "value_type"):
+            for key, value in raw.items():
+                yield from _stray_keys(value, shape.value_type, (*keys, key))
+        elif isinstance(raw, list) and hasattr(shape, "item_type"):
+            for item in raw:
+                yield from _stray_keys(item, shape.item_type, keys)
+
+
+def _concrete(raw: dict[str, Any], parts: list[str], schema: type[Spec]) -> Keys:
+    """msgspec writes `steps[...]` for any entry of a table; this finds which one is at fault."""
+    if parts[1:2] == ["[...]"]:
+        for name, entry in raw[parts[0]].items():
+            try:
+                msgspec.convert({parts[0]: {name: entry}}, schema)
+            except msgspec.ValidationError:
+                parts[1] = name
+                break
+    return tuple(part for part in parts if part != "[...]" and not part.isdigit())

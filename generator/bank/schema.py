@@ -1,0 +1,173 @@
+"""The keys that a question file may hold. docs/question-files.md explains each."""
+
+from typing import Annotated, Literal, get_args
+
+from msgspec import Meta, Struct, field
+
+Text = str | Annotated[dict[Literal["en", "ko"], str], Meta(min_length=1)]  # Markdown
+Source = str | int | float  # A formula, or a bare number.
+Kind = Literal["choice", "number", "formula", "faulty-step", "claims", "concept"]
+Level = Literal["easy", "medium", "hard"]
+Style = Literal["decimal", "fraction"]
+Places = Annotated[int, Meta(ge=0, le=10)]
+
+KINDS: tuple[Kind, ...] = get_args(Kind)
+LEVELS: tuple[Level, ...] = get_args(Level)
+
+
+def pick(text: Text, lang: str) -> str:
+    """The text in that language or, if its author wrote only the other, in that one."""
+    if isinstance(text, str):
+        return text
+    return text.get("ko" if lang == "ko" else "en") or next(iter(text.values()))
+
+
+class Spec(Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+class Input(Spec, frozen=True):
+    shape: Literal["any", "number", "list", "labels", "table", "text"] = "any"
+    sym: str = ""
+    label: Text = ""
+    aliases: tuple[str, ...] = ()
+    whole: bool = False
+    min: float | None = None
+    max: float | None = None
+    default: Source | None = None
+    own_length: bool = False
+
+
+class StepSpec(Spec, frozen=True):
+    formula: Source = field(name="is")
+    sym: str = ""
+    say: Text = ""
+    label: Text = ""
+    hide: bool = False
+    given: bool = False
+    style: Style | None = None
+    rows: str = ""
+    columns: str = ""
+    beside: tuple[str, ...] = ()
+
+
+class Mistake(Spec, frozen=True):
+    instead: dict[str, Source] = {}
+    name: Text = ""
+    say: Text = ""
+    likely: bool = False
+    alone: bool = False
+    not_with: tuple[str, ...] = ()
+    share: Annotated[float, Meta(ge=0, le=1)] = 0.0
+
+
+class Need(Spec, frozen=True):
+    formula: str = field(name="is")
+    say: Text
+
+
+class Format(Spec, frozen=True):
+    """How an answer and all its options are written."""
+
+    step: str = ""
+    decimals: Places = 2
+    style: Style = "decimal"
+    unit: Literal["", "%"] = ""
+    min: float | None = None
+    max: float | None = None
+    form: Text = ""
+    tolerance: Annotated[float, Meta(ge=0, le=1e15)] | None = None
+
+
+class Show(Spec, frozen=True):
+    """One display of a question's data. It has one of the first six keys."""
+
+    columns: tuple[str, ...] = ()
+    lines: tuple[str, ...] = ()
+    grid: tuple[tuple[Text, ...], ...] = ()
+    matrix: str = ""
+    figure: str = ""
+    text: Text = ""
+    across: bool = False
+    row_heads: str = ""
+    column_heads: str = ""
+    head_rows: Annotated[int, Meta(ge=0, le=2)] = 1
+    head_columns: Annotated[int, Meta(ge=0, le=2)] = 1
+    data: dict[str, Source] = {}
+    alt: Text = ""
+    when: str = ""
+
+
+class QuestionSpec(Spec, frozen=True):
+    like: str = ""
+    story: Text = ""
+    ask: Text = ""
+    note: Text = ""
+    draw: dict[str, Source] = {}
+    easy: dict[str, Source] = {}
+    medium: dict[str, Source] = {}
+    hard: dict[str, Source] = {}
+    require: tuple[str, ...] = ()
+    show: tuple[Show, ...] | None = None
+    labels: dict[str, Text] = {}
+    words: dict[str, Text] = {}
+    decimals: Places | None = None
+    style: Style | None = None
+    kinds: tuple[Kind, ...] | None = None
+
+
+class Pair(Spec, frozen=True):
+    true: Text
+    false: Text
+    why: Text
+    clashes: tuple[str, ...] = ()
+
+
+class Wrong(Spec, frozen=True):
+    text: Text
+    why: Text = ""
+
+
+class FixedSpec(Spec, frozen=True):
+    ask: Text
+    right: Text
+    wrong: tuple[Wrong, ...] = ()
+    why: Text = ""
+    tolerance: Annotated[float, Meta(ge=0, le=1e15)] | None = None
+
+
+class FileSpec(Spec, frozen=True):
+    format_version: Literal[1] = 1
+    title: Text = ""
+    topic: str = ""
+    synonyms: tuple[str, ...] = ()
+    # A calculation.
+    extends: str | tuple[str, ...] = ()
+    inputs: tuple[str, ...] | dict[str, Input] = ()
+    steps: dict[str, StepSpec] = {}
+    mistakes: dict[str, Mistake] = {}
+    drop: tuple[str, ...] = ()
+    needs: tuple[Need, ...] = ()
+    answer: Format = Format()
+    ask: Text = ""
+    note: Text = ""
+    require: tuple[str, ...] = ()
+    kinds: tuple[Kind, ...] = ("choice", "number")
+    figure: Show | None = None
+    words: dict[str, Text] = {}
+    # Questions on it, or on the calculation of another file.
+    calculation: str = ""
+    questions: dict[str, QuestionSpec] = {}
+    # Concept statements.
+    about: Text = ""
+    statements: dict[str, Pair] = {}
+    # Questions with nothing to draw.
+    fixed: dict[str, FixedSpec] = {}
+
+    @property
+    def parents(self) -> tuple[str, ...]:
+        return (self.extends,) if isinstance(self.extends, str) else self.extends
+
+    @property
+    def calculates(self) -> bool:
+        return bool(self.steps or self.extends)

@@ -1,0 +1,87 @@
+"""Finds questions by what users call them: an id, a topic, a title or a synonym."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from ..errors import UserError, unknown
+from .calculation import Calculation
+from .catalogue import Bank
+from .schema import Text
+from .sources import Source
+
+
+def select(bank: Bank, what: Sequence[str]) -> list[Source]:
+    """The questions that those names stand for; with no name, the core topics and one's own."""
+    if not what:
+        core = [
+            topic for topic in bank.by_topic if topic in bank.topics and bank.topics[topic].core
+        ]
+        names = [*(name for topic in core for name in bank.by_topic[topic]), *bank.own]
+        return _sources(bank, names)
+    return list(dict.fromkeys(source for name in what for source in _named(bank, name)))
+
+
+def find(bank: Bank, query: str = "") -> list[Source]:
+    """A whole topic, or else every question with the query in one of its names."""
+    if topic := topic_named(bank, query):
+        return _sources(bank, bank.by_topic[topic])
+    wanted = _key(query)
+    everything = [name for names in bank.by_topic.values() for name in names]
+    exact = [name for name in everything if wanted in map(_key, _names(bank, name))]
+    partly = [name for name in everything if any(wanted in _key(n) for n in _names(bank, name))]
+    return _sources(bank, exact + partly) or _named(bank, query)
+
+
+def calculation_named(bank: Bank, name: str) -> Calculation:
+    found = [file for file in _files_named(bank, name) if bank.file(file).spec.calculates]
+    if not found:
+        raise unknown("calculation", name, (n for n in bank.paths if bank.file(n).spec.calculates))
+    if found[1:]:
+        raise UserError("errors.ambiguous", name=name, found=", ".join(found))
+    return bank.calculation(found[0])
+
+
+def topic_named(bank: Bank, name: str) -> str | None:
+    for topic in bank.by_topic:
+        synonyms = bank.topics[topic].synonyms if topic in bank.topics else ()
+        if _key(name) in map(_key, (topic, *_spellings(bank.topic_title(topic)), *synonyms)):
+            return topic
+    return None
+
+
+def _named(bank: Bank, name: str) -> list[Source]:
+    if topic := topic_named(bank, name):
+        return _sources(bank, bank.by_topic[topic])
+    if "." in name and name.lower().partition(".")[0] in bank.paths:
+        return [bank.source(name.partition(".")[0].lower() + "." + name.partition(".")[2])]
+    if files := _files_named(bank, name):
+        stories = [own for own in bank.own if bank.file(own).spec.calculation in files]
+        if found := _sources(bank, files + stories):
+            return found
+        raise UserError("errors.no_questions", name=name)
+    raise unknown("name", name, [*bank.by_topic, *bank.paths])
+
+
+def _files_named(bank: Bank, name: str) -> list[str]:
+    wanted = _key(name)
+    by_id = [file for file in bank.paths if _key(file) == wanted]
+    return by_id or [file for file in bank.paths if wanted in map(_key, _names(bank, file))]
+
+
+def _sources(bank: Bank, files: Iterable[str]) -> list[Source]:
+    return [source for name in dict.fromkeys(files) for source in bank.sources(name)]
+
+
+def _names(bank: Bank, name: str) -> tuple[str, ...]:
+    spec = bank.file(name).spec
+    return (name, *_spellings(spec.title), *spec.synonyms)
+
+
+def _spellings(title: Text) -> Iterator[str]:
+    """재현율(민감도) answers to either half."""
+    for text in [title] if isinstance(title, str) else title.values():
+        yield from filter(str.strip, [text, *re.split(r"[()]", text)])
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[\s_-]", "", name.lower()).replace("²", "2")

@@ -1,0 +1,100 @@
+"""What a question is made from: a story on a calculation, a theme of statements, or fixed text."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from msgspec import structs
+
+from ..document.parse import parse_blocks
+from ..document.tree import Blocks, Picture
+from ..errors import UserError
+from ..reading import read_bytes
+from .calculation import Calculation
+from .schema import FileSpec, FixedSpec, Format, Kind, QuestionSpec, Text, pick
+
+MAX_PICTURE = 2_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class BankFile:
+    id: str
+    path: Path
+    folder: Path  # Nothing outside it is ever read for this file.
+    spec: FileSpec
+    built_in: bool
+
+    def blocks(self, text: Text, lang: str) -> Blocks:
+        return parse_blocks(pick(text, lang), self._picture)
+
+    def _picture(self, address: str, alt: str) -> Picture:
+        from urllib.parse import unquote
+
+        relative = Path(unquote(address).replace("\0", ""))
+        path = None if relative.anchor else (self.path.parent / relative).resolve()
+        if path is None or not path.is_relative_to(self.folder.resolve()) or not path.is_file():
+            raise UserError("files.picture_outside", path=address)
+        content = read_bytes(path, MAX_PICTURE)
+        if content.startswith(b"\x89PNG\r\n\x1a\n"):
+            return Picture("image/png", content, alt)
+        if content.startswith(b"\xff\xd8\xff"):
+            return Picture("image/jpeg", content, alt)
+        raise UserError("files.picture_type", path=address)
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    id: str
+    topic: str
+    title: Text
+    kinds: tuple[Kind, ...]
+    file: BankFile
+
+    @property
+    def skill(self) -> str:
+        """What it practises. A sheet spreads over skills, and a drill schedules them."""
+        return self.id
+
+
+@dataclass(frozen=True, eq=False)
+class Story(Source):
+    calculation: Calculation
+    spec: QuestionSpec
+
+    @property
+    def skill(self) -> str:
+        return self.calculation.id
+
+    @cached_property
+    def format(self) -> Format:
+        own = {"decimals": self.spec.decimals, "style": self.spec.style}
+        changes = {key: value for key, value in own.items() if value is not None}
+        return structs.replace(self.calculation.spec.answer, **changes)
+
+    @cached_property
+    def words(self) -> dict[str, Text]:
+        return self.calculation.words | self.spec.words
+
+
+@dataclass(frozen=True, eq=False)
+class Theme(Source):
+    pass
+
+
+@dataclass(frozen=True, eq=False)
+class Fixed(Source):
+    spec: FixedSpec
+
+
+def inherit(own: QuestionSpec, model: QuestionSpec) -> QuestionSpec:
+    """A question that is `like` another: its own keys win, and tables merge entry by entry."""
+    changes = {}
+    for key, value in structs.asdict(own).items():
+        if isinstance(value, dict):
+            changes[key] = getattr(model, key) | value
+        elif key == "require":
+            changes[key] = model.require + value
+        # What is asked, and how it is answered, belong to the other question's calculation.
+        elif key in ("ask", "kinds", "decimals") or value not in ("", None):
+            changes[key] = value
+    return structs.replace(model, **changes)

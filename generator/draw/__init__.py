@@ -1,0 +1,1 @@
+"""Draws a story's numbers until they meet its conditions."""

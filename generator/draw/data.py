@@ -1,0 +1,112 @@
+"""One acceptable set of numbers for a story, found within a bounded number of draws."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from graphlib import CycleError, TopologicalSorter
+from typing import TypeVar
+
+from ..bank.schema import Format, Level
+from ..bank.sources import Story
+from ..errors import UserError
+from ..formula.chance import Chance
+from ..formula.evaluate import CHANCE, Program, Values, evaluate, explained, program, run
+from ..formula.functions.registry import cells
+from ..formula.limits import MAX_ROWS, TooSlowError
+from ..formula.syntax import Expr, names, parse
+from ..solver.by_hand import agrees_by_hand
+from ..solver.display import answer_parts
+from ..solver.inputs import work_out
+from ..solver.scope import Scope
+
+MAX_DRAWS = 2000
+
+Result = TypeVar("Result")
+Rows = Callable[[Chance], Values]  # Gives inputs from a user's data, in place of drawn ones.
+
+
+class RejectedError(UserError):
+    """These numbers will not do, though others may."""
+
+
+def draw(
+    story: Story,
+    level: Level,
+    chance: Chance,
+    form: Format,
+    use: Callable[[Scope], Result],
+    rows: Rows | None = None,
+) -> Result:
+    """What `use` makes of the first acceptable numbers. It may reject them by raising UserError."""
+    reasons: Counter[str] = Counter()
+    errors: dict[str, UserError] = {}
+    for _ in range(MAX_DRAWS):
+        try:
+            inputs = rows(chance) if rows else _inputs(story, level, chance)
+            return use(_acceptable(story, inputs, form, own_data=rows is not None))
+        except TooSlowError:
+            raise
+        except UserError as error:
+            reason = f"{error.key} {error.values.get('condition', '')}"
+            reasons[reason] += 1
+            errors[reason] = error
+    [(reason, times)] = reasons.most_common(1)
+    raise UserError("errors.no_draw", id=story.id, draws=MAX_DRAWS, times=times, why=errors[reason])
+
+
+def _inputs(story: Story, level: Level, chance: Chance) -> Values:
+    values: Values = {CHANCE: chance}
+    for name, failure in run(_recipe(story, level), values).items():
+        raise UserError("errors.step_failed", step=name, cause=explained(failure))
+    del values[CHANCE]
+    if any(len(cells(values.get(name))) > MAX_ROWS for name in story.calculation.inputs):
+        raise UserError("errors.many_rows", limit=MAX_ROWS)
+    return values
+
+
+def _acceptable(story: Story, inputs: Values, form: Format, own_data: bool) -> Scope:
+    calculation = story.calculation
+    early, late = _conditions(story, own_data)
+    _require(early, inputs)
+    values = work_out(calculation, inputs)
+    _require(late, values)
+    if answer_parts(values[calculation.answer], form) is None:
+        raise RejectedError("errors.unwritable_key")
+    fractions = story.format.style == "fraction"
+    scope = Scope(calculation, values, form, fractions, "en", story.words, story.spec.labels)
+    if not agrees_by_hand(scope):
+        raise RejectedError("errors.rounding_decides")
+    return scope
+
+
+def _require(conditions: Sequence[tuple[str, Expr]], values: Values) -> None:
+    for text, condition in conditions:
+        if not all(cells(evaluate(condition, values))):
+            raise RejectedError("errors.condition", condition=text)
+
+
+@lru_cache(maxsize=2048)
+def _conditions(story: Story, own_data: bool) -> tuple[list[tuple[str, Expr]], ...]:
+    """Those that the drawn values settle, to try first, and those that need the steps."""
+    calculation = story.calculation
+    texts = (*(() if own_data else story.spec.require), *calculation.spec.require)
+    parsed = [(text, parse(text)) for text in texts]
+    derived = {*calculation.steps, *(k for k, v in calculation.inputs.items() if v.default)}
+    early = [condition for condition in parsed if derived.isdisjoint(names(condition[1]))]
+    return early, [condition for condition in parsed if condition not in early]
+
+
+def recipe_formulas(story: Story, level: Level) -> dict[str, Expr]:
+    sources = story.spec.draw | getattr(story.spec, level)
+    return {name: parse(str(source)) for name, source in sources.items()}
+
+
+@lru_cache(maxsize=2048)
+def _recipe(story: Story, level: Level) -> Program:
+    """The draws in an order in which each has what it needs."""
+    formulas = recipe_formulas(story, level)
+    needs = {name: [n for n in names(f) if n in formulas] for name, f in formulas.items()}
+    try:
+        return program((name, formulas[name]) for name in TopologicalSorter(needs).static_order())
+    except CycleError as error:
+        raise UserError("files.draw_cycle", names=" → ".join(error.args[1])) from None

@@ -1,0 +1,1 @@
+"""Chooses wrong options that are real mistakes' results and that no blind rule can see through."""

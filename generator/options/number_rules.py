@@ -1,0 +1,125 @@
+"""Blind rules for options that are numbers: ways to pick one without doing the calculation.
+
+Each function takes the options as displayed, the key first, and gives each rule's chance of
+picking the key. A tie is a random pick among the tied, and a rule that picks nothing a guess.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+NAMES = (
+    "smallest", "second smallest", "second largest", "largest",
+    "nearest the mean", "farthest from the mean", "closest to another",
+    "whole", "not whole", "neat ending", "no neat ending", "shortest fraction",
+    "commonest denominator",
+    "source of a pair", "result of a pair", "one of a ± pair", "one of two that add up to 1",
+    "most related", "least related",
+)  # fmt: skip
+
+_NEAT = {0, 20, 25, 33, 40, 50, 60, 67, 75, 80}
+_FACTORS = {2, 3, 4, 5, 6, 10, 100}
+_PAIRS = ((0, 1), (0, 2), (0, 3), (1, 2), (1, 3), (2, 3))
+_SOURCE, _RESULT, _OPPOSITE, _COMPLEMENT = 1, 2, 4, 8
+
+
+class _Look(NamedTuple):
+    value: float
+    units: int  # In billionths, so that ties are exact.
+    slack: float  # How far rounding may have moved it.
+    ending: int  # 2 for whole, 1 for neat, 0 for neither.
+    bottom: str
+
+
+def hit(flags: Sequence[object]) -> float:
+    """The chance of picking the key, the first, among the options that a rule flags."""
+    flagged = sum(map(bool, flags))
+    return bool(flags[0]) / flagged if flagged else 1 / len(flags)
+
+
+def hit_least(sizes: Sequence[float]) -> float:
+    return 1 / sizes.count(sizes[0]) if sizes[0] == min(sizes) else 0.0
+
+
+def hit_most(sizes: Sequence[float]) -> float:
+    return 1 / sizes.count(sizes[0]) if sizes[0] == max(sizes) else 0.0
+
+
+_RANKS = [tuple(float(i == rank) for i in range(4)) for rank in range(4)]
+
+
+def number_scores(texts: Sequence[str]) -> tuple[float, ...]:
+    w, x, y, z = texts
+    k, p, q, r = _look(w), _look(x), _look(y), _look(z)
+    a, b, c, d = k.units, p.units, q.units, r.units
+    total = a + b + c + d
+    off = [abs(4 * a - total), abs(4 * b - total), abs(4 * c - total), abs(4 * d - total)]
+    ab, ac, ad, bc, bd, cd = abs(a - b), abs(a - c), abs(a - d), abs(b - c), abs(b - d), abs(c - d)
+    gaps = [min(ab, ac, ad), min(ab, bc, bd), min(ac, bc, cd), min(ad, bd, cd)]
+    fractions = (0.25, 0.25)
+    if k.bottom or p.bottom or q.bottom or r.bottom:
+        bottoms = [k.bottom, p.bottom, q.bottom, r.bottom]
+        fractions = hit_least([*map(len, texts)]), hit_most([*map(bottoms.count, bottoms)])
+    return (
+        *_RANKS[(b < a) + (c < a) + (d < a)],
+        hit_least(off),
+        hit_most(off),
+        hit_least(gaps),
+        *_endings(k.ending, p.ending, q.ending, r.ending),
+        *fractions,
+        *_relations(_link(w, x), _link(w, y), _link(w, z), _link(x, y), _link(x, z), _link(y, z)),
+    )
+
+
+@lru_cache(maxsize=16384)
+def _look(text: str) -> _Look:
+    top, _, bottom = text.rstrip("%").partition("/")
+    value = int(top) / int(bottom) if bottom else float(top)
+    places = len(top.partition(".")[2])
+    slack = 0.5 / 10**places if places else 1e-9
+    hundredths = abs(value) % 1 * 100
+    neat = int(hundredths + 0.5) in _NEAT and (places <= 2 or abs(hundredths % 1) < 0.01)
+    return _Look(value, round(value * 1e9), slack, 2 if value % 1 == 0 else int(neat), bottom)
+
+
+@lru_cache(maxsize=81)
+def _endings(*endings: int) -> tuple[float, ...]:
+    tests = ({2}, {0, 1}, {1, 2}, {0})
+    return tuple(hit([ending in test for ending in endings]) for test in tests)
+
+
+@lru_cache(maxsize=65536)
+def _link(first: str, second: str) -> int:
+    a, b = _look(first), _look(second)
+    slack = a.slack + b.slack + 1e-9
+    one = 100 if first.endswith("%") else 1
+    return (
+        _SOURCE * _leads_to(a, b)
+        | _RESULT * _leads_to(b, a)
+        | _OPPOSITE * (a.units == -b.units)
+        | _COMPLEMENT * (abs(a.value + b.value - one) <= slack)
+    )
+
+
+def _leads_to(source: _Look, result: _Look) -> bool:
+    x, y = source.value, result.value
+    if not x:
+        return False
+    factor = round(y / x)
+    if factor in _FACTORS and abs(y - factor * x) <= factor * source.slack + result.slack:
+        return True
+    return abs(y - x * x) <= 2 * abs(x) * source.slack + result.slack
+
+
+@lru_cache(maxsize=16384)
+def _relations(*links: int) -> tuple[float, ...]:
+    roles, related = [0] * 4, [0] * 4
+    for (i, j), link in zip(_PAIRS, links, strict=True):
+        mirrored = link & ~3 | (link & _SOURCE) * 2 | (link & _RESULT) // 2
+        roles[i] |= link
+        roles[j] |= mirrored
+        related[i] += bool(link)
+        related[j] += bool(link)
+    parts = (_SOURCE, _RESULT, _OPPOSITE, _COMPLEMENT)
+    picks = [hit([role & part for role in roles]) for part in parts]
+    return (*picks, hit_most(related), hit_least(related))

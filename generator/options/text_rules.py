@@ -1,0 +1,69 @@
+"""Blind rules for options that are statements, formulas, labels or pairs. The key comes first."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+
+from .number_rules import hit, hit_least, hit_most
+
+_ABSOLUTE = re.compile(r"(?i)\b(always|never|only|all)\b|항상|반드시|모든|절대")
+_HEDGE = re.compile(r"(?i)\b(can|may|might|usually|often|tends?)\b|수 있|경향|대체로")
+_TOKEN = re.compile(r"-?\d+(?:[./]\d+)?|\w+|\S")
+_NUMBER = re.compile(r"(-?\d+(?:\.\d+)?)(?:/(\d+))?")
+
+Rule = Callable[[Sequence[str]], float]
+
+
+@lru_cache(maxsize=8192)
+def _has(pattern: re.Pattern[str], text: str) -> bool:
+    return pattern.search(text) is not None
+
+
+@lru_cache(maxsize=8192)
+def _pieces(text: str) -> frozenset[tuple[str, int]]:
+    tokens = _TOKEN.findall(text)
+    return frozenset((token, tokens[:i].count(token)) for i, token in enumerate(tokens))
+
+
+def _differences(texts: Sequence[str]) -> list[float]:
+    """How far each is from the rest. Options made by changing the key tend to surround it."""
+    pieces = [_pieces(text) for text in texts]
+    return [sum([len(own ^ other) for other in pieces]) for own in pieces]
+
+
+@lru_cache(maxsize=8192)
+def _order(text: str, direction: int) -> tuple[list[float], str]:
+    numbers = [float(top) / float(bottom or 1) for top, bottom in _NUMBER.findall(text)]
+    return numbers[::direction], text
+
+
+def _rank(rank: int, direction: int) -> Rule:
+    def rule(texts: Sequence[str]) -> float:
+        key, *others = [_order(text, direction) for text in texts]
+        return float(sum([other < key for other in others]) == rank)
+
+    return rule
+
+
+_LENGTH: dict[str, Rule] = {
+    "longest": lambda texts: hit_most([*map(len, texts)]),
+    "shortest": lambda texts: hit_least([*map(len, texts)]),
+}
+FORMULAS = _LENGTH | {
+    "most like the others": lambda texts: hit_least(_differences(texts)),
+    "least like the others": lambda texts: hit_most(_differences(texts)),
+}
+STATEMENTS = _LENGTH | {
+    "absolute word": lambda texts: hit([_has(_ABSOLUTE, text) for text in texts]),
+    "no absolute word": lambda texts: hit([not _has(_ABSOLUTE, text) for text in texts]),
+    "hedging word": lambda texts: hit([_has(_HEDGE, text) for text in texts]),
+}
+LABELS = FORMULAS | {
+    f"rank {rank + 1} by {part} part": _rank(rank, direction)
+    for part, direction in (("first", 1), ("last", -1))
+    for rank in range(4)
+}
+
+
+def text_scores(rules: dict[str, Rule], texts: Sequence[str]) -> tuple[float, ...]:
+    return tuple([rule(texts) for rule in rules.values()])

@@ -1,0 +1,188 @@
+"""One step as a chain of equalities: its symbol, its formula, the numbers put in, the result."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from ..formula.evaluate import compiled
+from ..formula.functions import FUNCTIONS
+from ..formula.functions.registry import cells
+from ..formula.latex import SUM, Tex, compose, has_notation, write
+from ..formula.numbers import Value, fixed, is_exact, is_number, precisely, terminates
+from ..formula.syntax import Expr
+from .display import Written, as_given, fits_fraction
+from .scope import Scope, shortened
+
+Side = tuple[str, bool]  # LaTeX, and whether a rounded number is in it.
+
+_SPREAD = {"sum", "mean", "product", "max", "min"}  # Written out term by term.
+_SIMPLIFIED = {"+", "-", "*", "/", "**", "sqrt", "abs", "floor", "ceil", "larger", "ln", "log2"}
+_BREAK = re.compile(r"[{(]|[})]|\\left|\\right| [-+] |,\\ ")
+_LINE = 36  # About what fits across a phone, in characters of LaTeX.
+
+
+def sides(scope: Scope, step: str, formula: Expr, brief: bool = False) -> list[Side]:
+    """From the numbers put in to the result. `brief` leaves out what lies between."""
+    numbers = _Numbers(scope, step)
+    with precisely():
+        found = [numbers.side(formula, numbers.put_in)]
+        if not brief and formula.op in _SIMPLIFIED | _SPREAD:
+            found.append(numbers.side(formula, numbers.simplify))
+    value = scope.values[step]
+    if step != scope.calculation.answer or type(value) is str:
+        return [*found, numbers.side(Expr("name", leaf=step), numbers.put_in)]
+    if type(value) is tuple:
+        parts = [
+            scope.label_tex(text) if type(part) is str else Written(text).tex
+            for part, text in zip(value, scope.answer_parts(value), strict=True)
+        ]
+        inexact = any(is_number(part) and not _is_shown_exactly(scope, part) for part in value)
+        return [*found, (compose("[]", parts).text, inexact)]
+    return _ending(scope, value, found, brief)
+
+
+def _is_shown_exactly(scope: Scope, number: Value) -> bool:
+    as_fraction = scope.format.style == "fraction" and fits_fraction(number)
+    return as_fraction or terminates(number, scope.format.decimals)
+
+
+def _ending(scope: Scope, value: Value, found: list[Side], brief: bool) -> list[Side]:
+    """… = 17/3 = 5.666… ≈ 5.67"""
+    form = scope.format
+    answer = Written(scope.answer_parts(value)[0]).tex.text
+    bare = as_given(value).tex.text if terminates(value, form.decimals) else None
+    found = [side for side in found if side[0] != bare]  # Never 14 = 14.00.
+    if scope.fractions and fits_fraction(value) and bare is None and not form.unit:
+        found.append((Written(str(value)).tex.text, False))
+    if _is_shown_exactly(scope, value):
+        return [*found, (answer, False)]
+    if is_exact(value) and not brief and not any(rounded for _, rounded in found):
+        places = form.decimals + 1
+        cut = fixed(abs(value), places + 12)[:-12] + r"\ldots"
+        digits = as_given(abs(value)).text if terminates(value, places + 2) else cut
+        found.append(("-" * (value < 0) + digits + form.unit.replace("%", r"\%"), False))
+    return [*found, (answer, True)]
+
+
+def chain(all_sides: Iterable[Side]) -> tuple[str, ...]:
+    """The sides joined by = or ≈, none twice, in pieces between which a line may break."""
+    parts: list[str] = []
+    seen = {""}
+    was_rounded = False
+    for tex, rounded in all_sides:
+        if tex not in seen:
+            relation = r"{}\approx " if rounded or was_rounded else "{}= "
+            parts += breakable((relation if parts else "") + tex)
+            seen.add(tex)
+            was_rounded = rounded
+    return tuple(parts)
+
+
+def breakable(tex: str) -> list[str]:
+    """A long sum or list in pieces, cut outside all brackets."""
+    if len(tex) <= _LINE:
+        return [tex]
+    pieces, start, depth = [], 0, 0
+    for found in _BREAK.finditer(tex):
+        mark = found[0]
+        depth += (mark in ("{", "(", r"\left")) - (mark in ("}", ")", r"\right"))
+        if not depth and mark.endswith(" ") and found.start() - start > _LINE // 3:
+            cut = found.start() if mark.startswith(" ") else found.end()
+            pieces.append(tex[start:cut])
+            start = cut
+    pieces.append(tex[start:])
+    return ["{}" + piece if piece.startswith(" ") else piece for piece in pieces]
+
+
+def listed(scope: Scope, step: str) -> str:
+    """A list's values, with commas between."""
+    numbers = _Numbers(scope, step)
+    return r",\ ".join(numbers.tex(step, item).text for item in shortened(scope.values[step]))
+
+
+class _Numbers:
+    """Writes formulas with numbers for names, and notes whether any had to be rounded."""
+
+    def __init__(self, scope: Scope, step: str) -> None:
+        self.scope, self.step = scope, step
+        self.rounded = False
+        self.row: int | None = None  # Within a sum: which term is being written.
+        self.known: dict[Expr, Value] = {}
+
+    def side(self, formula: Expr, how: Callable[[Expr], Tex]) -> Side:
+        self.rounded = False
+        return how(formula).text, self.rounded
+
+    def put_in(self, formula: Expr) -> Tex:
+        return write(formula, self._leaf)
+
+    def simplify(self, formula: Expr) -> Tex:
+        """The last operation alone, on the values of its operands."""
+        if formula.op in _SPREAD:
+            terms = cells(self._value(formula.args[0]))
+            if formula.op == "mean":
+                total = self._value(Expr("sum", formula.args))
+                return compose("/", [self.tex(self.step, total), Tex(str(len(terms)))])
+            owner = formula.args[0].leaf if formula.args[0].op == "name" else self.step
+            return self._spread(formula.op, [self.tex(owner, t) for t in shortened(terms)], 0)
+        first, *rest = formula.args
+        chained = formula.op in "+-" and first.op in ("+", "-")
+        head = self.simplify(first) if chained else self._result(first)
+        return compose(formula.op, [head, *map(self._result, rest)])
+
+    def tex(self, name: str, value: Value) -> Tex:
+        if value is None:
+            return Tex(r"\cdots")
+        if type(value) is str:
+            return self.scope.label_tex(value)
+        if type(value) is tuple:
+            return compose("[]", [self.tex(name, item) for item in shortened(value)] or [Tex("")])
+        written = self.scope.written(name, value)
+        self.rounded |= written.rounded
+        return written.tex
+
+    def _value(self, expr: Expr) -> Value:
+        if expr.op == "name":
+            return self.scope.values[expr.leaf]
+        if expr not in self.known:
+            self.known[expr] = compiled(expr)(self.scope.values)
+        return self.known[expr]
+
+    def _result(self, expr: Expr) -> Tex:
+        value = self._value(expr)
+        if self.row is not None and type(value) is tuple:
+            value = value[self.row]
+        return self.tex({"name": expr.leaf, "value": ""}.get(expr.op, self.step), value)
+
+    def _leaf(self, expr: Expr) -> Tex | None:
+        op = expr.op
+        if op == "if":
+            return self.put_in(expr.args[1 if self._value(expr.args[0]) else 2])
+        if op in _SPREAD and self.row is None:
+            return self._terms(expr)
+        if not expr.args or not has_notation(op):
+            return self._result(expr)
+        return None if self.row is None or FUNCTIONS[op].each else self._result(expr)
+
+    def _terms(self, expr: Expr) -> Tex:
+        inner = expr.args[0]
+        values = self._value(inner)
+        terms = cells(values)
+        if terms is not values:  # A table's cells, or a single number.
+            return self._spread(
+                expr.op, [self.tex(self.step, t) for t in shortened(terms)], len(terms)
+            )
+        written = []
+        for self.row in shortened(tuple(range(len(terms)))):
+            written.append(self.tex("", None) if self.row is None else self.put_in(inner))
+        self.row = None
+        return self._spread(expr.op, written, len(terms))
+
+    def _spread(self, op: str, terms: list[Tex], count: int) -> Tex:
+        if len(terms) < 2:
+            return terms[0] if terms else Tex("1" if op == "product" else "0")
+        if op in ("max", "min"):
+            return Tex(f"\\{op}" + compose("[]", terms).text)
+        if op == "product":
+            return compose("*", terms)
+        total = Tex(compose("+", terms).text, SUM)
+        return compose("/", [total, Tex(str(count))]) if op == "mean" else total

@@ -1,0 +1,99 @@
+"""The right way through a calculation, and every wrong way: one mistake, or two together."""
+
+from functools import cached_property, lru_cache
+from itertools import combinations
+
+from ..bank.calculation import Calculation
+from ..formula.evaluate import Program, Values, program, run
+from ..formula.numbers import Value
+from ..formula.syntax import Expr, names, replace
+
+
+class Path:
+    def __init__(self, calculation: Calculation, mistakes: tuple[str, ...]) -> None:
+        self.calculation = calculation
+        self.mistakes = mistakes
+        self.formulas = calculation.formulas_with(mistakes)
+        used = calculation.leading_to_answer(self.formulas)
+        self.steps = [name for name in used if name in self.formulas]
+        self.shown = [name for name in self.steps if not calculation.steps[name].hide]
+        self.likely = len(mistakes) == 1 and calculation.mistakes[mistakes[0]].likely
+
+    @cached_property
+    def program(self) -> Program:
+        return program(self.formulas.items())
+
+    @cached_property
+    def changed(self) -> list[str]:
+        """The steps that may come out differently from the right way."""
+        changed: list[str] = []
+        for name, formula in self.formulas.items():
+            if formula != self.calculation.formulas[name] or any(
+                used in changed for used in names(formula)
+            ):
+                changed.append(name)
+        return changed
+
+    @cached_property
+    def _redo(self) -> Program:
+        return program((name, self.formulas[name]) for name in self.changed)
+
+    def values(self, right: Values) -> Values:
+        """Every step's value along this path, given those along the right one."""
+        values = dict(right)
+        for name in self.changed:
+            values.pop(name, None)
+        run(self._redo, values)
+        return values
+
+
+class Paths:
+    """All the paths of one calculation. A step that several share is computed once."""
+
+    def __init__(self, calculation: Calculation) -> None:
+        self.right = Path(calculation, ())
+        self._slots = {formula: name for name, formula in calculation.formulas.items()}
+        self._shared: dict[str, Expr] = {}
+        self._answers: dict[Path, str] = {}
+        likeliest = sorted(calculation.mistakes, key=lambda m: not calculation.mistakes[m].likely)
+        self.singles = [p for m in likeliest if self._add(p := Path(calculation, (m,)))]
+        self._single_steps = len(self._shared)
+        both = combinations([path.mistakes[0] for path in self.singles], 2)
+        possible = (pair for pair in both if _can_combine(calculation, *pair))
+        self.pairs = [p for pair in possible if self._add(p := Path(calculation, pair))]
+        self._program = program(self._shared.items())
+
+    def _add(self, path: Path) -> bool:
+        """False for a path that adds nothing, as when one mistake skips the step of the other."""
+        renamed: dict[str, Expr] = {}
+        for name in filter(path.changed.__contains__, path.steps):
+            formula = replace(path.formulas[name], renamed)
+            slot = formula.leaf if formula.op == "name" else self._slots.get(formula)
+            if slot is None:
+                slot = self._slots[formula] = f"#{len(self._shared)}"
+                self._shared[slot] = formula
+            renamed[name] = Expr("name", leaf=slot)
+        answer = renamed.get(path.calculation.answer)
+        if answer is None or (len(path.mistakes) > 1 and answer.leaf in self._answers.values()):
+            return False
+        self._answers[path] = answer.leaf
+        return True
+
+    def wrong_answers(self, right: Values, pairs: bool = True) -> list[tuple[Path, Value]]:
+        """What each mistake gives, where it gives anything: the simplest and likeliest first."""
+        values = dict(right)
+        run(self._program if pairs else self._program[: self._single_steps], values)
+        return [
+            (path, values[slot])
+            for path, slot in self._answers.items()
+            if slot in values and (pairs or len(path.mistakes) == 1)
+        ]
+
+
+def _can_combine(calculation: Calculation, first: str, second: str) -> bool:
+    a, b = calculation.mistakes[first], calculation.mistakes[second]
+    apart = a.alone or b.alone or first in b.not_with or second in a.not_with
+    return not apart and a.instead.keys().isdisjoint(b.instead)
+
+
+paths_of = lru_cache(maxsize=1024)(Paths)

@@ -1,0 +1,130 @@
+"""One run of a calculation as a reader sees it: its values, in a format and a language."""
+
+from dataclasses import dataclass, field
+
+from ..bank.calculation import Calculation
+from ..bank.schema import Format, Text, pick
+from ..document.fill import fill_line
+from ..document.parse import parse_line
+from ..document.phrases import Parts, joined
+from ..document.text import plain
+from ..document.tree import Line, Math
+from ..errors import unknown
+from ..formula.evaluate import Values
+from ..formula.latex import Tex, as_text
+from ..formula.limits import MAX_ROWS
+from ..formula.numbers import Number, Value, fixed
+from .display import GUARD, Written, answer_parts, as_given, on_the_way, typeset
+
+MOST_SHOWN = 12  # In a working, longer lists and tables are shortened.
+
+
+@dataclass(slots=True)
+class Scope:
+    calculation: Calculation
+    values: Values
+    format: Format
+    fractions: bool  # Whether the working keeps fractions.
+    lang: str
+    words: dict[str, Text]
+    labels: dict[str, Text] = field(default_factory=dict)
+    right: "Scope | None" = None  # For a mistaken run, the right one.
+
+    def mistaken(self, values: Values) -> "Scope":
+        return Scope(
+            self.calculation, values, self.format, self.fractions, self.lang, self.words,
+            self.labels, right=self,
+        )  # fmt: skip
+
+    def say(self, text: Text) -> Line:
+        """An author's text, with this run's values in it."""
+        source = pick(text, self.lang)
+        return fill_line(parse_line(source), self) if "{{" in source else parse_line(source)
+
+    def written(self, name: str, number: Number) -> Written:
+        """A number that belongs to the step or input `name`."""
+        step = self.calculation.steps.get(name)
+        if step is None:
+            return as_given(number)
+        fraction = step.style == "fraction" if step.style else self.fractions
+        return on_the_way(number, max(self.format.decimals, 1) + GUARD, fraction)
+
+    def show(self, name: str, value: Value) -> Line:
+        if type(value) is str:
+            return self.word(value)
+        if type(value) is not tuple:
+            return (self.written(name, value).span,)
+        items = [("…",) if v is None else self.cell(name, v) for v in shortened(value, MAX_ROWS)]
+        return joined(items, ", ")
+
+    def cell(self, name: str, value: Value) -> Line:
+        """One item of a list. A row of numbers is a point, and gets brackets."""
+        line = self.show(name, value)
+        is_point = type(value) is tuple and value and type(value[0]) is not str
+        return ("(", *line, ")") if is_point else line
+
+    def word(self, label: str) -> Line:
+        return parse_line(pick(self.words[label], self.lang)) if label in self.words else (label,)
+
+    def label(self, name: str) -> Line:
+        text = self.labels.get(name) or self.calculation.describe(name).label
+        return parse_line(pick(text, self.lang))
+
+    def heading(self, name: str) -> Line:
+        """What stands over a column of data."""
+        sym = self.calculation.describe(name).sym
+        return self.label(name) or ((Math(sym),) if sym else (name.replace("_", " "),))
+
+    def answer_parts(self, value: Value) -> tuple[str, ...]:
+        """An answer's parts in the question's format or, where they do not fit it, as decimals."""
+        parts = value if type(value) is tuple else (value,)
+        return answer_parts(value, self.format) or tuple(
+            part if type(part) is str else plain(self.cell("", part)) if type(part) is tuple
+            else fixed(part, max(self.format.decimals, 2)) + self.format.unit
+            for part in parts
+        )  # fmt: skip
+
+    def answer_line(self, value: Value) -> Line:
+        parts = value if type(value) is tuple else (value,)
+        lines = [
+            self.word(text) if type(part) is str else (typeset(text),)
+            for part, text in zip(parts, self.answer_parts(value), strict=True)
+        ]
+        if self.format.form:
+            form = parse_line(pick(self.format.form, self.lang))
+            return fill_line(form, Parts(zip("abcd", lines, strict=False)))
+        listed = joined(lines, ", ")
+        return ("(", *listed, ")") if parts[1:] and type(parts[0]) is not str else listed
+
+    def answer_text(self, value: Value) -> str:
+        if type(value) is str or type(value) is tuple or self.format.form:
+            return plain(self.answer_line(value)).replace("−", "-")
+        return self.answer_parts(value)[0]
+
+    def line(self, name: str) -> Line:
+        if name.startswith("right."):
+            return (self.right or self).line(name.removeprefix("right."))
+        if name in self.values:
+            return self.show(name, self.values[name])
+        if name in self.words:
+            return self.word(name)
+        if name == "answer":
+            return self.answer_line(self.values[self.calculation.answer])
+        if name in self.calculation.steps or name in self.calculation.inputs:
+            return ("?",)  # A mistake has left this step without a value.
+        raise unknown("value", name, [*self.values, *self.words])
+
+    def tex(self, name: str) -> str:
+        line = self.line(name)
+        text = "".join(span.tex if isinstance(span, Math) else plain((span,)) for span in line)
+        wordy = any(c.isalpha() for span in line if isinstance(span, str) for c in span)
+        numeric = text.replace("−", "-").replace("%", r"\%").replace(", ", r",\ ")
+        return as_text(plain(line)) if wordy or name in self.words else numeric
+
+    def label_tex(self, label: str) -> Tex:
+        return Tex(as_text(plain(self.word(label))))
+
+
+def shortened(items: tuple[Value, ...], most: int = MOST_SHOWN) -> tuple[Value, ...]:
+    """The items or, if they are many, the first few and the last, with None for the gap."""
+    return items if len(items) <= most else (*items[:5], None, items[-1])
