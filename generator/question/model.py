@@ -1,13 +1,11 @@
 """A finished question: plain, frozen data that needs neither the bank nor the solver again."""
 
-from typing import Any, Literal, get_args
+from typing import Any
 
 from msgspec import Struct
 
+from ..bank.schema import Kind
 from ..document.tree import Blocks, Figure, Line, Step
-
-Kind = Literal["choice", "number", "formula", "faulty-step", "claims", "concept"]
-KINDS: tuple[Kind, ...] = get_args(Kind)
 
 
 class Answer(Struct, frozen=True, gc=False):

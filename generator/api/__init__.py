@@ -1,0 +1,1 @@
+"""The library functions. The command line and the web app are thin shells over them."""

@@ -1,0 +1,39 @@
+"""Checks the arguments that several library functions share."""
+
+from collections.abc import Iterable, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import TypeVar
+
+from ..bank.catalogue import Bank, built_in_bank
+from ..errors import unknown
+from ..wording import LANGUAGES
+
+Place = str | PathLike[str]
+Folders = Bank | Place | Iterable[Place]
+Name = TypeVar("Name", bound=str)
+
+
+def open_bank(bank: Folders) -> Bank:
+    """The built-in bank, with a teacher's folders added."""
+    if isinstance(bank, Bank):
+        return bank
+    folders = [Path(place) for place in ([bank] if isinstance(bank, str | PathLike) else bank)]
+    return Bank(folders) if folders else built_in_bank()
+
+
+def one_of(sort: str, name: str, known: Sequence[Name]) -> Name:
+    for option in known:
+        if option == name.strip().lower().replace("_", "-"):
+            return option
+    raise unknown(sort, name, known)
+
+
+def language(lang: str) -> str:
+    return one_of("language", lang, LANGUAGES)
+
+
+def several(names: str | Iterable[str] | None) -> list[str]:
+    """Names given as a list, or as one text with commas between, each once."""
+    texts = [names] if isinstance(names, str) else names or ()
+    return list(dict.fromkeys(n.strip() for text in texts for n in text.split(",") if n.strip()))

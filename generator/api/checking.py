@@ -1,0 +1,114 @@
+"""`check`."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+from msgspec import Struct
+
+from ..bank.catalogue import Bank
+from ..bank.schema import LEVELS, Kind
+from ..bank.search import select
+from ..bank.sources import Source
+from ..checking.trial import DRAWS, Trial, try_out
+from ..errors import Problems, UserError
+from ..paper.model import Paper
+from ..paper.plan import Slot
+from ..paper.versions import Job, Progress
+from ..paper.worksheet import build_worksheet
+from .arguments import Folders, language, open_bank
+
+MAX_DRAWS = 100_000
+_PREVIEWED = 60  # questions
+
+Group = tuple[tuple[str, ...], Kind]  # The ids of one skill's questions, and a kind.
+
+
+class Report(Struct, frozen=True):
+    trials: list[Trial]
+    problems: list[str]  # Each with its file, line and fix. Empty if all is well.
+    preview: Paper | None  # Of a teacher's own questions, those that work.
+
+
+def check(
+    *what: str,
+    draws: int = DRAWS,
+    lang: str = "en",
+    bank: Folders = (),
+    workers: int = 1,
+    progress: Progress | None = None,
+) -> Report:
+    """Try out question files or folders, or names in the bank. With neither, the whole bank."""
+    if not 1 <= draws <= MAX_DRAWS:
+        raise UserError("errors.out_of_range", name="draws", low=1, high=MAX_DRAWS)
+    lang, given = language(lang), open_bank(bank)
+    paths = [Path(name) for name in what if _is_path(name, given)]
+    opened = Bank([*given.folders, *paths]) if paths else given
+    files = [n for n in opened.own if any(opened.paths[n].is_relative_to(p) for p in paths)]
+    if paths and not files:
+        raise UserError("checking.no_files", path=paths[0])
+    sources, faults = _readable(opened, files if what else list(opened.paths))
+    if names := [name for name in what if Path(name) not in paths]:
+        named = select(opened, names)
+        sound, more = _readable(opened, list(dict.fromkeys(source.file.id for source in named)))
+        sources += filter(sound.__contains__, named)
+        faults += more
+    groups: dict[tuple[str, Kind], list[str]] = {}
+    for source in dict.fromkeys(sources):
+        for kind in source.kinds:
+            groups.setdefault((source.skill, kind), []).append(source.id)
+    todo = [(tuple(ids), kind) for (_, kind), ids in groups.items()]
+    trials: list[Trial] = []
+    for trial in _trials(opened, todo, draws, lang, workers):
+        trials.append(trial)
+        if progress:
+            progress(len(trials), len(todo))
+    problems = Problems(faults).message(lang).splitlines()
+    problems += dict.fromkeys(problem for trial in trials for problem in trial.problems)
+    working = [group for group, trial in zip(todo, trials, strict=True) if not trial.failed]
+    return Report(trials, problems, _preview(opened, working, lang))
+
+
+def _is_path(name: str, bank: Bank) -> bool:
+    """A folder that happens to be named as a topic is written ./regression."""
+    known = name in bank.topics or name in bank.paths
+    return not known and (Path(name).exists() or name.lower().endswith(".toml") or "/" in name)
+
+
+def _readable(bank: Bank, files: Sequence[str]) -> tuple[list[Source], list[UserError]]:
+    """The sources of the files that can be read, and what is wrong with the others."""
+    sources: list[Source] = []
+    faults: list[UserError] = []
+    for name in files:
+        try:
+            bank.validate(name)
+            sources += bank.sources(name)
+        except UserError as error:
+            faults.append(error)
+    return sources, faults
+
+
+def _trials(
+    bank: Bank, groups: Sequence[Group], draws: int, lang: str, workers: int
+) -> Iterator[Trial]:
+    if workers == 1 or len(groups) < 8:
+        yield from (_trial(bank, draws, lang, group) for group in groups)
+        return
+    from concurrent.futures import ProcessPoolExecutor
+
+    with ProcessPoolExecutor(workers) as pool:
+        yield from pool.map(partial(_trial, bank.folders, draws, lang), groups)
+
+
+def _trial(bank: Folders, draws: int, lang: str, group: Group) -> Trial:
+    opened, (ids, kind) = open_bank(bank), group
+    return try_out(opened, [opened.source(one) for one in ids], kind, draws, lang)
+
+
+def _preview(bank: Bank, groups: Sequence[Group], lang: str) -> Paper | None:
+    """Each question once in each of its kinds."""
+    slots: list[Slot] = []
+    for ids, kind in groups:
+        for source in (bank.source(one) for one in ids if one.partition(".")[0] in bank.own):
+            slots.append(Slot(source, kind, LEVELS[len(slots) % 3], len(slots)))
+    return build_worksheet(Job(bank, slots[:_PREVIEWED], 1, lang)) if slots else None

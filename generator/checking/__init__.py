@@ -1,0 +1,1 @@
+"""Tries questions out: do they draw, render, and withstand guessing?"""

@@ -1,0 +1,18 @@
+"""Scores the blind rules on finished questions, from what a student sees."""
+
+from ..options.number_rules import NAMES, number_scores
+from ..options.text_rules import FORMULAS, LABELS, STATEMENTS, text_scores
+from ..question.model import Question
+
+
+def rule_scores(question: Question) -> dict[str, float]:
+    """Each rule's chance of picking this question's key."""
+    key, options = question.key, question.options
+    scores = {f"position {i + 1}": float(i == key) for i in range(len(options))}
+    texts = [options[key].text, *(option.text for option in options if not option.correct)]
+    if question.kind == "choice" and question.answer.value is not None:
+        return scores | dict(zip(NAMES, number_scores(texts), strict=True))
+    if question.kind == "faulty-step":
+        return scores | {f"'{text}'": float(text == texts[0]) for text in texts}
+    rules = {"choice": LABELS, "formula": FORMULAS}.get(question.kind, STATEMENTS)
+    return scores | dict(zip(rules, text_scores(rules, texts), strict=True))

@@ -1,0 +1,23 @@
+"""The command line. Each command is a module here, imported only when it runs."""
+
+from .shell import Commands
+
+main = Commands(
+    "examsmith",
+    modules={
+        "list": "listing",
+        "worksheet": "worksheet",
+        "solve": "solve",
+        "exam": "exam",
+        "grade": "grade",
+        "render": "render",
+        "drill": "drill",
+        "progress": "progress",
+        "lesson": "lesson",
+        "serve": "serve",
+        "new": "new",
+        "check": "check",
+        "refit": "refit",
+    },
+    hidden={"refit"},
+)

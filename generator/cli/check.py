@@ -1,0 +1,57 @@
+"""`examsmith check`."""
+
+import os
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..api.checking import check
+from ..checking.trial import DRAWS, Trial
+from ..errors import UserError
+from ..paper.model import Paper
+from ..writers.files import File, save
+from ..writers.layouts import render
+from ..writers.terminal import columns
+from . import options
+from .options import option
+from .output import print_files, print_json, progress
+from .shell import Command, word
+
+
+@click.command("check", cls=Command)
+@options.bank_name("what", nargs=-1, metavar="[PATH or WHAT]...")
+@option("--draws", type=int, default=DRAWS, metavar="N", help="cli.draws")
+@options.text_or_json
+@options.lang
+@options.bank
+@options.out
+def command(what: tuple[str, ...], format: str, out: str, **asked: Any) -> None:
+    workers = min(os.cpu_count() or 1, 8)
+    report = check(*what, workers=workers, progress=progress("cli.checking"), **asked)
+    if format == "json":
+        print_json({"trials": report.trials, "problems": report.problems})
+    elif report.trials:
+        heads = word("checking.columns").split("|")
+        click.echo(columns([heads, *map(_row, report.trials)]))
+    if report.preview and format != "json" and out != "-":
+        print_files(save([_preview(report.preview)], Path(out)))
+    if report.problems:
+        listed = "\n".join(report.problems)
+        raise UserError("checking.problems", count=len(report.problems), listed=listed)
+    if format != "json":
+        click.echo(word("checking.passed"))
+
+
+def _row(trial: Trial) -> list[str]:
+    best = f"{trial.best_score:.1%} {trial.best_rule}" if trial.best_score else "-"
+    counts = (trial.draws, trial.failed, trial.equal_options)
+    return [trial.skill, trial.kind, *map(str, counts), best]
+
+
+def _preview(paper: Paper) -> File:
+    """Named after its content, so that a preview of an edited file replaces nothing."""
+    page = b"".join(render("html/key.html", paper=paper, lang=paper.lang, page="a4", whole=True))
+    subject = paper.name.removesuffix(paper.code)
+    return File("preview", f"{subject}{sha256(page).hexdigest()[:6]}-preview.html", [page])

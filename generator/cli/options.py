@@ -1,0 +1,58 @@
+"""The options that several commands share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from .shell import LANG, Option
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def option(*names: str, help: str, **settings: Any) -> Callable[[Function], Function]:
+    """`help` is a key of the wording."""
+    return click.option(*names, cls=Option, help=help, **settings)
+
+
+def named(*choices: str) -> dict[str, Any]:
+    """Settings for an option that takes one of some names. The library checks the name."""
+    return {
+        "metavar": "|".join(choices) if len(choices) < 4 else "NAME",
+        "shell_complete": lambda _, __, begun: [c for c in choices if c.startswith(begun)],
+    }
+
+
+def _bank_names(_: click.Context, __: click.Parameter, begun: str) -> list[str]:
+    from ..bank.catalogue import built_in_bank
+
+    bank = built_in_bank()
+    return [name for name in (*bank.topics, *bank.paths) if name.startswith(begun)]
+
+
+def bank_name(name: str, **settings: Any) -> Callable[[Function], Function]:
+    """An argument that a shell completes with the bank's topics and ids."""
+    return click.argument(name, shell_complete=_bank_names, **settings)
+
+
+what = bank_name("what", nargs=-1)
+lang = option("--lang", default=LANG.get, help="cli.lang", **named("en", "ko"))
+seed = option("--seed", type=click.IntRange(0, 2**63 - 1), metavar="N", help="cli.seed")
+bank = option(
+    "--bank", multiple=True, type=click.Path(path_type=Path), metavar="DIR", help="cli.bank"
+)
+out = option("-o", "--out", default="output", type=click.Path(), metavar="DIR", help="cli.out")
+force = option("--force", is_flag=True, help="cli.force")
+page = option("--page", default="a4", help="cli.page", **named("a4", "letter"))
+practice = option("--practice", is_flag=True, help="cli.practice")
+versions = option("--versions", type=int, metavar="N", help="cli.versions")
+title = option("--title", metavar="TEXT", help="cli.title")
+text_or_json = option(
+    "--format", default="text", type=click.Choice(["text", "json"], False), help="cli.text_or_json"
+)
+
+
+def formats(help: str = "cli.format") -> Callable[[Function], Function]:
+    names = named("html", "md", "json", "pdf", "docx", "moodle", "qti", "anki")
+    return option("--format", multiple=True, help=help, **names)

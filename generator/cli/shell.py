@@ -1,0 +1,144 @@
+"""click, made to speak the user's language and to end every user's mistake in one message."""
+
+import codecs
+import gc
+import io
+import re
+import sys
+import unicodedata
+from collections.abc import Collection, Sequence
+from contextvars import ContextVar
+from importlib import import_module
+from typing import Any, NoReturn
+
+import click
+
+from ..errors import UserError, unknown
+from ..wording import LANGUAGES, default_language, say
+
+# Help and errors need it before click has parsed `--lang`.
+LANG: ContextVar[str] = ContextVar("lang", default="en")
+
+
+def word(key: str, **values: object) -> str:
+    return say(key, LANG.get(), **values)
+
+
+class Option(click.Option):
+    """Its `help` is a key of the wording."""
+
+    def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
+        record = super().get_help_record(ctx)
+        return record and (record[0], word(self.help or ""))
+
+
+class Command(click.Command):
+    """Its help is the wording `commands.NAME`, and `commands.NAME_more` below that."""
+
+    def get_help_option(self, ctx: click.Context) -> click.Option | None:
+        if option := super().get_help_option(ctx):
+            option.help = word("cli.help")
+        return option
+
+    def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        pieces = " ".join(self.collect_usage_pieces(ctx))
+        formatter.write_usage(ctx.command_path, pieces, prefix=word("cli.usage") + " ")
+        about = "\n".join([word(f"commands.{self.name}"), "", word(f"commands.{self.name}_more")])
+        formatter.write("\n" + "".join(f"  {line}".rstrip() + "\n" for line in about.splitlines()))
+        with formatter.section(word("cli.options")):
+            formatter.write_dl([r for p in self.get_params(ctx) if (r := p.get_help_record(ctx))])
+
+
+class Commands(Command, click.Group):
+    def __init__(self, name: str, modules: dict[str, str], hidden: Collection[str]) -> None:
+        version = Option(
+            ["--version"], is_flag=True, is_eager=True, expose_value=False, callback=_version,
+            help="cli.version",
+        )  # fmt: skip
+        lang = Option(["--lang"], metavar="en|ko", expose_value=False, help="cli.lang")
+        settings = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
+        super().__init__(name, params=[version, lang], context_settings=settings)
+        self.modules, self.unlisted = modules, hidden
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for name in self.modules if name not in self.unlisted]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in self.modules:
+            command: Command = import_module(f".{self.modules[cmd_name]}", __package__).command
+            command.short_help = word(f"commands.{cmd_name}")
+            return command
+        if ctx.resilient_parsing:
+            return None
+        raise unknown("command", cmd_name, self.list_commands(ctx))
+
+    def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        super().format_help(ctx, formatter)
+        with formatter.section(word("cli.commands")):
+            formatter.write_dl([(n, word(f"commands.{n}")) for n in self.list_commands(ctx)])
+
+    def main(self, args: Sequence[str] | None = None, *more: Any, **named: Any) -> NoReturn:
+        LANG.set(_language(sys.argv[1:] if args is None else args))
+        if args is None:  # As a program, not under test.
+            _prepare_process()
+        try:
+            named["standalone_mode"] = False
+            code: int | None = super().main(args, *more, **named)
+        except click.exceptions.NoArgsIsHelpError as error:
+            click.echo(error.format_message())
+            code = 0
+        except click.UsageError as error:
+            _fail(_reworded(error), code=2)
+        except UserError as error:
+            _fail(error, code=1)
+        except click.Abort:
+            code = 130
+        sys.exit(code or 0)
+
+
+def _language(args: Sequence[str]) -> str:
+    found = re.findall(r"\0--lang[=\0](\w+)", "\0" + "\0".join(args))
+    return found[-1].lower() if found and found[-1].lower() in LANGUAGES else default_language()
+
+
+def _prepare_process() -> None:
+    gc.set_threshold(50_000, 20, 20)  # Questions are many small objects, and hold no cycles.
+    codecs.register_error("nearest", _nearest)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="nearest")
+
+
+def _nearest(error: UnicodeError) -> tuple[str, int]:
+    """For a console, such as a Korean Windows one, that lacks some of our signs."""
+    if not isinstance(error, UnicodeEncodeError):
+        raise error
+    signs = {"−": "-", "≈": "~", "\u0302": "^", "\u0304": "_bar", "⋮": ":", "‖": "||"}
+    letters = unicodedata.normalize("NFKD", error.object[error.start])
+    return "".join(signs.get(c, c if c.isascii() else "?") for c in letters), error.start + 1
+
+
+def _version(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        click.echo(f"examsmith {version('examsmith')}")
+        ctx.exit()
+
+
+def _reworded(error: click.UsageError) -> UserError:
+    ctx = error.ctx
+    if isinstance(error, click.NoSuchOption) and ctx:
+        known = [name for param in ctx.command.params for name in param.opts if name[0] == "-"]
+        return unknown("option", error.option_name, known)
+    hint = f"{ctx.command_path if ctx else 'examsmith'} --help"
+    if isinstance(error, click.BadParameter) and error.param:
+        key = "missing" if isinstance(error, click.MissingParameter) else "bad_value"
+        name = error.param.get_error_hint(ctx)
+        return UserError(f"cli.{key}", name=name, detail=error.message, hint=hint)
+    return UserError("cli.bad_usage", detail=error.format_message(), hint=hint)
+
+
+def _fail(error: UserError, code: int) -> NoReturn:
+    click.echo(word("cli.error", message=error.message(LANG.get())), err=True)
+    sys.exit(code)

@@ -1,0 +1,45 @@
+"""`examsmith worksheet`."""
+
+from typing import Any
+
+import click
+
+from ..api.worksheets import worksheet
+from ..bank.schema import KINDS, LEVELS
+from . import options
+from .deliver import chosen_formats, deliver, version_count
+from .options import named, option
+from .output import progress
+from .shell import Command
+
+
+@click.command("worksheet", cls=Command)
+@options.what
+@option("-n", type=int, default=10, metavar="N", help="cli.n")
+@options.versions
+@option("--kind", multiple=True, help="cli.kind", **named(*KINDS))
+@option("--difficulty", help="cli.difficulty", **named(*LEVELS))
+@option("--mistakes", multiple=True, metavar="ID,ID", help="cli.mistakes")
+@options.title
+@options.formats()
+@options.practice
+@options.page
+@options.seed
+@options.lang
+@options.bank
+@options.out
+@options.force
+def command(
+    what: tuple[str, ...],
+    versions: int | None,
+    format: tuple[str, ...],
+    practice: bool,
+    out: str,
+    page: str,
+    force: bool,
+    **asked: Any,
+) -> None:
+    formats = chosen_formats(format, practice, default="html")
+    count = version_count(versions, practice)
+    paper = worksheet(*what, versions=count, progress=progress("cli.drawing"), **asked)
+    deliver(paper, formats, out, page, force)

@@ -1,0 +1,1 @@
+"""Puts questions together as worksheets and exams, and keeps them as records."""

@@ -1,0 +1,103 @@
+"""Decides what a paper asks, before any number is drawn."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from ..bank.schema import Kind, Level
+from ..bank.sources import Fixed, Source, Story
+from ..errors import UserError, unknown
+from ..formula.chance import Chance
+
+# Which kind each question would rather be. Calculating stays the main thing.
+_KINDS: tuple[Kind, ...] = (
+    "choice", "concept", "number", "choice", "faulty-step",
+    "choice", "concept", "claims", "choice", "formula",
+)  # fmt: skip
+_LEVELS: tuple[Level, ...] = ("medium", "easy", "hard", "medium")
+
+
+class Slot(NamedTuple):
+    source: Source
+    kind: Kind
+    level: Level
+    repeat: int  # How many earlier slots have this source; each has its own stream of chance.
+
+
+def plan(
+    wanted: Mapping[Source, Sequence[Kind]],
+    count: int,
+    chance: Chance,
+    level: Level | None = None,
+    earlier: Sequence[Slot] = (),
+) -> list[Slot]:
+    """`count` slots, spread over skills, then kinds, then topics, then stories.
+
+    `wanted` has the kinds in which each source may be asked, of those that it offers.
+    `earlier` slots, of the same paper, count as already asked.
+    """
+    offers: dict[str, list[tuple[Source, Kind]]] = {}
+    for source in chance.shuffled(list(wanted)):
+        for kind in filter(wanted[source].__contains__, source.kinds):
+            offers.setdefault(source.skill, []).append((source, kind))
+    if not offers:
+        asked = dict.fromkeys(kind for kinds in wanted.values() for kind in kinds)
+        offered = dict.fromkeys(kind for source in wanted for kind in source.kinds)
+        raise UserError("errors.no_such_kind", kinds=", ".join(asked), offered=", ".join(offered))
+    on_offer = {kind for pairs in offers.values() for _, kind in pairs}
+    rota = [kind for kind in _KINDS if kind in on_offer]
+    used = Counter(key for slot in earlier for key in _keys(slot.source, slot.kind))
+    slots: list[Slot] = []
+    for position in range(count):
+        for skill in [s for s, pairs in offers.items() if _is_spent(pairs[0][0], used)]:
+            del offers[skill]
+        if not offers:
+            raise UserError("errors.few_fixed", count=position)
+        least = min(used["skill", skill] for skill in offers)
+        turn = rota[position % len(rota)]
+        source, kind = min(
+            (pair for skill in offers if used["skill", skill] == least for pair in offers[skill]),
+            key=lambda pair: _cost(pair[0], pair[1], turn, used),
+        )
+        slots.append(Slot(source, kind, level or _LEVELS[position % 4], used["source", source.id]))
+        used.update(_keys(source, kind))
+    return slots
+
+
+def _keys(source: Source, kind: Kind) -> list[tuple[str, str]]:
+    return [
+        ("skill", source.skill),
+        ("source", source.id),
+        ("topic", source.topic),
+        (source.skill, kind),
+    ]
+
+
+def _is_spent(source: Source, used: Counter[tuple[str, str]]) -> bool:
+    return isinstance(source, Fixed) and bool(used["source", source.id])
+
+
+def _cost(
+    source: Source, kind: Kind, turn: Kind, used: Counter[tuple[str, str]]
+) -> tuple[int, ...]:
+    asked = used[source.skill, kind]
+    # A formula has no numbers to change, so it is asked again only when nothing else is on offer.
+    stale = kind == "formula" and asked > 0
+    return (
+        stale, asked > 0, kind != turn, asked, kind != "choice",
+        used["topic", source.topic], used["source", source.id],
+    )  # fmt: skip
+
+
+def with_mistakes(sources: Sequence[Source], mistakes: Sequence[str]) -> list[Source]:
+    """The sources in which all those mistakes can be made."""
+    if len(mistakes) > 3:
+        raise UserError("errors.many_mistakes")
+    stories = [source for source in sources if isinstance(source, Story)]
+    known = [mistake for story in stories for mistake in story.calculation.mistakes]
+    for mistake in mistakes:
+        if mistake not in known:
+            raise unknown("mistake", mistake, known)
+    if found := [story for story in stories if set(mistakes) <= story.calculation.mistakes.keys()]:
+        return list(found)
+    raise UserError("errors.mistakes_apart", names=", ".join(mistakes))

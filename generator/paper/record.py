@@ -1,0 +1,109 @@
+"""The record: a paper as JSON, a version to a line, so that it need not fit in memory."""
+
+import tempfile
+import weakref
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from threading import Lock
+from typing import BinaryIO, overload
+
+import msgspec
+
+from ..errors import UserError
+from ..reading import read_bytes
+from .model import FORMAT_VERSION, Paper, Version
+
+IN_MEMORY = 2000  # questions
+MAX_WHOLE = 100_000_000  # bytes of a record that is not laid out a version to a line
+
+_OPENING, _CLOSING = b'"versions":[\n', b"]}"
+_decode_version = msgspec.json.Decoder(Version).decode
+
+
+class VersionsOnDisk(Sequence[Version]):
+    def __init__(self, lines: Iterable[bytes]) -> None:
+        with ExitStack() as stack:
+            self._file: BinaryIO = stack.enter_context(tempfile.TemporaryFile())
+            self._ends = [0]
+            for line in lines:
+                self._ends.append(self._ends[-1] + self._file.write(line))
+            weakref.finalize(self, stack.pop_all().close)
+        self._lock = Lock()
+
+    def __len__(self) -> int:
+        return len(self._ends) - 1
+
+    def encoded(self, index: int) -> bytes:
+        index = range(len(self))[index]
+        with self._lock:
+            self._file.seek(self._ends[index])
+            return self._file.read(self._ends[index + 1] - self._ends[index])
+
+    @overload
+    def __getitem__(self, index: int) -> Version: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Version]: ...
+    def __getitem__(self, index: int | slice) -> Version | list[Version]:
+        if isinstance(index, slice):
+            return [self[i] for i in range(len(self))[index]]
+        try:
+            return _decode_version(self.encoded(index))
+        except msgspec.DecodeError as error:
+            raise UserError("files.damaged_record", detail=error) from None
+
+
+def keep(versions: Iterable[Version], questions: int) -> Sequence[Version]:
+    """The versions in memory or, if they hold many `questions` in all, on disk."""
+    if questions <= IN_MEMORY:
+        return list(versions)
+    return VersionsOnDisk(map(msgspec.json.encode, versions))
+
+
+def record_chunks(paper: Paper) -> Iterator[bytes]:
+    head = msgspec.json.encode(msgspec.structs.replace(paper, versions=[]))
+    yield head.removesuffix(_CLOSING) + b"\n"
+    versions = paper.versions
+    for i in range(len(versions)):
+        if isinstance(versions, VersionsOnDisk):
+            yield versions.encoded(i)
+        else:
+            yield msgspec.json.encode(versions[i])
+        yield b",\n" if i + 1 < len(versions) else b"\n"
+    yield _CLOSING + b"\n"
+
+
+def read_record(path: Path) -> Paper:
+    try:
+        with path.open("rb") as file:
+            head = file.readline(1_000_000).replace(b"\r\n", b"\n")
+            if head.endswith(_OPENING) and path.stat().st_size > MAX_WHOLE // 10:
+                paper = _decoded(head + _CLOSING, path)
+                return msgspec.structs.replace(paper, versions=VersionsOnDisk(_lines(file, path)))
+    except OSError as error:
+        raise UserError("files.unreadable", path=path, detail=error.strerror) from None
+    paper = _decoded(read_bytes(path, MAX_WHOLE).removeprefix(b"\xef\xbb\xbf"), path)
+    if not paper.versions:
+        raise UserError("files.not_a_record", path=path, detail="versions: []")
+    return paper
+
+
+def _lines(file: BinaryIO, path: Path) -> Iterator[bytes]:
+    for line in file:
+        if line.strip() == _CLOSING:
+            return
+        yield line.rstrip(b",\r\n")
+    raise UserError("files.not_a_record", path=path, detail="truncated")
+
+
+class _Stamp(msgspec.Struct):
+    format_version: int
+
+
+def _decoded(content: bytes, path: Path) -> Paper:
+    try:
+        if (found := msgspec.json.decode(content, type=_Stamp).format_version) > FORMAT_VERSION:
+            raise UserError("files.newer_record", path=path, version=found)
+        return msgspec.json.decode(content, type=Paper)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise UserError("files.not_a_record", path=path, detail=error) from None

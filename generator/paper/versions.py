@@ -1,0 +1,101 @@
+"""Fills a plan with questions, once for each version."""
+
+import re
+import secrets
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from hashlib import sha256
+
+from ..bank.catalogue import Bank
+from ..draw.data import Rows
+from ..errors import UserError
+from ..formula.chance import Chance
+from ..question.make import make_question
+from ..question.model import Question
+from ..question.request import Request
+from .model import Version
+from .plan import Slot
+from .record import keep
+
+MAX_QUESTIONS = 1000
+MAX_VERSIONS = 3000
+MAX_IN_ALL = 200_000
+MAX_TITLE = 200
+
+Progress = Callable[[int, int], None]  # Called with how many are done, and of how many.
+_CODE_LETTERS = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"  # No 0, O, 1 or I to mix up.
+
+
+@dataclass(frozen=True)
+class Job:
+    bank: Bank
+    slots: Sequence[Slot]
+    seed: int
+    lang: str
+    parallel: bool = False  # Whether all versions show the same concept statements.
+    mistakes: Sequence[str] = ()
+    rows: Rows | None = None
+
+    def questions(self, version: int) -> list[Question]:
+        """One version's questions, in the order of the slots."""
+        used: set[Hashable] = set()
+        questions = []
+        for source, kind, level, repeat in self.slots:
+            chance = Chance(self.seed, version, source.id, repeat)
+            common = Chance(self.seed, "all", source.id, repeat) if self.parallel else None
+            request = Request(
+                self.bank, kind, level, self.lang, chance, common, used, self.mistakes, self.rows
+            )
+            questions.append(make_question(source, request))
+        return questions
+
+    def code(self, *more: object) -> str:
+        """Six letters that tell this paper from others. They hold 30 bits: too few for a seed."""
+        asked = [(slot.source.id, slot.kind, slot.level) for slot in self.slots]
+        digest = sha256(repr((self.seed, asked, list(self.mistakes), more)).encode()).digest()
+        return "".join(_CODE_LETTERS[byte % 32] for byte in digest[:6])
+
+
+def build_versions(
+    make: Callable[[int], Version], count: int, questions: int, progress: Progress | None
+) -> Sequence[Version]:
+    def made() -> Iterable[Version]:
+        for index in range(count):
+            yield make(index)
+            if progress:
+                progress(index + 1, count)
+
+    return keep(made(), count * questions)
+
+
+def check_size(questions: int, versions: int, title: str = "") -> None:
+    if not 1 <= questions <= MAX_QUESTIONS:
+        raise UserError("errors.question_count", high=MAX_QUESTIONS)
+    if not 1 <= versions <= MAX_VERSIONS:
+        raise UserError("errors.version_count", high=MAX_VERSIONS)
+    if questions * versions > MAX_IN_ALL:
+        raise UserError("errors.job_size", size=questions * versions, high=MAX_IN_ALL)
+    if len(title) > MAX_TITLE:
+        raise UserError("errors.long_title", high=MAX_TITLE)
+
+
+def new_seed() -> int:
+    """52 bits: beyond guessing, and still exact wherever JSON is read."""
+    return 2**52 | secrets.randbits(52)
+
+
+def version_label(index: int) -> str:
+    """A to Z, then AA, AB and so on."""
+    rest, last = divmod(index, 26)
+    return (version_label(rest - 1) if rest else "") + chr(ord("A") + last)
+
+
+def file_stem(subject: str, lang: str, code: str) -> str:
+    """Safe on Windows too, and different for each seed and language."""
+    safe = re.sub(r"\W+", "-", subject).strip("-")[:40]
+    return f"{safe or 'sheet'}-{lang}-{code}"
+
+
+def one_line(text: str) -> str:
+    """A user's title or name, without the control characters that XML cannot hold."""
+    return " ".join(re.sub("[\0-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", " ", text).split())

@@ -1,0 +1,67 @@
+"""A worksheet: a plan from what the teacher names, with each version drawn afresh."""
+
+from collections.abc import Sequence
+
+from ..bank.catalogue import OWN_TOPIC, Bank
+from ..bank.schema import LEVELS, Kind, Level, pick
+from ..bank.search import select, topic_named
+from ..bank.sources import Source
+from ..formula.chance import Chance
+from ..wording import say
+from .model import Paper, Version
+from .plan import Slot, plan, with_mistakes
+from .versions import Job, Progress, build_versions, check_size, file_stem, one_line, version_label
+
+
+def plan_worksheet(
+    bank: Bank,
+    what: Sequence[str],
+    count: int,
+    seed: int,
+    kinds: Sequence[Kind] = (),
+    level: Level | None = None,
+    mistakes: Sequence[str] = (),
+) -> list[Slot]:
+    """From easy to hard. A topic is asked in every way; a calculation, in its first kind."""
+    check_size(count, 1)
+    sources = select(bank, what)
+    if mistakes:
+        sources, kinds = with_mistakes(sources, mistakes), kinds or ["choice"]
+    topics = [topic_named(bank, name) for name in what]
+    offered = {
+        source: kinds or (source.kinds if not what or source.topic in topics else source.kinds[:1])
+        for source in sources
+    }
+    slots = plan(offered, count, Chance(seed, "plan"), level)
+    return sorted(slots, key=lambda slot: LEVELS.index(slot.level))
+
+
+def build_worksheet(
+    job: Job, versions: int = 1, title: str | None = None, progress: Progress | None = None
+) -> Paper:
+    check_size(len(job.slots), versions, title or "")
+
+    def make(index: int) -> Version:
+        return Version(version_label(index), tuple(job.questions(index)))
+
+    subject, heading = _subject(job.bank, [slot.source for slot in job.slots], job.lang)
+    code = job.code(versions)
+    return Paper(
+        seed=job.seed,
+        lang=job.lang,
+        name=file_stem(subject, job.lang, code),
+        title=one_line(title or "") or say("paper.worksheet_title", job.lang, subject=heading),
+        code=code,
+        versions=build_versions(make, versions, len(job.slots), progress),
+    )
+
+
+def _subject(bank: Bank, sources: Sequence[Source], lang: str) -> tuple[str, str]:
+    """The narrowest name for all the questions: for files, and for the heading."""
+    first = sources[0]
+    if all(source.file is first.file for source in sources):
+        return first.file.id, pick(first.title, lang)
+    if all(source.topic == first.topic for source in sources) and first.topic != OWN_TOPIC:
+        return first.topic, pick(bank.topic_title(first.topic), lang)
+    built_in = all(source.file.built_in for source in sources)
+    return "mixed", say("paper.mixed" if built_in else "paper.mixed_own", lang)

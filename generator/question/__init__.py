@@ -1,0 +1,1 @@
+"""Makes a finished question of each kind."""

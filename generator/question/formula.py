@@ -1,0 +1,104 @@
+"""`formula`: which formula is the metric? The wrong ones are its mistakes, written out."""
+
+from functools import lru_cache, partial
+
+from ..bank.schema import Level, pick
+from ..bank.sources import Story
+from ..document.phrases import joined, phrase
+from ..document.text import spoken
+from ..document.tree import Formula, Line, Math, Paragraph, Step
+from ..draw.data import RejectedError, draw
+from ..formula.chance import Chance
+from ..options.balance import SETS, Contest, Offer, choose
+from ..options.text_rules import FORMULAS, text_scores
+from ..options.wrong import trios, wrong_answers
+from ..solver.feedback import diagnosis
+from ..solver.paths import Path, paths_of
+from ..solver.scope import Scope
+from ..solver.symbols import definition, in_full, in_symbols
+from .model import Question
+from .request import Request, finish, option
+from .stem import asking
+from .worked import in_decimals, names_of, story_fingerprint
+
+Candidate = tuple[Scope, list[Path]]
+
+
+def make(story: Story, request: Request) -> Question:
+    lang, right = request.lang, paths_of(story.calculation).right
+    offers = partial(_offers, story, request=request)
+    scope, paths = choose(contest(story, request.level), request.chance, offers)
+    request.used.add(frozenset(paths))
+    scope.lang, scope.labels = lang, {}  # No story is told, so its names for things do not apply.
+    options = [
+        option(
+            (Math(rf"\displaystyle {in_full(path)[0]}"),),
+            (Paragraph(diagnosis(path, lang)),) if path.mistakes else (),
+            correct=not path.mistakes,
+            mistakes=path.mistakes,
+        )
+        for path in (right, *paths)
+    ]
+    ask = phrase("question.which_formula", lang, title=pick(story.calculation.title, lang))
+    notes = [scope.say(story.calculation.note), _legend(scope, [right, *paths])]
+    steps = [
+        Step(
+            () if "{{" in pick(step.say, lang) else scope.say(step.say),
+            (Formula((definition(right, name),)),),
+        )
+        for name, step in story.calculation.steps.items()
+        if name in right.shown and in_symbols(right, name)
+    ]
+    return finish(
+        request,
+        story,
+        (asking(ask, notes, lang),),
+        steps,
+        options=request.chance.shuffled(options),
+        names=names_of(paths, lang),
+        data={},
+    )
+
+
+@lru_cache(maxsize=2048)
+def contest(story: Story, level: Level) -> Contest[Candidate]:
+    """The same at every level: the numbers only prove that no two formulas are equivalent."""
+    paths = paths_of(story.calculation)
+    written = [in_full(path)[0] for path in (paths.right, *paths.singles)]
+    return Contest(story.file, story_fingerprint(story, "hard", written), partial(_offers, story))
+
+
+def _offers(story: Story, chance: Chance, request: Request | None = None) -> list[Offer[Candidate]]:
+    right = paths_of(story.calculation).right
+
+    def sets(scope: Scope) -> list[Offer[Candidate]]:
+        if not _is_writable(right):
+            raise RejectedError("errors.no_notation")
+        wrongs = [wrong for wrong in wrong_answers(scope) if _is_writable(wrong.paths[0])]
+        offers = []
+        for trio in trios(wrongs, scope.format, chance, SETS, request.mistakes if request else ()):
+            paths = [wrong.paths[0] for wrong in trio]
+            if not (request and frozenset(paths) in request.used):
+                texts = [spoken(in_full(path)[0]) for path in (right, *paths)]
+                offers.append(((scope, paths), text_scores(FORMULAS, texts)))
+        if not offers:
+            raise RejectedError("errors.repeated")
+        return offers
+
+    return draw(story, "hard", chance, in_decimals(story.format), sets)
+
+
+def _is_writable(path: Path) -> bool:
+    return bool(in_full(path)[0])
+
+
+def _legend(scope: Scope, paths: list[Path]) -> Line:
+    """What the symbols stand for, in the calculation's own order."""
+    used = {name for path in paths for name in in_full(path)[1]}
+    calculation = scope.calculation
+    entries = [
+        (Math(sym), ": ", *label)
+        for name in (*calculation.inputs, *calculation.steps)
+        if name in used and (sym := calculation.describe(name).sym) and (label := scope.label(name))
+    ]
+    return phrase("question.legend", scope.lang, entries=joined(entries, ", ")) if entries else ()

@@ -1,0 +1,76 @@
+"""What the maker of each kind of question is given, and what they all do to finish."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..bank.catalogue import Bank
+from ..bank.schema import Kind, Level, pick
+from ..bank.sources import Source
+from ..document.markdown import markdown
+from ..document.text import plain
+from ..document.tree import Blocks, Figure, Line, Step
+from ..draw.data import Rows
+from ..formula.chance import Chance
+from .model import Answer, Option, Question
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    bank: Bank
+    kind: Kind
+    level: Level
+    lang: str
+    chance: Chance
+    # Parallel versions of an exam share this stream, and so show the same statements.
+    common: Chance | None = None
+    used: set[Hashable] = field(default_factory=set)  # What the paper has already asked.
+    mistakes: Sequence[str] = ()  # To be among the options.
+    rows: Rows | None = None
+
+
+def option(
+    line: Line,
+    feedback: Blocks,
+    correct: bool = False,
+    mistakes: tuple[str, ...] = (),
+    text: str = "",
+    value: float | None = None,
+) -> Option:
+    return Option(text or plain(line), value, correct, mistakes, markdown(feedback), line, feedback)
+
+
+def finish(
+    request: Request,
+    source: Source,
+    body: Blocks,
+    steps: Sequence[Step],
+    *,
+    options: Sequence[Option] = (),
+    answer: Answer | None = None,
+    traps: Sequence[Option] = (),
+    names: dict[str, str] | None = None,
+    data: dict[str, Any] | None = None,
+    figure: Figure | None = None,
+) -> Question:
+    """Without an `answer`, the answer is the right option's text."""
+    if answer is None:
+        key = next(one for one in options if one.correct)
+        answer = Answer(key.text, None, None, key.line)
+    return Question(
+        id=source.id,
+        topic=source.topic,
+        kind=request.kind,
+        calculation=None if data is None else source.skill,
+        title=pick(source.title, request.lang),
+        difficulty=request.level,
+        data=data or {},
+        stem=markdown(body),
+        body=body,
+        steps=tuple(steps),
+        answer=answer,
+        options=tuple(options),
+        traps=tuple(traps),
+        mistake_names=names or {},
+        figure=figure,
+    )

@@ -1,0 +1,102 @@
+"""What the student reads: the story, its data, the question and the conventions that apply."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from ..bank.schema import Format, Show, pick
+from ..bank.sources import Story
+from ..document.fill import fill_blocks
+from ..document.phrases import joined, phrase
+from ..document.tree import Block, Blocks, Line, Math, Paragraph, Table
+from ..formula.evaluate import evaluate
+from ..formula.syntax import parse
+from ..solver.figure import figure, is_shown
+from ..solver.scope import Scope
+from ..wording import PLACEHOLDER, say
+
+
+def setting(story: Story, scope: Scope) -> Blocks:
+    """The story and its data."""
+    blocks = list(fill_blocks(story.file.blocks(story.spec.story, scope.lang), scope))
+    shows = _plain_shows(story, scope) if story.spec.show is None else story.spec.show
+    for show in shows:
+        if is_shown(show, scope):
+            blocks += _display(story, show, scope)
+    return tuple(blocks)
+
+
+def task(story: Story, scope: Scope) -> Line:
+    """The sentence that asks for the answer."""
+    ask = story.spec.ask or story.calculation.spec.ask
+    title = pick(story.calculation.title, scope.lang)
+    return scope.say(ask) if ask else phrase("question.find", scope.lang, title=title)
+
+
+def conventions(story: Story, scope: Scope) -> list[Line]:
+    return [scope.say(story.calculation.note), scope.say(story.spec.note)]
+
+
+def asking(ask: Line, notes: Iterable[Line], lang: str, printed: Iterable[str] = ()) -> Paragraph:
+    """The question, then its conventions, each once."""
+    values = joined(((Math(tex),) for tex in dict.fromkeys(printed)), ", ")
+    using = phrase("question.use_values", lang, values=values) if values else ()
+    said = joined([*dict.fromkeys(notes), using])
+    return Paragraph(joined([ask, phrase("question.notes", lang, notes=said) if said else ()]))
+
+
+@lru_cache(maxsize=256)
+def _rounding(decimals: int, percent: bool, lang: str) -> Line:
+    key = "places" if decimals > 4 else f"places_{decimals}"
+    places = say(f"question.{key}", lang, n=decimals)
+    return phrase("question.round_percent" if percent else "question.round", lang, places=places)
+
+
+def rounding(form: Format, lang: str, numeric: bool = True) -> Line:
+    """Counts, fractions and labels need no word about rounding."""
+    if not numeric or form.style == "fraction" or not (form.decimals or form.unit):
+        return ()
+    return _rounding(form.decimals, bool(form.unit), lang)
+
+
+def _plain_shows(story: Story, scope: Scope) -> Iterator[Show]:
+    """For a story with no `show`: the inputs that its text does not already give."""
+    texts = (story.spec.story, story.spec.ask or story.calculation.spec.ask, story.calculation.note)
+    told = PLACEHOLDER.findall(" ".join(pick(text, scope.lang) for text in texts))
+    by_length: dict[int, list[str]] = {}
+    for name in story.calculation.inputs:
+        value = scope.values[name]
+        if name not in told:
+            by_length.setdefault(len(value) if type(value) is tuple else 0, []).append(name)
+    for length, names in by_length.items():
+        together = tuple(names)
+        yield Show(columns=together, across=length < 7) if length else Show(lines=together)
+
+
+def _display(story: Story, show: Show, scope: Scope) -> Iterable[Block]:
+    def cells(name: str, values: tuple[object, ...]) -> list[Line]:
+        return [scope.cell(name, value) for value in values]
+
+    if show.columns:
+        lists = [(scope.heading(n), *cells(n, scope.values[n])) for n in show.columns]
+        if show.across:
+            return [Table(tuple(lists), head_rows=0, head_columns=1)]
+        return [Table(tuple(zip(*lists, strict=True)))]
+    if show.lines:
+        return [Paragraph((*scope.heading(n), ": ", *scope.line(n))) for n in show.lines]
+    if show.grid:
+        rows = tuple(tuple(map(scope.say, row)) for row in show.grid)
+        return [Table(rows, show.head_rows, show.head_columns)]
+    if show.matrix:
+        body = [cells(show.matrix, row) for row in evaluate(parse(show.matrix), scope.values)]
+        top, left = (
+            cells("", evaluate(parse(heads), scope.values)) if heads else []
+            for heads in (show.column_heads, show.row_heads)
+        )
+        if left:
+            body = [[head, *row] for head, row in zip(left, body, strict=True)]
+        if top:
+            body.insert(0, [scope.label(show.matrix), *top] if left else top)
+        return [Table(tuple(map(tuple, body)), int(bool(top)), int(bool(left)))]
+    if show.figure:
+        return [figure(show, scope)]
+    return fill_blocks(story.file.blocks(show.text, scope.lang), scope)

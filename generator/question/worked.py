@@ -1,0 +1,110 @@
+"""What the kinds of question that rest on a calculation have in common."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import lru_cache
+from typing import Any, TypeVar
+
+from gmpy2 import mpq
+from msgspec import structs
+
+from ..bank.schema import Format, Level
+from ..bank.sources import Story
+from ..document.tree import Blocks, Paragraph
+from ..draw.data import RejectedError, draw
+from ..formula.numbers import exact, fixed, is_exact, is_number, to_json
+from ..options.balance import fingerprint
+from ..options.wrong import Wrong
+from ..solver.feedback import diagnosis, feedback, mistake_name
+from ..solver.paths import Path
+from ..solver.scope import Scope
+from .model import Answer, Option
+from .request import Request, option
+
+Result = TypeVar("Result")
+
+
+def in_decimals(form: Format) -> Format:
+    """For an answer that is typed or checked against a calculator."""
+    return structs.replace(form, style="decimal")
+
+
+def identity(scope: Scope) -> Hashable:
+    """Two questions with this in common are the same question, whatever their stories."""
+    return scope.calculation.id, *[scope.values.get(name) for name in scope.calculation.inputs]
+
+
+def draw_new(
+    story: Story, request: Request, form: Format, use: Callable[[Scope], Result]
+) -> tuple[Scope, Result]:
+    """Numbers that the paper has not used yet, and what `use` makes of them."""
+
+    def if_new(scope: Scope) -> tuple[Scope, Result]:
+        if identity(scope) in request.used:
+            raise RejectedError("errors.repeated")
+        scope.lang = request.lang
+        return scope, use(scope)
+
+    scope, result = draw(story, request.level, request.chance, form, if_new, request.rows)
+    request.used.add(identity(scope))
+    return scope, result
+
+
+def story_fingerprint(story: Story, level: Level, *more: object) -> str:
+    """Changes with anything that can change a story's numbers, but not with its wording."""
+    calculation, spec = story.calculation, story.spec
+    return fingerprint(
+        [(k, v.whole, v.min, v.max, v.default) for k, v in calculation.inputs.items()],
+        [(k, v.formula, v.hide, v.style) for k, v in calculation.steps.items()],
+        [
+            (k, v.instead, v.likely, v.alone, v.not_with, v.share)
+            for k, v in calculation.mistakes.items()
+        ],
+        [need.formula for need in calculation.needs],
+        [calculation.spec.require, spec.require, spec.draw | getattr(spec, level), story.format],
+        *more,
+    )
+
+
+def data_of(scope: Scope) -> dict[str, Any]:
+    values = scope.values
+    return {name: to_json(values[name]) for name in scope.calculation.inputs if name in values}
+
+
+def answer_of(scope: Scope) -> Answer:
+    value, form = scope.values[scope.calculation.answer], scope.format
+    text, line = scope.answer_text(value), scope.answer_line(value)
+    if not is_number(value):
+        return Answer(text, None, None, line)
+    allowed = tolerance_text(form.tolerance, form.decimals, form.unit)
+    rational = str(value) if is_exact(value) else None
+    return Answer(text, float(value), rational, line, form.decimals, form.unit, allowed)
+
+
+@lru_cache(maxsize=256)
+def tolerance_text(stated: float | None, decimals: int, unit: str) -> str:
+    """Unless the author states one: half a unit in the last place, and nothing for a count."""
+    half = mpq(1, 2 * 10**decimals) if decimals or unit else mpq(0)
+    return fixed(half if stated is None else exact(stated), 20).rstrip("0").rstrip(".")
+
+
+def wrong_option(scope: Scope, wrong: Wrong, brief: bool = False) -> Option:
+    """`brief` names the mistakes without following them through."""
+    path, value = wrong.paths[0], wrong.value
+    why: Blocks = (
+        (Paragraph(diagnosis(path, scope.lang)),) if brief else feedback(scope, wrong.paths)
+    )
+    return option(
+        scope.answer_line(value),
+        why,
+        mistakes=path.mistakes,
+        text=scope.answer_text(value),
+        value=float(value) if is_number(value) else None,
+    )
+
+
+def names_of(paths: Iterable[Path], lang: str) -> dict[str, str]:
+    return {m: mistake_name(path.calculation, m, lang) for path in paths for m in path.mistakes}
+
+
+def first_paths(wrongs: Sequence[Wrong]) -> list[Path]:
+    return [wrong.paths[0] for wrong in wrongs]

@@ -1,0 +1,61 @@
+"""The Jinja environment for our own layouts in `templates/`. No user's text is ever a template."""
+
+from base64 import b64encode
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context, select_autoescape
+from jinja2.runtime import Context
+from markupsafe import Markup
+
+from ..wording import data_folder, say
+from . import labels
+from .html.fragments import Html
+
+_BUFFER = 200  # pieces of a page to encode at a time
+
+
+@cache
+def environment() -> Environment:
+    """Every layout is given `lang`, and can call `t("area.key")` for wording in that language."""
+    jinja = Environment(
+        loader=FileSystemLoader(data_folder("templates")),
+        autoescape=select_autoescape(["html", "xml"]),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    html = Html()
+    jinja.filters |= {
+        "line": lambda line: Markup(html.line(line)),
+        "blocks": lambda blocks: Markup(html.blocks(blocks)),
+    }
+    jinja.globals |= {"t": _translate, "labels": labels, "asset": asset, "math_font": math_font}
+    return jinja
+
+
+def render(layout: str, **values: Any) -> Iterator[bytes]:
+    """A layout as UTF-8, piece by piece."""
+    stream = environment().get_template(layout).stream(values)
+    stream.enable_buffering(_BUFFER)
+    return (piece.encode() for piece in stream)
+
+
+@pass_context
+def _translate(context: Context, key: str, **values: object) -> str:
+    return say(key, context["lang"], **values)
+
+
+@cache
+def asset(name: str) -> Markup:
+    """One of our own style sheets or scripts, to put in a page as it is."""
+    return Markup((data_folder("templates") / name).read_text(encoding="utf-8"))
+
+
+@cache
+def math_font() -> Markup:
+    """Without a math font of its own, Chromium drops a formula's variables."""
+    font = b64encode((data_folder("templates") / "html" / "math.woff2").read_bytes()).decode()
+    return Markup(f'@font-face{{font-family:"Page Math";src:url(data:font/woff2;base64,{font})}}')

@@ -1,0 +1,78 @@
+import os
+import shutil
+
+import pytest
+from click.testing import CliRunner
+from examsmith.cli import main
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_home(tmp_path_factory):
+    """No test reads or writes the real user's cache or history, or depends on their locale."""
+    home = tmp_path_factory.mktemp("home")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(home / "cache"))
+        patch.setenv("XDG_DATA_HOME", str(home / "data"))
+        patch.setenv("LC_ALL", "C.UTF-8")
+        yield
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch):
+    """Runs a command line in an empty folder, and checks its exit code."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, code=0, input=None):
+        result = CliRunner().invoke(main, [*map(str, arguments)], input, catch_exceptions=False)
+        assert result.exit_code == code, result.output
+        return result
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def program():
+    """Finds a program on PATH. A test that needs a missing one is skipped, but never in CI."""
+
+    def find(*names):
+        if path := next(filter(None, map(shutil.which, names)), None):
+            return path
+        assert not os.environ.get("CI"), f"{names[0]} is not installed"
+        return pytest.skip(f"needs {names[0]}")
+
+    return find
+
+
+@pytest.fixture(scope="session")
+def browser(program):
+    from playwright.sync_api import sync_playwright
+
+    path = program("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=path)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def page(browser):
+    """A page at phone width. The test fails on a script error or a request to another host."""
+    context = browser.new_context(viewport={"width": 360, "height": 740})
+    opened, faults = context.new_page(), []
+    local = ("file:", "data:", "blob:", "http://127.0.0.1:")
+    context.on("request", lambda r: r.url.startswith(local) or faults.append(r.url))
+    opened.on("pageerror", faults.append)
+    yield opened
+    context.close()
+    assert not faults
