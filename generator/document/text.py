@@ -23,7 +23,7 @@ _SCRIPTS = {
     "_": str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"),
 }
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|.", re.DOTALL)
-_SIMPLE = re.compile(r"[\w.\u0300-\u036f]+|\([^()]*\)|\|[^|]*\|")
+_SIMPLE = re.compile(r"[\w.*\u0300-\u036f]+|\w* ?\([^()]*\)|\|[^|]*\|")
 
 
 def plain(line: Line) -> str:

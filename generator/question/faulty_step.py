@@ -5,7 +5,7 @@ from functools import lru_cache
 from ..bank.calculation import Calculation
 from ..bank.sources import Story
 from ..document.phrases import joined, phrase
-from ..document.tree import Block, Blocks, Box, Paragraph, Styled
+from ..document.tree import Block, Blocks, Box, Paragraph, Step, Styled
 from ..draw.data import RejectedError
 from ..errors import UserError
 from ..options.wrong import wrong_answers
@@ -14,7 +14,7 @@ from ..solver.feedback import mistake_name
 from ..solver.figure import solution_figure
 from ..solver.paths import Path, paths_of
 from ..solver.scope import Scope
-from ..solver.working import alone, working
+from ..solver.working import alone
 from ..wording import say
 from .model import Option, Question
 from .request import Request, finish, option
@@ -61,7 +61,10 @@ def make(story: Story, request: Request) -> Question:
         request,
         story,
         body,
-        working(scope, right),
+        [  # One by one, so that they are numbered as the student's are.
+            Step(scope.say(calculation.steps[name].say), (alone(scope, right, name, symbols=True),))
+            for name in right.shown
+        ],
         options=options,
         names=names_of([path], lang),
         data=data_of(scope),

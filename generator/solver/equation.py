@@ -16,6 +16,7 @@ Side = tuple[str, bool]  # LaTeX, and whether a rounded number is in it.
 
 _SPREAD = {"sum", "mean", "product", "max", "min"}  # Written out term by term.
 _SIMPLIFIED = {"+", "-", "*", "/", "**", "sqrt", "abs", "floor", "ceil", "larger", "ln", "log2"}
+_TESTS = {"<", "<=", ">", ">=", "==", "!=", "and", "or", "not"}
 _BREAK = re.compile(r"[{(]|[})]|\\left|\\right| [-+] |,\\ ")
 _LINE = 36  # About what fits across a phone, in characters of LaTeX.
 
@@ -36,7 +37,8 @@ def sides(scope: Scope, step: str, formula: Expr, brief: bool = False) -> list[S
             for part, text in zip(value, scope.answer_parts(value), strict=True)
         ]
         inexact = any(is_number(part) and not _is_shown_exactly(scope, part) for part in value)
-        return [*found, (compose("[]", parts).text, inexact)]
+        only_gathers = all(arg.op == "name" for arg in formula.args) or formula.op != "[]"
+        return [*([] if only_gathers else found[:1]), (compose("[]", parts).text, inexact)]
     return _ending(scope, value, found, brief)
 
 
@@ -118,6 +120,8 @@ class _Numbers:
     def simplify(self, formula: Expr) -> Tex:
         """The last operation alone, on the values of its operands."""
         if formula.op in _SPREAD:
+            if self._counts_tests(formula):
+                return self._result(formula)
             terms = cells(self._value(formula.args[0]))
             if formula.op == "mean":
                 total = self._value(Expr("sum", formula.args))
@@ -157,11 +161,16 @@ class _Numbers:
         op = expr.op
         if op == "if":
             return self.put_in(expr.args[1 if self._value(expr.args[0]) else 2])
-        if op in _SPREAD and self.row is None:
+        if op in _SPREAD and self.row is None and not self._counts_tests(expr):
             return self._terms(expr)
-        if not expr.args or not has_notation(op):
+        if not expr.args or op in _SPREAD or not has_notation(op):
             return self._result(expr)
         return None if self.row is None or FUNCTIONS[op].each else self._result(expr)
+
+    def _counts_tests(self, expr: Expr) -> bool:
+        """A teacher writes how many there are, not 1 + 0 + 1 + 1."""
+        inner = expr.args[0]
+        return self.scope.calculation.formulas.get(inner.leaf, inner).op in _TESTS
 
     def _terms(self, expr: Expr) -> Tex:
         inner = expr.args[0]
