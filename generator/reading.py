@@ -1,5 +1,6 @@
 """The one place where a user's file becomes text."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from .errors import UserError
@@ -14,6 +15,15 @@ def read_bytes(path: Path, limit: int) -> bytes:
     if len(content) > limit:
         raise UserError("files.too_big", path=path, megabytes=f"{limit / 1e6:g}")
     return content
+
+
+def starts_with(path: Path, signature: bytes) -> bool:
+    """Whether it is a file of that binary format. Reading it is left to report any fault."""
+    if not path.is_file():  # A pipe can be read only once.
+        return False
+    with suppress(OSError), path.open("rb") as file:
+        return file.read(len(signature)) == signature
+    return False
 
 
 def read_text(path: Path, limit: int) -> str:

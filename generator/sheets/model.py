@@ -1,0 +1,68 @@
+"""A table that has been read: text cells under a header."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from ..errors import Problems, UserError
+
+# What the comma in 1,234 is. With "either" the file does not tell, and such a number is refused.
+Comma = Literal["decimal", "thousands", "either"]
+IsName = Callable[[str], object]
+
+MAX_CELLS = 5_000_000  # in the rectangle from the first cell to the last
+MAX_PROBLEMS = 200
+_MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+# What Excel makes of 3/5 or 1-2, as a date cell and as it then saves it in a CSV file.
+_DATE = re.compile(
+    rf"\d{{1,4}}([-/.]) ?\d\d?\1 ?\d{{1,4}}\b.*|\d\d?[-. ]+{_MONTH}([- ]\d+)?|{_MONTH}[- ]\d+"
+    r"|(\d+년 ?)?\d\d?월( ?\d\d?일)?|\d+:\d\d(:\d\d)?",
+    re.IGNORECASE,
+)
+
+
+class Row(NamedTuple):
+    number: int  # In the file, from 1.
+    cells: list[str]  # Trimmed, and as many as the header has.
+
+
+class Sheet(NamedTuple):
+    path: Path
+    header: Row  # Its number is 0, and its cells are empty, in a file that has none.
+    rows: list[Row]
+    comma: Comma
+
+    def column(self, is_name: IsName) -> int | None:
+        """The position of the one column whose header passes the test."""
+        found = [i for i, name in enumerate(self.header.cells) if name and is_name(name)]
+        if len(found) > 1:
+            first, second = (self.header.cells[i][:40] for i in found[:2])
+            raise self.at(self.header, UserError("sheets.two_columns", first=first, second=second))
+        return found[0] if found else None
+
+    def at(self, row: Row, problem: UserError, column: int | None = None) -> UserError:
+        """`problem`, with the file, the row and the column where it is."""
+        name = "" if column is None else self.header.cells[column][:30]
+        key = "sheets.at_cell" if name else "sheets.at_row"
+        return UserError(key, path=self.path, row=row.number, column=name, problem=problem)
+
+    def bad_number(self, row: Row, column: int, problem: UserError) -> UserError:
+        """As `at`, for a cell that is no number: if it became a date, that is the cause."""
+        if _DATE.fullmatch(text := row.cells[column]):
+            problem = UserError("sheets.date", text=text[:40])
+        return self.at(row, problem, column)
+
+    @staticmethod
+    def refuse(problems: Sequence[UserError]) -> None:
+        """Raises them all together, if there are any."""
+        if (more := len(problems) - MAX_PROBLEMS) > 0:
+            raise Problems([*problems[:MAX_PROBLEMS], UserError("sheets.more", count=more)])
+        if problems:
+            raise Problems(problems)
+
+
+def header_key(name: str) -> str:
+    """A header without what people vary: "Student No." and "student_no" are "studentno"."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
