@@ -9,6 +9,7 @@ Source = str | int | float  # A formula, or a bare number.
 Kind = Literal["choice", "number", "formula", "faulty-step", "claims", "concept"]
 Level = Literal["easy", "medium", "hard"]
 Style = Literal["decimal", "fraction"]
+Unit = Literal["", "%"]
 Places = Annotated[int, Meta(ge=0, le=10)]
 
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -72,7 +73,7 @@ class Format(Spec, frozen=True):
     step: str = ""
     decimals: Places = 2
     style: Style = "decimal"
-    unit: Literal["", "%"] = ""
+    unit: Unit = ""
     min: float | None = None
     max: float | None = None
     form: Text = ""

@@ -36,6 +36,14 @@ def compiled(expr: Expr) -> Compiled:
     match args:
         case [only]:
             return lambda values: call(only(values))
+        case [left, right] if function.each:
+            plain = function.plain
+
+            def on_two(values: Values) -> Value:
+                a, b = left(values), right(values)
+                return call(a, b) if type(a) is tuple or type(b) is tuple else plain(a, b)
+
+            return on_two
         case [left, right]:
             return lambda values: call(left(values), right(values))
     return lambda values: call(*[arg(values) for arg in args])
@@ -54,9 +62,9 @@ def run(
     `keep` may change a result before it is stored.
     """
     failures: dict[str, Exception] = {}
+    check_time()
     with precisely():
         for name, step in steps:
-            check_time()
             try:
                 value = bounded(step(values))
                 values[name] = keep(name, value) if keep else value

@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from math import inf
 from time import monotonic
 
-from gmpy2 import mpfr, mpq
+from gmpy2 import mpfr, mpq, mpz
 
 from ..errors import UserError
 from .numbers import PRECISION, Value, settled, terminates
@@ -19,7 +19,7 @@ MAX_DIGITS = 60  # before the decimal point
 MAX_LABEL = 200  # characters
 
 _LARGEST = mpq(10**MAX_DIGITS)
-_LONGEST_DENOMINATOR = 2**2000
+_LONGEST_DENOMINATOR = mpz(2**2000)
 _deadline: ContextVar[tuple[float, int]] = ContextVar("deadline", default=(inf, 0))
 
 
@@ -53,7 +53,11 @@ def room_for(cells: int) -> int:
 def bounded(value: Value) -> Value:
     """`value`, once it is known to be of a size that later steps can afford."""
     kind = type(value)
+    if kind is mpq and -_LARGEST < value < _LARGEST and value.denominator < _LONGEST_DENOMINATOR:
+        return value
     if kind is tuple:
+        if len(value) > MAX_ROWS:
+            check_time()
         return tuple(map(bounded, value))
     if kind is str:
         if len(value) > MAX_LABEL:
@@ -62,6 +66,6 @@ def bounded(value: Value) -> Value:
     if not abs(value) < _LARGEST:
         raise UserError("errors.too_large", digits=MAX_DIGITS)
     if kind is mpq:
-        return value if value.denominator < _LONGEST_DENOMINATOR else mpfr(value, PRECISION)
+        return mpfr(value, PRECISION)
     # Roots can cancel, and the result is then exact again.
     return simple if terminates(simple := settled(value), 12) else value

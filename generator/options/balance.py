@@ -20,15 +20,15 @@ import msgspec
 from ..bank.sources import BankFile
 from ..formula.chance import Chance
 
-METHOD = 1  # Raise it with any change to the rules, the sampling or the fit.
-SETS = 6  # candidate sets from each draw
+METHOD = 2  # Raise it with any change to the rules, the sampling or the fit.
 
 Item = TypeVar("Item")
 Offer = tuple[Item, tuple[float, ...]]  # A candidate, and what each rule scores on it.
 
 
 class Balance(msgspec.Struct, frozen=True, array_like=True):
-    draws: int  # How many draws of numbers compete.
+    draws: int  # How many draws of numbers compete,
+    sets: int  # and how many candidate sets of options from each.
     penalties: tuple[float, ...]
 
 
@@ -38,9 +38,8 @@ class Contest(Generic[Item]):
 
     file: BankFile
     fingerprint: str  # Of everything that decides its options.
-    offers: Callable[[Chance], Sequence[Offer[Item]]]  # `SETS` of them, from one draw.
+    offers: Callable[[Chance, int], Sequence[Offer[Item]]]  # That many, from one draw.
     shares: tuple[float, ...] = ()  # The ceilings of the scores that follow the rules' own.
-    draws: tuple[int, ...] = (1, 2, 4)  # The efforts that the fit may choose from.
 
 
 def fingerprint(*parts: object) -> str:
@@ -50,12 +49,11 @@ def fingerprint(*parts: object) -> str:
 def choose(
     contest: Contest[Item],
     chance: Chance,
-    offers: Callable[[Chance], Sequence[Offer[Item]]] | None = None,
+    offers: Callable[[Chance, int], Sequence[Offer[Item]]],
 ) -> Item:
-    """One candidate: from the contest's own offers, or from a narrower supply of the same sort."""
+    """One candidate. `offers` is the contest's own supply, narrowed to what the paper allows."""
     balance = balance_of(contest)
-    supply = offers or contest.offers
-    offered = [offer for _ in range(balance.draws) for offer in supply(chance)]
+    offered = [offer for _ in range(balance.draws) for offer in offers(chance, balance.sets)]
     costs = [sum(map(mul, balance.penalties, scores)) for _, scores in offered]
     least = min(costs)
     return chance.weighted(offered, [exp(least - cost) for cost in costs])[0]
@@ -75,7 +73,7 @@ def balance_of(contest: Contest[Item]) -> Balance:
         return found
     from .fit import fit
 
-    balance = Balance(*fit(contest.offers, contest.shares, contest.draws))
+    balance = Balance(*fit(contest.offers, contest.shares))
     with suppress(OSError):  # Without a cache the next run is only slower.
         store(cached, {contest.fingerprint: balance})
     return balance

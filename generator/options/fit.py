@@ -10,8 +10,9 @@ from ..formula.limits import time_limit
 
 DRAWS = 800
 CEILING = 0.258  # Chance is 0.25, and the four ranks cannot all be held at exactly that.
-GOOD_ENOUGH = 0.015  # above a ceiling
-WORTH_MORE_DRAWS = 0.01
+GOOD_ENOUGH = 0.02  # above a ceiling
+EFFORTS = ((1, 4), (1, 10), (2, 6), (4, 6))  # (draws, sets of each), cheapest first
+WORTH_MORE_EFFORT = 0.01
 SOFTNESS = 0.002  # Where the ceilings cannot all be met, this shares out the excess.
 SECONDS = 60
 
@@ -19,24 +20,24 @@ Array = NDArray[np.float64]
 
 
 def fit(
-    offers: Callable[[Chance], Sequence[tuple[object, tuple[float, ...]]]],
+    offers: Callable[[Chance, int], Sequence[tuple[object, tuple[float, ...]]]],
     shares: tuple[float, ...],
-    efforts: tuple[int, ...],
-) -> tuple[int, tuple[float, ...]]:
-    """How many draws should compete, and the penalties. More draws help but cost time."""
-    chance = Chance("fit")
+) -> tuple[int, int, tuple[float, ...]]:
+    """The least effort that does the job, as draws and sets, and the penalties."""
+    chance, most = Chance("fit"), max(sets for _, sets in EFFORTS)
     with time_limit(SECONDS):
-        scores = np.array([[scores for _, scores in offers(chance)] for _ in range(DRAWS)])
+        scores = np.array([[scores for _, scores in offers(chance, most)] for _ in range(DRAWS)])
     ceilings = np.array([CEILING] * (scores.shape[2] - len(shares)) + list(shares))
-    best = (np.inf, 1, np.zeros(len(ceilings)))
-    for draws in efforts:
-        groups = np.concatenate([np.roll(scores, -shift, axis=0) for shift in range(draws)], axis=1)
-        excess, penalties = _ascend(groups, ceilings)
-        if excess < best[0] - WORTH_MORE_DRAWS:
-            best = (excess, draws, penalties)
+    least_excess, best = np.inf, (1, 1, (0.0,))
+    for draws, sets in EFFORTS:
+        rivals = [np.roll(scores[:, :sets], -shift, axis=0) for shift in range(draws)]
+        excess, penalties = _ascend(np.concatenate(rivals, axis=1), ceilings)
+        if excess < least_excess - WORTH_MORE_EFFORT:
+            least_excess = excess
+            best = draws, sets, tuple(round(float(penalty), 1) for penalty in penalties)
         if excess < GOOD_ENOUGH:
             break
-    return best[1], tuple(round(float(penalty), 1) for penalty in best[2])
+    return best
 
 
 def _ascend(groups: Array, ceilings: Array) -> tuple[float, Array]:

@@ -1,28 +1,31 @@
 """The wrong answers that a draw allows, and sets of three of them."""
 
 from bisect import bisect
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import accumulate
 
-from ..bank.schema import Format
+from ..bank.schema import Format, Style, Unit
 from ..draw.data import RejectedError
 from ..formula.chance import Chance
 from ..formula.numbers import Value, scaled
 from ..solver.display import answer_parts
-from ..solver.paths import Path, paths_of
+from ..solver.paths import Path, Reach, paths_of
 from ..solver.scope import Scope
 
 _LIKELY, _UNLIKELY = 3.0, 1.0
 _PAIRS_TOGETHER = 0.4  # The weight of all pairs of mistakes, against that of all single ones.
 _DOUBTFUL = 0.3  # For a value with two explanations, or one that is impossible on sight.
 
+Place = tuple[int | str, ...]  # Each part in units of the last decimal place, or as a label.
+
 
 @dataclass(slots=True, eq=False)
 class Wrong:
     value: Value
     parts: tuple[str, ...]  # As displayed.
-    place: tuple[int | str, ...]  # Each part in units of the last decimal place.
+    place: Place
     paths: list[Path]  # The simplest ways to it.
     impossible: bool
     weight: float = 0.0
@@ -30,39 +33,61 @@ class Wrong:
 
 def wrong_answers(scope: Scope, pairs: bool = True) -> list[Wrong]:
     """Each displayed value that mistakes give and that is clearly not the key."""
-    form, key = scope.format, scope.values[scope.calculation.answer]
-    key_place = place_of(key, form)
+    key = scope.values[scope.calculation.answer]
+    form = scope.format
+    look = _looks(form.decimals, form.style, form.unit, form.min, form.max)
+    gap = _least_gap(form)
+    _, key_place, _ = look(key)
+    shape = type(key) if type(key) in (str, tuple) else None
+    reach = Reach.LIKELY_PAIRS if pairs else Reach.SINGLES
     found: dict[tuple[str, ...], Wrong] = {}
-    for path, value in paths_of(scope.calculation).wrong_answers(scope.values, pairs):
-        parts = answer_parts(value, form)
-        if parts is None or (type(value) in (str, tuple) and type(value) is not type(key)):
+    for path, value in paths_of(scope.calculation).wrong_answers(scope.values, reach):
+        parts, place, impossible = look(value)
+        if not parts or len(place) != len(key_place) or (shape and type(value) is not shape):
             continue
         if same := found.get(parts):
             if len(path.mistakes) == len(same.paths[0].mistakes):
                 same.paths.append(path)
-        elif len(parts) == len(key_place):
-            place = place_of(value, form)
-            if apart(place, key_place, form):
-                found[parts] = Wrong(value, parts, place, [path], _is_impossible(value, form))
-            elif path.likely:
-                raise RejectedError("errors.mistake_gives_key", condition=path.mistakes[0])
-    _weigh(list(found.values()))
-    return list(found.values())
+        elif type(place[0]) is not type(key_place[0]):
+            continue
+        elif _apart(place, key_place, gap):
+            found[parts] = Wrong(value, parts, place, [path], impossible)
+        elif path.likely:
+            raise RejectedError("errors.mistake_gives_key", condition=path.mistakes[0])
+    wrongs = list(found.values())
+    _weigh(wrongs)
+    return wrongs
 
 
-def place_of(value: Value, form: Format) -> tuple[int | str, ...]:
+@lru_cache(maxsize=64)
+def _looks(
+    decimals: int, style: Style, unit: Unit, low: float | None, high: float | None
+) -> Callable[[Value], tuple[tuple[str, ...], Place, bool]]:
+    """How values look in that format. Hand-sized numbers recur, so the looks are kept."""
+    form = Format(decimals=decimals, style=style, unit=unit, min=low, max=high)
     places = max(form.decimals, 3) if form.style == "fraction" else form.decimals
-    parts = value if type(value) is tuple else (value,)
-    return tuple([part if type(part) is str else scaled(part, places) for part in parts])
+
+    @lru_cache(maxsize=4096, typed=True)
+    def look(value: Value) -> tuple[tuple[str, ...], Place, bool]:
+        if (written := answer_parts(value, form)) is None:
+            return (), (), False
+        parts = value if type(value) is tuple else (value,)
+        place = tuple([part if type(part) is str else scaled(part, places) for part in parts])
+        return written, place, _is_impossible(value, form)
+
+    return look
 
 
-def apart(a: tuple[int | str, ...], b: tuple[int | str, ...], form: Format) -> bool:
-    """Whether no rounding, and no tolerance, could turn one into the other."""
+def _least_gap(form: Format) -> int:
+    """In units of the last place: so much that no rounding or tolerance could bridge it."""
     least = 2 if form.decimals or form.unit or form.style == "fraction" else 1
-    if form.tolerance:
-        least = max(least, int(form.tolerance * 10**form.decimals + 1.5))
-    for x, y in zip(a, b, strict=True):
-        if abs(x - y) >= least if isinstance(x, int) and isinstance(y, int) else x != y:
+    return max(least, int((form.tolerance or 0) * 10**form.decimals + 1.5))
+
+
+def _apart(a: Place, b: Place, gap: int) -> bool:
+    for i, x in enumerate(a):
+        y = b[i]
+        if abs(x - y) >= gap if type(x) is int and type(y) is int else x != y:
             return True
     return False
 
@@ -95,10 +120,11 @@ def trios(
     wrongs: Sequence[Wrong], form: Format, chance: Chance, count: int, forced: Sequence[str] = ()
 ) -> list[list[Wrong]]:
     """`count` sets of three, likely mistakes most often, each with the `forced` mistakes in it."""
-    alone = {wrong.paths[0].mistakes: wrong for wrong in wrongs}
+    alone = {wrong.paths[0].mistakes: wrong for wrong in wrongs} if forced else {}
     start: list[Wrong] = []
+    gap = _least_gap(form)
     for mistake in forced:
-        if (mistake,) not in alone or not _fits(alone[mistake,], start, form):
+        if (mistake,) not in alone or not _fits(alone[mistake,], start, gap):
             raise RejectedError("errors.mistake_unavailable", condition=mistake)
         start.append(alone[mistake,])
     totals = list(accumulate([wrong.weight for wrong in wrongs]))
@@ -107,7 +133,7 @@ def trios(
     for _ in range(count * 40 if len(wrongs) >= 3 else 0):
         if len(trio) < 3:
             wrong = wrongs[bisect(totals, chance.random() * totals[-1], hi=len(totals) - 1)]
-            if _fits(wrong, trio, form):
+            if _fits(wrong, trio, gap):
                 trio.append(wrong)
         if len(trio) == 3:
             sets.append(trio)
@@ -119,10 +145,10 @@ def trios(
     return (sets * count)[:count]
 
 
-def _fits(wrong: Wrong, chosen: Sequence[Wrong], form: Format) -> bool:
+def _fits(wrong: Wrong, chosen: Sequence[Wrong], gap: int) -> bool:
     for other in chosen:
         if other is wrong or (wrong.impossible and other.impossible):
             return False
-        if not apart(wrong.place, other.place, form):
+        if not _apart(wrong.place, other.place, gap):
             return False
     return True

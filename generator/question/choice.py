@@ -8,7 +8,7 @@ from ..bank.sources import Story
 from ..draw.data import RejectedError, draw
 from ..formula.chance import Chance
 from ..formula.numbers import is_number
-from ..options.balance import SETS, Contest, Offer, choose
+from ..options.balance import Contest, Offer, choose
 from ..options.number_rules import number_scores
 from ..options.text_rules import LABELS, text_scores
 from ..options.wrong import Wrong, trios, wrong_answers
@@ -72,7 +72,7 @@ def contest(story: Story, level: Level) -> Contest[Candidate]:
 
 
 def _offers(
-    story: Story, level: Level, chance: Chance, request: Request | None = None
+    story: Story, level: Level, chance: Chance, count: int, request: Request | None = None
 ) -> list[Offer[Candidate]]:
     wanted = [(name,) for name, mistake in story.calculation.mistakes.items() if mistake.share]
 
@@ -83,7 +83,7 @@ def _offers(
         key = scope.values[scope.calculation.answer]
         key_text = scope.answer_parts(key)[0]
         offers = []
-        for trio in trios(wrong_answers(scope), scope.format, chance, SETS, forced):
+        for trio in trios(wrong_answers(scope), scope.format, chance, count, forced):
             a, b, c = trio
             if is_number(key):
                 scores = number_scores((key_text, a.parts[0], b.parts[0], c.parts[0]))

@@ -12,7 +12,7 @@ from ..document.text import plain
 from ..document.tree import Block, Box, Line, Paragraph, Step
 from ..errors import UserError
 from ..formula.chance import Chance
-from ..options.balance import SETS, Contest, Offer, choose, fingerprint
+from ..options.balance import Contest, Offer, choose, fingerprint
 from ..options.text_rules import STATEMENTS, text_scores
 from ..wording import LANGUAGES, say
 from .model import Option, Question
@@ -69,12 +69,13 @@ def _offers(
     theme: Theme,
     level: Level,
     chance: Chance,
+    count: int,
     used: Collection[Hashable] = (),
     forced: Sequence[str] = (),
 ) -> list[Offer[list[Statement]]]:
     """Sets of four statements, the odd one out first."""
     offers = []
-    for _ in range(SETS):
+    for _ in range(count):
         names = _pairs(theme, 4, chance, used, forced)
         statements = [(name, (i == 0) == (level == "easy")) for i, name in enumerate(names)]
         scores: tuple[float, ...] = ()

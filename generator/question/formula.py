@@ -9,7 +9,7 @@ from ..document.text import spoken
 from ..document.tree import Formula, Line, Math, Paragraph, Step
 from ..draw.data import RejectedError, draw
 from ..formula.chance import Chance
-from ..options.balance import SETS, Contest, Offer, choose
+from ..options.balance import Contest, Offer, choose
 from ..options.text_rules import FORMULAS, text_scores
 from ..options.wrong import trios, wrong_answers
 from ..solver.feedback import diagnosis
@@ -68,7 +68,9 @@ def contest(story: Story, level: Level) -> Contest[Candidate]:
     return Contest(story.file, story_fingerprint(story, "hard", written), partial(_offers, story))
 
 
-def _offers(story: Story, chance: Chance, request: Request | None = None) -> list[Offer[Candidate]]:
+def _offers(
+    story: Story, chance: Chance, count: int, request: Request | None = None
+) -> list[Offer[Candidate]]:
     right = paths_of(story.calculation).right
 
     def sets(scope: Scope) -> list[Offer[Candidate]]:
@@ -76,7 +78,7 @@ def _offers(story: Story, chance: Chance, request: Request | None = None) -> lis
             raise RejectedError("errors.no_notation")
         wrongs = [wrong for wrong in wrong_answers(scope) if _is_writable(wrong.paths[0])]
         offers = []
-        for trio in trios(wrongs, scope.format, chance, SETS, request.mistakes if request else ()):
+        for trio in trios(wrongs, scope.format, chance, count, request.mistakes if request else ()):
             paths = [wrong.paths[0] for wrong in trio]
             if not (request and frozenset(paths) in request.used):
                 texts = [spoken(in_full(path)[0]) for path in (right, *paths)]

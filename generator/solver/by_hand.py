@@ -4,8 +4,9 @@ from functools import lru_cache
 
 from ..formula.evaluate import Values, run
 from ..formula.functions.arithmetic import LOOKED_UP, looking_up
+from ..formula.functions.registry import cells
 from ..formula.latex import compose
-from ..formula.numbers import Number, Value, exact, rounded, settled, terminates
+from ..formula.numbers import Number, Value, exact, is_exact, rounded, settled, terminates
 from ..formula.syntax import operations
 from .display import GUARD, answer_parts, on_the_way, places_for
 from .paths import Path, paths_of
@@ -25,6 +26,10 @@ def agrees_by_hand(scope: Scope) -> bool:
         written = scope.written(name, value)
         return exact(written.text) if written.rounded else value
 
+    if all(map(is_exact, cells(scope.values[calculation.answer]))) and not any(
+        as_printed(name, scope.values[name]) != scope.values[name] for name in path.shown
+    ):
+        return True
     values: Values = {k: v for k, v in scope.values.items() if k not in calculation.steps}
     with looking_up(lambda _, __, result: rounded(result, places_for(result, places))):
         run(path.program, values, keep=as_printed)

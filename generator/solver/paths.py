@@ -1,7 +1,9 @@
 """The right way through a calculation, and every wrong way: one mistake, or two together."""
 
+from enum import IntEnum
 from functools import cached_property, lru_cache
 from itertools import combinations
+from threading import Lock
 
 from ..bank.calculation import Calculation
 from ..formula.evaluate import Program, Values, program, run
@@ -47,6 +49,17 @@ class Path:
         return values
 
 
+class Reach(IntEnum):
+    """How far to look for wrong answers."""
+
+    SINGLES = 0
+    LIKELY_PAIRS = 1  # With a likely mistake in them. Others are too far-fetched to offer.
+    ALL_PAIRS = 2
+
+
+Plan = tuple[Program, tuple[tuple[Path, str], ...]]  # And where it leaves each path's answer.
+
+
 class Paths:
     """All the paths of one calculation. A step that several share is computed once."""
 
@@ -55,13 +68,24 @@ class Paths:
         self._slots = {formula: name for name, formula in calculation.formulas.items()}
         self._shared: dict[str, Expr] = {}
         self._answers: dict[Path, str] = {}
+        self._lock = Lock()
         likeliest = sorted(calculation.mistakes, key=lambda m: not calculation.mistakes[m].likely)
         self.singles = [p for m in likeliest if self._add(p := Path(calculation, (m,)))]
-        self._single_steps = len(self._shared)
-        both = combinations([path.mistakes[0] for path in self.singles], 2)
-        possible = (pair for pair in both if _can_combine(calculation, *pair))
-        self.pairs = [p for pair in possible if self._add(p := Path(calculation, pair))]
-        self._program = program(self._shared.items())
+        self._plans: list[Plan] = [self._plan()]
+
+    def _plan(self) -> Plan:
+        return program(self._shared.items()), tuple(self._answers.items())
+
+    def _extend(self, reach: Reach) -> None:
+        """Pairs are many, so they are prepared only for a job that looks at them."""
+        with self._lock:
+            while len(self._plans) <= reach:
+                with_likely = len(self._plans) == Reach.LIKELY_PAIRS
+                for a, b in combinations(self.singles, 2):
+                    pair = (*a.mistakes, *b.mistakes)
+                    if a.likely == with_likely and _can_combine(a.calculation, *pair):
+                        self._add(Path(a.calculation, pair))
+                self._plans.append(self._plan())
 
     def _add(self, path: Path) -> bool:
         """False for a path that adds nothing, as when one mistake skips the step of the other."""
@@ -79,15 +103,17 @@ class Paths:
         self._answers[path] = answer.leaf
         return True
 
-    def wrong_answers(self, right: Values, pairs: bool = True) -> list[tuple[Path, Value]]:
+    def wrong_answers(
+        self, right: Values, reach: Reach = Reach.ALL_PAIRS, pairs: bool = True
+    ) -> list[tuple[Path, Value]]:
         """What each mistake gives, where it gives anything: the simplest and likeliest first."""
+        reach = reach if pairs else Reach.SINGLES
+        if len(self._plans) <= reach:
+            self._extend(reach)
+        steps, answers = self._plans[reach]
         values = dict(right)
-        run(self._program if pairs else self._program[: self._single_steps], values)
-        return [
-            (path, values[slot])
-            for path, slot in self._answers.items()
-            if slot in values and (pairs or len(path.mistakes) == 1)
-        ]
+        run(steps, values)
+        return [(path, values[slot]) for path, slot in answers if slot in values]
 
 
 def _can_combine(calculation: Calculation, first: str, second: str) -> bool:

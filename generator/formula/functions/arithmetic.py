@@ -63,7 +63,7 @@ function("%", each=True)(lambda a, b: mpq(whole(a) % whole(b)))
 
 @function("/", each=True)
 def divide(a: Number, b: Number) -> Number:
-    if not settled(b):
+    if type(b) is mpfr and not settled(b):
         raise ZeroDivisionError
     return a / b
 

@@ -5,7 +5,7 @@ from itertools import repeat
 from typing import NamedTuple, TypeVar
 
 from ...errors import UserError
-from ..limits import check_time, room_for
+from ..limits import MAX_ROWS, check_time, room_for
 from ..numbers import Value
 
 List = tuple[Value, ...]
@@ -51,7 +51,7 @@ def cellwise(plain: Callable[..., Value]) -> Callable[..., Value]:
                 nested = nested or (bool(arg) and type(arg[0]) is tuple)
         if first is None:
             return plain(*args)
-        if len(first) > 100:
+        if len(first) > MAX_ROWS:
             check_time()
         columns = [arg if type(arg) is tuple else repeat(arg) for arg in args]
         return tuple(map(call if nested else plain, *columns))
@@ -63,6 +63,8 @@ def cells(value: Value) -> List:
     """The cells of a number, a list or a table, in reading order."""
     if type(value) is not tuple:
         return (value,)
+    if len(value) > MAX_ROWS:
+        check_time()
     if value and type(value[0]) is tuple:
         return tuple(cell for row in value for cell in row)
     return value
