@@ -14,6 +14,7 @@ class Version(Struct, frozen=True):
     questions: tuple[Question, ...]
     student: str | None = None  # Whose paper it is, in an exam made from a roster.
     order: tuple[int, ...] = ()  # If its questions were moved: where each was planned, from 0.
+    student_number: str | None = None  # If the roster has one.
 
     def as_planned(self) -> list[Question]:
         """In the order that all versions share, so that the i-th of each are variants."""
