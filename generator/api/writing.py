@@ -1,9 +1,11 @@
-"""`write`."""
+"""`write`, for a new paper or a saved record."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ..paper.model import Paper
+from ..paper.record import read_record
+from ..paper.soundness import check_whole
 from ..paper.versions import Progress
 from ..writers.files import PAGES, File, Settings, save
 from ..writers.formats import FORMATS, files_of
@@ -16,10 +18,26 @@ def paper_files(
     page: str = "a4",
     progress: Progress | None = None,
 ) -> Iterator[File]:
-    """The files of each format, then the record."""
+    """The files of each format, then the record and, for an exam, its responses sheet."""
     formats = [one_of("format", name, FORMATS) for name in [*several(format), "json"]]
     settings = Settings(one_of("page", page, PAGES), progress)
-    return (file for one in dict.fromkeys(formats) for file in files_of(paper, one, settings))
+    return _files(paper, dict.fromkeys(formats), settings)
+
+
+def _files(paper: Paper, formats: Iterable[str], settings: Settings) -> Iterator[File]:
+    for name in formats:
+        yield from files_of(paper, name, settings)
+    if paper.exam:
+        from ..writers.responses import responses_file
+
+        yield responses_file(paper)
+
+
+def open_record(record: Paper | Place) -> Paper:
+    """A saved record, checked throughout, so that no writer stops halfway at a damaged one."""
+    paper = record if isinstance(record, Paper) else read_record(Path(record))
+    check_whole(paper)
+    return paper
 
 
 def write(

@@ -1,0 +1,40 @@
+"""Classical test statistics of a table of points: a row for each student.
+
+The sums are of whole numbers, so a variance of zero is recognised exactly.
+"""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from math import copysign, lcm, sqrt
+from operator import mul
+
+
+class PointsTable:
+    def __init__(self, rows: Sequence[Sequence[Fraction]], count: int) -> None:
+        unit = lcm(*{points.denominator for row in rows for points in row})
+        whole = [[p.numerator * (unit // p.denominator) for p in row] for row in rows]
+        self._columns = [[row[i] for row in whole] for i in range(count)]
+        self._totals = [sum(row) for row in whole]
+
+    def discrimination(self, item: int) -> float | None:
+        """The correlation of a question's points with the total of the other questions."""
+        own = self._columns[item]
+        rest = [total - points for total, points in zip(self._totals, own, strict=True)]
+        if not (spread := _scatter(own, own) * _scatter(rest, rest)):
+            return None
+        together = _scatter(own, rest)
+        return copysign(sqrt(together**2 / spread), together)
+
+    def alpha(self) -> float | None:
+        """Cronbach's alpha, which is KR-20 when every question is worth the same."""
+        count, whole = len(self._columns), _scatter(self._totals, self._totals)
+        if count < 2 or not whole:
+            return None
+        parts = sum(_scatter(column, column) for column in self._columns)
+        return count * (whole - parts) / ((count - 1) * whole)
+
+
+def _scatter(xs: Sequence[int], ys: Sequence[int]) -> int:
+    """The covariance, times n²."""
+    products: int = sum(map(mul, xs, ys))
+    return len(xs) * products - sum(xs) * sum(ys)

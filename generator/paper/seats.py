@@ -1,0 +1,28 @@
+"""Who has which version, read without unpacking the questions of a large paper."""
+
+import msgspec
+
+from ..errors import UserError
+from .model import Paper
+from .record import VersionsOnDisk
+
+
+class Seat(msgspec.Struct, frozen=True):
+    label: str
+    student: str | None = None  # As printed on the paper.
+    student_number: str | None = None
+
+    @property
+    def name(self) -> str:
+        """Without the number that is printed beside a shared name."""
+        return (self.student or "").removesuffix(f" ({self.student_number})")
+
+
+def seats(paper: Paper) -> list[Seat]:
+    versions = paper.versions
+    if not isinstance(versions, VersionsOnDisk):
+        return [Seat(one.label, one.student, one.student_number) for one in versions]
+    try:
+        return [msgspec.json.decode(versions.encoded(i), type=Seat) for i in range(len(versions))]
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise UserError("files.damaged_record", detail=error) from None
