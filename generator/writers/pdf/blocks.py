@@ -1,0 +1,172 @@
+"""Lines and blocks as Typst code. `room` is always the width at hand, in ems."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from hashlib import sha256
+from pathlib import Path
+
+from ... import figures
+from ...document.text import plain
+from ...document.tree import (
+    Block,
+    Blocks,
+    Box,
+    Figure,
+    Formula,
+    Items,
+    Line,
+    Math,
+    Paragraph,
+    Picture,
+    Span,
+    Styled,
+    Table,
+)
+from ..printing.fitting import CELL_PADDING, formula_lines, table_bands
+from ..printing.notation import notation
+from ..printing.widths import line_width, tex_width, text_width
+from .formulas import math
+from .strings import array, ems, quoted, sequence
+
+INDENT = 1.6  # As in the layout.
+_HANGUL = re.compile("[가-힣]")
+_STYLES = {"strong": "bold", "em": "emph", "code": "raw", "stress": "stress"}
+
+
+class Typst:
+    def __init__(self, pictures: Path) -> None:
+        self.pictures = pictures  # The only folder that Typst may read.
+
+    def blocks(self, blocks: Blocks, room: float) -> str:
+        return sequence([self.block(block, room) for block in blocks])
+
+    def block(self, block: Block, room: float) -> str:
+        match block:
+            case Paragraph(words):
+                return f"par({line(words, room)})"
+            case Formula(parts):
+                return _formula(parts, room)
+            case Table():
+                return sequence(_table(*band) for band in table_bands(block, room))
+            case Items(lines, numbered):
+                items = ",".join([line(item, room - INDENT) for item in lines])
+                return f"{'enum' if numbered else 'list'}({items})"
+            case Box(title, inside):
+                return f"framed({quoted(title)},{self.blocks(inside, room - INDENT)})"
+            case Figure():
+                return f"drawing({quoted(figures.svg(block))})"
+        return self._picture(block)
+
+    def _picture(self, picture: Picture) -> str:
+        name = f"{sha256(picture.content).hexdigest()}.{picture.media_type.partition('/')[2]}"
+        if not (self.pictures / name).exists():
+            (self.pictures / name).write_bytes(picture.content)
+        return f"picture({quoted(name)})"
+
+
+def height(blocks: Blocks, room: float) -> float:
+    """More ems than the blocks can take, from top to bottom."""
+    total = 0.0
+    for block in blocks:
+        match block:
+            case Paragraph(words):
+                total += _line_height(words, room)
+            case Formula(parts):
+                total += 4 * len(formula_lines(parts, room)) + 3 * "".join(parts).count(r"\\")
+            case Items(lines):
+                total += sum(_line_height(item, room - INDENT) for item in lines)
+            case Table(rows):
+                total += sum(3 + 3 * sum(map(line_width, row)) // room * 2 for row in rows)
+            case Box(_, inside):
+                total += 4 + height(inside, room - INDENT)
+            case _:
+                total += 36
+    return total
+
+
+def _line_height(words: Line, room: float) -> float:
+    return 2.5 * (1 + line_width(words) // max(room, 1))
+
+
+@lru_cache(maxsize=4096)
+def _formula(parts: tuple[str, ...], room: float) -> str:
+    return sequence(
+        f"fit($ {math(row)} $)" if width > room else f"$ {math(row)} $"
+        for row, width in formula_lines(parts, room)
+    )
+
+
+def _table(table: Table, widths: list[float]) -> str:
+    rooms = [round(width - CELL_PADDING / 2, 1) for width in widths]
+    cells = array(array(map(line, row, rooms)) for row in table.rows)
+    return f"data({ems(widths)},{table.head_rows},{table.head_columns},{cells})"
+
+
+def text(words: str, room: float) -> str:
+    return line((words,), room)
+
+
+@lru_cache(maxsize=8192)
+def line(spans: Line, room: float, large: bool = False) -> str:
+    """`large` gives fractions their full size."""
+    if line_width(spans) <= room or not (_HANGUL.search(plain(spans)) or _overlong(spans, room)):
+        pieces = [_span(span, room, large) for span in spans]
+    else:
+        # Typst would break Korean after any syllable. A box keeps a word whole, and, unlike
+        # joining characters, leaves the text as it was for searching and copying.
+        pieces = [_word(word, room, large) for word in _words(spans)]
+    return pieces[0] if len(pieces) == 1 else sequence(pieces) if pieces else '""'
+
+
+def _overlong(spans: Line, room: float) -> bool:
+    texts = (s if isinstance(s, str) else s.text for s in spans if not isinstance(s, Math))
+    return any(text_width(word) > room for words in texts for word in words.split())
+
+
+def _words(spans: Line) -> Iterator[Line]:
+    """Words and the spaces between them. A formula and its particle are one word."""
+    word: list[Span] = []
+    for span in spans:
+        if isinstance(span, Math):
+            word.append(span)
+            continue
+        for part in filter(None, re.split("( +)", span if isinstance(span, str) else span.text)):
+            piece = part if isinstance(span, str) else Styled(span.style, part)
+            if part[0] == " ":
+                yield from filter(None, (tuple(word), (piece,)))
+                word = []
+            else:
+                word.append(piece)
+    if word:
+        yield tuple(word)
+
+
+@lru_cache(maxsize=8192)
+def _word(word: Line, room: float, large: bool) -> str:
+    if _overlong(word, room):
+        word = tuple(map(_breakable, word))
+    code = sequence(_span(span, room, large) for span in word)
+    is_kept = line_width(word) <= room and len(plain(word)) > 1 and _HANGUL.search(plain(word))
+    return f"box({code})" if is_kept else code
+
+
+def _breakable(span: Span) -> Span:
+    if isinstance(span, Styled):
+        return Styled(span.style, "\u200b".join(span.text))
+    return "\u200b".join(span) if isinstance(span, str) else span
+
+
+def _span(span: Span, room: float, large: bool) -> str:
+    if isinstance(span, str):
+        return quoted(span)
+    if isinstance(span, Styled):
+        return f"{_STYLES[span.style]}({quoted(span.text)})"
+    if tex_width(span.tex) > room:
+        lines = formula_lines((span.tex,), room)
+        return sequence(f"box(fit({_inline(math(row), large)}))" for row, _ in lines)
+    return _inline(math(notation(span.tex)), large)
+
+
+def _inline(code: str, large: bool) -> str:
+    return f"$display({code})$" if large else f"${code}$"
