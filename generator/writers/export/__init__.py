@@ -1,0 +1,1 @@
+"""What the exports to Moodle, Canvas and Anki share."""
