@@ -31,7 +31,14 @@ def read_text(path: Path, limit: int) -> str:
     from charset_normalizer import from_bytes
 
     encodings = ["utf_8", "utf_16", "cp949", "cp1252"]
-    found = from_bytes(read_bytes(path, limit), cp_isolation=encodings, threshold=1).best()
+    # Guessing the language is turned off: among English names it took a Korean one for CP1252.
+    found = from_bytes(
+        read_bytes(path, limit),
+        chunk_size=4096,
+        threshold=1,
+        cp_isolation=encodings,
+        language_threshold=1,
+    ).best()
     if found is None:
         raise UserError("files.not_text", path=path)
     return str(found)

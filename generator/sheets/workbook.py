@@ -41,7 +41,7 @@ def worksheets(path: Path, limit: int) -> Iterator[list[Row]]:
             for name, part in parts:
                 xml = archive.read(part)
                 _check_extent(xml, path)
-                sheet = workbook.get_sheet_by_name(name)
+                sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
                 values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
                 texts = [[_text(value) for value in row] for row in values]
                 for row, column in _cells_in(percent_styles, xml):
