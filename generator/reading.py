@@ -31,12 +31,15 @@ def read_text(path: Path, limit: int) -> str:
     from charset_normalizer import from_bytes
 
     encodings = ["utf_8", "utf_16", "cp949", "cp1252"]
-    # Guessing the language is turned off: among English names it took a Korean one for CP1252.
+    # With a sample of one character and no guess at the language, the first encoding that fits
+    # the whole file wins. Left to judge, the library took UTF-8's ① and CP949's names for CP1252.
     found = from_bytes(
         read_bytes(path, limit),
-        chunk_size=4096,
+        steps=1,
+        chunk_size=1,
         threshold=1,
         cp_isolation=encodings,
+        preemptive_behaviour=False,
         language_threshold=1,
     ).best()
     if found is None:

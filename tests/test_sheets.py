@@ -7,6 +7,7 @@ import zipfile
 import openpyxl
 import pytest
 from examsmith.errors import UserError
+from examsmith.reading import read_text
 from examsmith.sheets import header_key, read_sheet
 
 TABLE = [["이름", "score"], ["김민수", "5"], ["똠방각하", "-3"]]
@@ -40,6 +41,21 @@ def test_encodings_delimiters_and_line_ends(tmp_path, encoding, mark, end, comma
     sheet = read(text_file(tmp_path, end.join(mark.join(row) for row in TABLE), encoding))
     assert [sheet.header.cells, *(row.cells for row in sheet.rows)] == TABLE
     assert sheet.comma == comma
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("name,1\nAnn Lee,①\n", "utf-8"),
+        ("①,×,°", "utf-8"),
+        ('title = "Veë Négé-Niçnîlâ"\nnote = "계산"\n', "utf-8"),
+        ("name,version\nJohn Smith,A\n과락,B\nPeter Hall,C\nMary Brown,A\n", "cp949"),
+        ("이름\n김민수\n", "cp949"),
+        ("name\nJosé García\nZoë Müller\n", "cp1252"),
+    ],
+)
+def test_a_few_letters_are_enough_to_tell_the_encoding(tmp_path, text, encoding):
+    assert read_text(text_file(tmp_path, text, encoding), 1000) == text
 
 
 def test_titles_and_empty_rows_are_passed_but_counted(tmp_path):

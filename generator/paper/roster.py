@@ -1,6 +1,7 @@
 """A class list, and the columns that say who a student is in any sheet."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -43,8 +44,11 @@ class Student(NamedTuple):
 
     @property
     def number_key(self) -> str:
-        """Excel drops leading zeros."""
-        return self.number.casefold().lstrip("0") or self.number[:1]
+        """A spreadsheet may drop leading zeros, group the digits or add ".0"."""
+        digits = re.sub(
+            r"[\s,.]", "", unicodedata.normalize("NFKC", self.number).removesuffix(".0")
+        )
+        return digits.casefold().lstrip("0") or self.number[:1]
 
     def __str__(self) -> str:
         return f"{self.name} ({self.number})" if self.number else self.name
