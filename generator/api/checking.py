@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from ..bank.catalogue import Bank
+from ..bank.files import SPREADSHEETS
 from ..bank.schema import LEVELS, Kind
 from ..bank.search import select
 from ..bank.sources import Source
@@ -72,7 +73,9 @@ def check(
 def _is_path(name: str, bank: Bank) -> bool:
     """A folder that happens to be named as a topic is written ./regression."""
     known = name in bank.topics or name in bank.paths
-    return not known and (Path(name).exists() or name.lower().endswith(".toml") or "/" in name)
+    return not known and (
+        Path(name).exists() or name.lower().endswith((".toml", *SPREADSHEETS)) or "/" in name
+    )
 
 
 def _readable(bank: Bank, files: Sequence[str]) -> tuple[list[Source], list[UserError]]:

@@ -1,10 +1,12 @@
 """`solve`."""
 
+from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from ..bank.search import calculation_named
 from ..question.solution import Solution, solution, solved
-from .arguments import Folders, language, open_bank
+from .arguments import Folders, Place, language, open_bank
 
 
 def solve(
@@ -12,6 +14,8 @@ def solve(
     inputs: dict[str, Any] | None = None,
     /,
     *,
+    data: Place | None = None,
+    columns: Mapping[str, str] | None = None,
     got: str | float | None = None,
     decimals: int | None = None,
     lang: str = "en",
@@ -20,5 +24,10 @@ def solve(
 ) -> Solution:
     """Work a calculation on your own numbers. With `got`, also explain that wrong answer."""
     found = calculation_named(open_bank(bank), calculation)
-    scope = solved(found, (inputs or {}) | named_inputs, language(lang), decimals)
+    given = (inputs or {}) | named_inputs
+    if data is not None:
+        from ..solver.columns import from_file
+
+        given |= from_file(found, Path(data), columns or {}, skip=given)
+    scope = solved(found, given, language(lang), decimals)
     return solution(scope, None if got is None else str(got))

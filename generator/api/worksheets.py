@@ -1,12 +1,14 @@
 """`worksheet`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from pathlib import Path
 
 from ..bank.schema import KINDS, LEVELS
+from ..bank.sources import Source
 from ..paper.model import Paper
 from ..paper.versions import Job, Progress, check_size, new_seed
 from ..paper.worksheet import build_worksheet, plan_worksheet
-from .arguments import Folders, language, one_of, open_bank, several
+from .arguments import Folders, Place, language, one_of, open_bank, several
 
 
 def worksheet(
@@ -16,6 +18,8 @@ def worksheet(
     kind: str | Iterable[str] | None = None,
     difficulty: str | None = None,
     mistakes: str | Iterable[str] | None = None,
+    data: Place | None = None,
+    columns: Mapping[str, str] | None = None,
     title: str | None = None,
     seed: int | None = None,
     lang: str = "en",
@@ -28,6 +32,14 @@ def worksheet(
     seed = new_seed() if seed is None else seed
     kinds = [one_of("kind", name, KINDS) for name in several(kind)]
     level = one_of("difficulty", difficulty, LEVELS) if difficulty else None
-    slots = plan_worksheet(opened, what, n, seed, kinds, level, forced)
+
+    def narrow(sources: list[Source]) -> list[Source]:
+        if data is None:
+            return sources
+        from ..paper.own_data import on_own_data
+
+        return on_own_data(sources, Path(data), columns or {}, one_topic=not what)
+
+    slots = plan_worksheet(opened, what, n, seed, kinds, level, forced, narrow)
     job = Job(opened, slots, seed, language(lang), mistakes=forced)
     return build_worksheet(job, versions, title, progress)

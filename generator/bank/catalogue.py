@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
+from itertools import islice
 from pathlib import Path
+from unicodedata import normalize
 
 from ..errors import Problems, UserError, unknown
 from ..wording import data_folder
 from .calculation import Calculation
-from .files import at, read_built_in, read_spec
+from .files import MAX_PROBLEMS, SPREADSHEETS, at, read_built_in, read_spec
 from .schema import FileSpec, QuestionSpec, Spec, Text
 from .sources import BankFile, Fixed, Source, Story, Theme, inherit
 
@@ -48,7 +50,7 @@ class Bank:
             raise UserError("files.no_folder", path=given)
         folder = given if given.is_dir() else given.parent
         for path in _question_files(given) if given.is_dir() else [given]:
-            name = re.sub(r"[\s.]+", "_", path.stem.lower())
+            name = re.sub(r"[\s.]+", "_", normalize("NFC", path.stem.lower().removesuffix(".toml")))
             if name in self.own and self.paths[name].samefile(path):
                 continue
             if name in self.paths or name in self.topics:
@@ -62,7 +64,7 @@ class Bank:
             if name not in self.paths:
                 raise unknown("calculation", name, self.paths)
             path, folder = self.paths[name], self.own.get(name)
-            spec = (read_spec if folder else read_built_in)(path, FileSpec)
+            spec = _read_own(path) if folder else read_built_in(path, FileSpec)
             self._files[name] = BankFile(name, path, folder or self.root, spec, not folder)
         return self._files[name]
 
@@ -176,10 +178,26 @@ def _question_files(folder: Path) -> Iterator[Path]:
         parts = path.relative_to(folder).parts
         hidden = any(part.startswith((".", "~$")) or part in _NOT_QUESTIONS for part in parts)
         inside = path.resolve().is_relative_to(folder.resolve())
-        if path.suffix.lower() == ".toml" and inside and not hidden and path.is_file():
+        if inside and not hidden and path.is_file() and _is_question_file(path):
             yield path
 
 
+def _is_question_file(path: Path) -> bool:
+    if path.suffix.lower() in SPREADSHEETS:
+        from .spreadsheet import holds_questions
+
+        return holds_questions(path)
+    return path.name.lower().endswith((".toml", ".toml.txt"))  # Notepad adds the .txt.
+
+
+def _read_own(path: Path) -> FileSpec:
+    if path.suffix.lower() in SPREADSHEETS:
+        from .spreadsheet import read_spreadsheet
+
+        return read_spreadsheet(path)
+    return read_spec(path, FileSpec)
+
+
 def _refuse(file: BankFile, problems: Iterable[tuple[Sequence[str], UserError]]) -> None:
-    if found := [at(file.path, keys, error) for keys, error in problems]:
+    if found := [at(file.path, keys, error) for keys, error in islice(problems, MAX_PROBLEMS)]:
         raise Problems(found)

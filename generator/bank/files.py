@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from math import isfinite
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,6 +13,11 @@ from ..errors import Problems, UserError, unknown
 from ..reading import read_text
 
 MAX_BYTES = 1_000_000
+MAX_PROBLEMS = 100  # reported for one file
+MAX_TEXT = 5000  # characters
+SPREADSHEETS = (".csv", ".tsv", ".xlsx")
+# What "\frac", "\beta", "\times" and "\rho" turn into between double quotes.
+_CONTROL = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|\r(?!\n)|\t(imes|ext|heta|au|o\b)")
 
 Spec = TypeVar("Spec")
 Keys = tuple[str, ...]
@@ -41,7 +47,8 @@ def read_built_in(path: Path, schema: type[Spec]) -> Spec:
 def convert_spec(path: Path, raw: dict[str, Any], schema: type[Spec]) -> Spec:
     from msgspec import inspect
 
-    problems = [at(path, *found) for found in _stray_keys(raw, inspect.type_info(schema), ())]
+    found = [*_stray_keys(raw, inspect.type_info(schema), ()), *_bad_texts(raw, ())]
+    problems = [at(path, *one) for one in found[:MAX_PROBLEMS]]
     try:
         spec = msgspec.convert(raw, schema)
     except msgspec.ValidationError as error:
@@ -55,8 +62,10 @@ def convert_spec(path: Path, raw: dict[str, Any], schema: type[Spec]) -> Spec:
 
 def at(path: Path, keys: Sequence[str], error: UserError) -> UserError:
     """The error, placed at the line where those nested keys are written."""
-    text = read_text(path, MAX_BYTES) if path.suffix == ".toml" else ""
-    text = re.sub(r"(?m)^\s*?#.*$", lambda comment: "\n" * comment[0].count("\n"), text)
+    if path.suffix.lower() in SPREADSHEETS:
+        row = "".join(keys[1:2]).removeprefix("row") or 1
+        return UserError("sheets.at_row", path=path, row=row, problem=error)
+    text = re.sub(r"(?m)^[ \t]*#.*$", "", read_text(path, MAX_BYTES))
     offset = 0
     for key in keys:
         as_key = re.compile(rf"(?<![\w-])[\"']?{re.escape(key)}[\"']?\s*[=.\]]")
@@ -87,6 +96,22 @@ def _stray_keys(raw: Any, expected: Any, keys: Keys) -> Iterator[tuple[Keys, Use
         elif isinstance(raw, list) and hasattr(shape, "item_type"):
             for item in raw:
                 yield from _stray_keys(item, shape.item_type, keys)
+
+
+def _bad_texts(raw: Any, keys: Keys) -> Iterator[tuple[Keys, UserError]]:
+    if isinstance(raw, dict):
+        for key, value in raw.items():
+            yield from _bad_texts(key, keys)
+            yield from _bad_texts(value, (*keys, key))
+    elif isinstance(raw, list):
+        for item in raw:
+            yield from _bad_texts(item, keys)
+    elif isinstance(raw, str) and len(raw) > MAX_TEXT:
+        yield keys, UserError("files.long_text", limit=MAX_TEXT)
+    elif isinstance(raw, str) and _CONTROL.search(raw):
+        yield keys, UserError("files.backslash")
+    elif isinstance(raw, float) and not isfinite(raw):
+        yield keys, UserError("errors.not_a_number", text=raw)
 
 
 def _concrete(raw: dict[str, Any], parts: list[str], schema: type[Spec]) -> Keys:

@@ -109,7 +109,7 @@ class QuestionSpec(Spec, frozen=True):
     medium: dict[str, Source] = {}
     hard: dict[str, Source] = {}
     require: tuple[str, ...] = ()
-    show: tuple[Show, ...] | None = None
+    show: Annotated[tuple[Show, ...], Meta(max_length=20)] | None = None
     labels: dict[str, Text] = {}
     words: dict[str, Text] = {}
     decimals: Places | None = None
@@ -131,10 +131,16 @@ class Wrong(Spec, frozen=True):
 
 class FixedSpec(Spec, frozen=True):
     ask: Text
-    right: Text
-    wrong: tuple[Wrong, ...] = ()
+    right: Text | int
+    wrong: tuple[Wrong | str | int, ...] = ()
     why: Text = ""
     tolerance: Annotated[float, Meta(ge=0, le=1e15)] | None = None
+
+    @property
+    def options(self) -> list[Wrong]:
+        """The right one first."""
+        right = Wrong(str(self.right) if isinstance(self.right, int) else self.right)
+        return [right, *(one if isinstance(one, Wrong) else Wrong(str(one)) for one in self.wrong)]
 
 
 class FileSpec(Spec, frozen=True):

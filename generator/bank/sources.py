@@ -3,17 +3,20 @@
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec import structs
 
 from ..document.parse import parse_blocks
 from ..document.tree import Blocks, Picture
 from ..errors import UserError
+from ..formula.evaluate import Values
 from ..reading import read_bytes
 from .calculation import Calculation
-from .schema import FileSpec, FixedSpec, Format, Kind, QuestionSpec, Text, pick
+from .schema import LEVELS, FileSpec, FixedSpec, Format, Kind, QuestionSpec, Text, pick
 
-MAX_PICTURE = 2_000_000
+MAX_PICTURE = 1_000_000
+MAX_PICTURES = 5  # in one text
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +28,10 @@ class BankFile:
     built_in: bool
 
     def blocks(self, text: Text, lang: str) -> Blocks:
-        return parse_blocks(pick(text, lang), self._picture)
+        markdown = pick(text, lang)
+        if markdown.count("![") > MAX_PICTURES:
+            raise UserError("files.many_pictures", limit=MAX_PICTURES)
+        return parse_blocks(markdown, self._picture)
 
     def _picture(self, address: str, alt: str) -> Picture:
         from urllib.parse import unquote
@@ -56,10 +62,18 @@ class Source:
         return self.id
 
 
+class Sample(NamedTuple):
+    """A user's data, whose rows take the place of drawn numbers."""
+
+    columns: Values
+    digest: str
+
+
 @dataclass(frozen=True, eq=False)
 class Story(Source):
     calculation: Calculation
     spec: QuestionSpec
+    sample: Sample | None = None
 
     @property
     def skill(self) -> str:
@@ -91,7 +105,10 @@ def inherit(own: QuestionSpec, model: QuestionSpec) -> QuestionSpec:
     changes = {}
     for key, value in structs.asdict(own).items():
         if isinstance(value, dict):
-            changes[key] = getattr(model, key) | value
+            replaced = own.draw if key in LEVELS else ()
+            changes[key] = {
+                k: v for k, v in getattr(model, key).items() if k not in replaced
+            } | value
         elif key == "require":
             changes[key] = model.require + value
         # What is asked, and how it is answered, belong to the other question's calculation.

@@ -8,10 +8,11 @@ from ..document.tree import Blocks
 from ..document.walk import formulas_in, texts_in
 from ..errors import UserError, unknown
 from ..formula.functions import FUNCTIONS
+from ..formula.numbers import exact
 from ..formula.syntax import names, operations, parse
 from ..wording import LANGUAGES, PLACEHOLDER
 from .calculation import Calculation
-from .schema import LEVELS, Show, Text
+from .schema import LEVELS, Show, Text, pick
 from .schema import Source as Formula
 from .sources import BankFile, Fixed, Source, Story, Theme
 
@@ -130,8 +131,13 @@ def _theme(file: BankFile) -> Found:
 
 def _fixed(source: Fixed, keys: Keys) -> Found:
     spec = source.spec
-    options = [spec.right, *(wrong.text for wrong in spec.wrong)]
-    whys = [wrong.why for wrong in spec.wrong]
+    options = [option.text for option in spec.options]
+    whys = [option.why for option in spec.options]
+    try:
+        for lang in () if spec.wrong else LANGUAGES:
+            exact(pick(options[0], lang).strip().removesuffix("%"))
+    except UserError:
+        yield (*keys, "right"), UserError("files.needs_options")
     yield from _text(source.file, keys, None, spec.ask, spec.why, *options, *whys)
     if len(options) > 5:
         yield (*keys, "wrong"), UserError("files.many_options")

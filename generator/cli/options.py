@@ -1,11 +1,13 @@
 """The options that several commands share."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
+from ..errors import UserError
 from .shell import LANG, Option
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -22,6 +24,20 @@ def named(*choices: str) -> dict[str, Any]:
         "metavar": "|".join(choices) if len(choices) < 4 else "NAME",
         "shell_complete": lambda _, __, begun: [c for c in choices if c.startswith(begun)],
     }
+
+
+def assignments(arguments: Sequence[str]) -> dict[str, str]:
+    """A shell splits `actual=12, 25, 35` at its spaces; this puts it together again."""
+    given: dict[str, str] = {}
+    line = re.sub(r"\0(?=[=,;])|(?<=[=,;])\0(?![^\0]*=)", "", "\0".join(arguments))
+    for argument in filter(None, line.split("\0")):
+        name, equals, values = argument.partition("=")
+        if not equals:
+            raise UserError("errors.not_an_assignment", text=argument)
+        if name in given:
+            raise UserError("errors.given_twice", name=name)
+        given[name] = values.rstrip(", ")
+    return given
 
 
 def _bank_names(_: click.Context, __: click.Parameter, begun: str) -> list[str]:
@@ -45,6 +61,11 @@ bank = option(
 out = option("-o", "--out", default="output", type=click.Path(), metavar="DIR", help="cli.out")
 force = option("--force", is_flag=True, help="cli.force")
 page = option("--page", default="a4", help="cli.page", **named("a4", "letter"))
+data = option("--data", type=click.Path(), metavar="FILE", help="data.help")
+columns = option(
+    "--column", "columns", multiple=True, metavar="INPUT=HEADER", help="data.column_help",
+    callback=lambda _, __, texts: assignments(texts),
+)  # fmt: skip
 practice = option("--practice", is_flag=True, help="cli.practice")
 versions = option("--versions", type=int, metavar="N", help="cli.versions")
 title = option("--title", metavar="TEXT", help="cli.title")

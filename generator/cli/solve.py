@@ -1,6 +1,5 @@
 """`examsmith solve`."""
 
-import re
 from textwrap import indent
 from typing import Any
 
@@ -8,7 +7,6 @@ import click
 
 from ..api.solving import solve
 from ..document.text import plain
-from ..errors import UserError
 from ..question.solution import Solution
 from ..writers.terminal import blocks_text, columns, steps_text
 from . import options
@@ -20,31 +18,19 @@ from .shell import Command, word
 @click.command("solve", cls=Command)
 @options.bank_name("calculation")
 @click.argument("inputs", nargs=-1, metavar="NAME=VALUES...")
+@options.data
+@options.columns
 @option("--got", metavar="VALUE", help="cli.got")
 @option("--decimals", type=int, metavar="N", help="cli.decimals")
 @options.text_or_json
 @options.lang
 @options.bank
 def command(calculation: str, inputs: tuple[str, ...], format: str, **asked: Any) -> None:
-    solution = solve(calculation, _assignments(inputs), **asked)
+    solution = solve(calculation, options.assignments(inputs), **asked)
     if format == "json":
         print_json(solution)
     else:
         _print(solution, asked["got"])
-
-
-def _assignments(arguments: tuple[str, ...]) -> dict[str, str]:
-    """A shell splits `actual=12, 25, 35` at its spaces; this puts it together again."""
-    given: dict[str, str] = {}
-    line = re.sub(r"\0(?=[=,;])|(?<=[=,;])\0(?![^\0]*=)", "", "\0".join(arguments))
-    for argument in filter(None, line.split("\0")):
-        name, equals, values = argument.partition("=")
-        if not equals:
-            raise UserError("errors.not_an_assignment", text=argument)
-        if name in given:
-            raise UserError("errors.given_twice", name=name)
-        given[name] = values.rstrip(", ")
-    return given
 
 
 def _print(solution: Solution, got: str | None) -> None:

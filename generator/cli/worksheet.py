@@ -20,6 +20,8 @@ from .shell import Command
 @option("--kind", multiple=True, help="cli.kind", **named(*KINDS))
 @option("--difficulty", help="cli.difficulty", **named(*LEVELS))
 @option("--mistakes", multiple=True, metavar="ID,ID", help="cli.mistakes")
+@options.data
+@options.columns
 @options.title
 @options.formats()
 @options.practice

@@ -26,16 +26,17 @@ from .tree import (
 Pictures = Callable[[str, str], Picture]  # From a path and a text alternative.
 
 # A formula opens and closes tight against its dollars, and no digit follows it: $5-$10 is a price.
+# A < is held back with the placeholders, so that Markdown never sees HTML.
 _VERBATIM = re.compile(
-    r"`[^`]*`|\\[$\\]|\$\$(?P<shown>[^$]+)\$\$"
-    r"|\$(?P<inline>(?!\s)(?:\\.|[^$\\\n])+(?<!\s))\$(?!\d|\{\{)|(?P<slot>\{\{[\w. ]+\}\})"
+    r"`[^`]*`|\\[$<\\]|\$\$(?P<shown>[^$]+)\$\$"
+    r"|\$(?P<inline>(?!\s)(?:\\.|[^$\\\n])+(?<!\s))\$(?!\d|\{\{)|(?P<slot>\{\{[\w. ]+\}\}|<)"
 )
 _BOLD = re.compile(r"\*\*(?=\S)([^*]+)(?<=\S)\*\*")
 # Private-use characters count as letters to Markdown, so they pass through it untouched.
 _HELD = re.compile("\ue000(\\d+)\ue001")
 _PAD = "\ue002"
 _STYLES: dict[str, Style] = {"Strong": "strong", "Emphasis": "em", "Heading": "strong"}
-_BREAKS = {"Paragraph", "Heading", "HtmlBlock", "CodeBlock"}
+_BREAKS = {"Paragraph", "Heading", "CodeBlock"}
 
 
 def _no_pictures(path: str, alt: str) -> Picture:
@@ -109,7 +110,7 @@ class _Reader:
                 self.lifted.append(self.pictures(detail["dest_url"], alt))
             elif tag in _STYLES and event in ("Start", "End"):
                 style = _STYLES[tag] if event == "Start" else None
-            elif event in ("Text", "Html", "InlineHtml", "Code"):
+            elif event in ("Text", "Code"):
                 self._add(spans, tag, "code" if event == "Code" else style)
             elif event in ("SoftBreak", "HardBreak") or (spans and tag in ("Item", "Paragraph")):
                 self._add(spans, " ", None)

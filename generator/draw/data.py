@@ -22,7 +22,6 @@ from ..solver.scope import Scope
 MAX_DRAWS = 2000
 
 Result = TypeVar("Result")
-Rows = Callable[[Chance], Values]  # Gives inputs from a user's data, in place of drawn ones.
 
 
 class RejectedError(UserError):
@@ -35,15 +34,14 @@ def draw(
     chance: Chance,
     form: Format,
     use: Callable[[Scope], Result],
-    rows: Rows | None = None,
+    most: int = MAX_DRAWS,
 ) -> Result:
     """What `use` makes of the first acceptable numbers. It may reject them by raising UserError."""
     reasons: Counter[str] = Counter()
     errors: dict[str, UserError] = {}
-    for _ in range(MAX_DRAWS):
+    for _ in range(most):
         try:
-            inputs = rows(chance) if rows else _inputs(story, level, chance)
-            return use(_acceptable(story, inputs, form, own_data=rows is not None))
+            return use(_acceptable(story, _inputs(story, level, chance), form))
         except TooSlowError:
             raise
         except UserError as error:
@@ -51,7 +49,7 @@ def draw(
             reasons[reason] += 1
             errors[reason] = error
     [(reason, times)] = reasons.most_common(1)
-    raise UserError("errors.no_draw", id=story.id, draws=MAX_DRAWS, times=times, why=errors[reason])
+    raise UserError("errors.no_draw", id=story.id, draws=most, times=times, why=errors[reason])
 
 
 def _inputs(story: Story, level: Level, chance: Chance) -> Values:
@@ -61,12 +59,21 @@ def _inputs(story: Story, level: Level, chance: Chance) -> Values:
     del values[CHANCE]
     if any(len(cells(values.get(name))) > MAX_ROWS for name in story.calculation.inputs):
         raise UserError("errors.many_rows", limit=MAX_ROWS)
-    return values
+    return values | _sampled(story.sample.columns, values, chance) if story.sample else values
 
 
-def _acceptable(story: Story, inputs: Values, form: Format, own_data: bool) -> Scope:
+def _sampled(columns: Values, drawn: Values, chance: Chance) -> Values:
+    """As many rows as were drawn for this difficulty, in the file's order."""
+    name, column = next(iter(columns.items()))
+    rows: set[int] = set()
+    while len(rows) < min(len(drawn[name]), max(len(column) - 1, 2), len(column)):
+        rows.add(chance.below(len(column)))
+    return {name: tuple([column[i] for i in sorted(rows)]) for name, column in columns.items()}
+
+
+def _acceptable(story: Story, inputs: Values, form: Format) -> Scope:
     calculation = story.calculation
-    early, late = _conditions(story, own_data)
+    early, late = _conditions(story)
     _require(early, inputs)
     values = work_out(calculation, inputs)
     _require(late, values)
@@ -86,10 +93,10 @@ def _require(conditions: Sequence[tuple[str, Expr]], values: Values) -> None:
 
 
 @lru_cache(maxsize=2048)
-def _conditions(story: Story, own_data: bool) -> tuple[list[tuple[str, Expr]], ...]:
+def _conditions(story: Story) -> tuple[list[tuple[str, Expr]], ...]:
     """Those that the drawn values settle, to try first, and those that need the steps."""
     calculation = story.calculation
-    texts = (*(() if own_data else story.spec.require), *calculation.spec.require)
+    texts = (*story.spec.require, *calculation.spec.require)
     parsed = [(text, parse(text)) for text in texts]
     derived = {*calculation.steps, *(k for k, v in calculation.inputs.items() if v.default)}
     early = [condition for condition in parsed if derived.isdisjoint(names(condition[1]))]

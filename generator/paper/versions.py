@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from hashlib import sha256
 
 from ..bank.catalogue import Bank
-from ..draw.data import Rows
+from ..bank.sources import Story
 from ..errors import UserError
 from ..formula.chance import Chance
 from ..question.make import make_question
@@ -34,7 +34,6 @@ class Job:
     lang: str
     parallel: bool = False  # Whether all versions show the same concept statements.
     mistakes: Sequence[str] = ()
-    rows: Rows | None = None
 
     def questions(self, version: int) -> list[Question]:
         """One version's questions, in the order of the slots."""
@@ -44,7 +43,7 @@ class Job:
             chance = Chance(self.seed, version, source.id, repeat)
             common = Chance(self.seed, "all", source.id, repeat) if self.parallel else None
             request = Request(
-                self.bank, kind, level, self.lang, chance, common, used, self.mistakes, self.rows
+                self.bank, kind, level, self.lang, chance, common, used, self.mistakes
             )
             questions.append(make_question(source, request))
         return questions
@@ -52,6 +51,8 @@ class Job:
     def code(self, *more: object) -> str:
         """Six letters that tell this paper from others. They hold 30 bits: too few for a seed."""
         asked = [(slot.source.id, slot.kind, slot.level) for slot in self.slots]
+        samples = [slot.source.sample for slot in self.slots if isinstance(slot.source, Story)]
+        more += tuple(sample.digest for sample in samples[:1] if sample)
         digest = sha256(repr((self.seed, asked, list(self.mistakes), more)).encode()).digest()
         return "".join(_CODE_LETTERS[byte % 32] for byte in digest[:6])
 

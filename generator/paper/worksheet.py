@@ -1,6 +1,6 @@
 """A worksheet: a plan from what the teacher names, with each version drawn afresh."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from ..bank.catalogue import OWN_TOPIC, Bank
 from ..bank.schema import LEVELS, Kind, Level, pick
@@ -21,10 +21,11 @@ def plan_worksheet(
     kinds: Sequence[Kind] = (),
     level: Level | None = None,
     mistakes: Sequence[str] = (),
+    narrow: Callable[[list[Source]], list[Source]] = list,
 ) -> list[Slot]:
     """From easy to hard. A topic is asked in every way; a calculation, in its first kind."""
     check_size(count, 1)
-    sources = select(bank, what)
+    sources = narrow(select(bank, what))
     if mistakes:
         sources, kinds = with_mistakes(sources, mistakes), kinds or ["choice"]
     topics = [topic_named(bank, name) for name in what]

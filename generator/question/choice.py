@@ -94,7 +94,7 @@ def _offers(
             offers.append(((scope, trio), (*scores, pairs, *[-(one in made) for one in wanted])))
         return offers
 
-    return draw(story, level, chance, story.format, sets, request.rows if request else None)
+    return draw(story, level, chance, story.format, sets)
 
 
 def _label_scores(scope: Scope, values: Sequence[object]) -> tuple[float, ...]:

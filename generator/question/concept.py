@@ -20,7 +20,8 @@ from .request import Request, finish, option
 
 Statement = tuple[str, bool]  # A pair's name, and which of its two statements.
 
-_TRIES = 50
+_TRIES = 200
+_FRESH_TRIES = 10
 _ANSWERS = [some for size in (1, 2, 3) for some in combinations(range(3), size)]
 
 
@@ -31,9 +32,8 @@ def make(theme: Theme, request: Request) -> Question:
     body: list[Block] = [Paragraph(ask)]
     steps: list[Step] = []
     if request.level == "hard":
-        true = chance.pick(_ANSWERS)
-        names = _pairs(theme, 3, chance, request.used, request.mistakes)
-        statements = [(name, i in true) for i, name in enumerate(names)]
+        truths = [[i in true for i in range(3)] for true in _ANSWERS]
+        statements = _statements(theme, truths, chance, request.used, request.mistakes)
         box, steps, options = _combinations(theme, request.chance.shuffled(statements), request)
         body.append(box)
     else:
@@ -51,7 +51,7 @@ def make(theme: Theme, request: Request) -> Question:
             ]
         )
     request.used.update((theme.id, name) for name, _ in statements)
-    request.used.add(_identity(theme, [name for name, _ in statements]))
+    request.used.add(_identity(theme, statements))
     misjudged = {
         name: say("question.misjudging", lang, fact=plain(_text(theme, (name, True), lang)))
         for name, _ in statements
@@ -75,9 +75,9 @@ def _offers(
 ) -> list[Offer[list[Statement]]]:
     """Sets of four statements, the odd one out first."""
     offers = []
+    truths = [(i == 0) == (level == "easy") for i in range(4)]
     for _ in range(count):
-        names = _pairs(theme, 4, chance, used, forced)
-        statements = [(name, (i == 0) == (level == "easy")) for i, name in enumerate(names)]
+        statements = _statements(theme, [truths], chance, used, forced)
         scores: tuple[float, ...] = ()
         for lang in LANGUAGES:  # All at once, since the language must not change the options.
             scores += text_scores(STATEMENTS, [_plain(theme, one, lang) for one in statements])
@@ -85,28 +85,33 @@ def _offers(
     return offers
 
 
-def _pairs(
-    theme: Theme, count: int, chance: Chance, used: Collection[Hashable], forced: Sequence[str]
-) -> list[str]:
-    """Pairs that may meet, in random order: those new to the paper, as far as they go."""
+def _statements(
+    theme: Theme,
+    patterns: Sequence[Sequence[bool]],
+    chance: Chance,
+    used: Collection[Hashable],
+    forced: Sequence[str],
+) -> list[Statement]:
+    """True and false as in one of the patterns, from pairs new to the paper as far as they go."""
     pairs = theme.file.spec.statements
     for attempt in range(_TRIES):
-        order = chance.shuffled(list(pairs))
-        if (used and attempt < _TRIES // 2) or forced:
+        truths, order = chance.pick(patterns), chance.shuffled(list(pairs))
+        if (used and attempt < _FRESH_TRIES) or forced:
             order.sort(key=lambda name: (name not in forced, (theme.id, name) in used))
         chosen: list[str] = []
         for name in order:
             if not any(name in pairs[met].clashes or met in pairs[name].clashes for met in chosen):
                 chosen.append(name)
-                if len(chosen) == count:
+                if len(chosen) == len(truths):
+                    statements = list(zip(chance.shuffled(chosen), truths, strict=True))
+                    if _identity(theme, statements) not in used:
+                        return statements
                     break
-        if len(chosen) == count and _identity(theme, chosen) not in used:
-            return chance.shuffled(chosen)
     raise UserError("errors.few_statements", id=theme.id)
 
 
-def _identity(theme: Theme, names: Sequence[str]) -> Hashable:
-    return theme.id, frozenset(names)
+def _identity(theme: Theme, statements: Sequence[Statement]) -> Hashable:
+    return theme.id, frozenset(statements)
 
 
 def _combinations(

@@ -10,7 +10,6 @@ from ..bank.sources import Source
 from ..document.markdown import markdown
 from ..document.text import plain
 from ..document.tree import Blocks, Figure, Line, Step
-from ..draw.data import Rows
 from ..formula.chance import Chance
 from .model import Answer, Option, Question
 
@@ -26,7 +25,6 @@ class Request:
     common: Chance | None = None
     used: set[Hashable] = field(default_factory=set)  # What the paper has already asked.
     mistakes: Sequence[str] = ()  # To be among the options.
-    rows: Rows | None = None
 
 
 def option(

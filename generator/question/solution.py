@@ -11,8 +11,10 @@ from ..bank.schema import pick
 from ..document.markdown import markdown
 from ..document.tree import Blocks, Figure, Line, Step
 from ..errors import UserError
-from ..formula.limits import time_limit
+from ..formula.functions.registry import cells
+from ..formula.limits import MAX_ROWS, time_limit
 from ..formula.numbers import Value, is_number, is_whole, rounded, settled
+from ..formula.typed_numbers import read_number
 from ..solver.feedback import feedback, mistake_name
 from ..solver.figure import solution_figure
 from ..solver.given import read_inputs
@@ -21,7 +23,6 @@ from ..solver.paths import Path, paths_of
 from ..solver.scope import Scope
 from ..solver.working import working
 from .model import Answer
-from .typed import read_number
 from .worked import answer_of, in_decimals
 
 SECONDS = 60
@@ -93,6 +94,8 @@ def solution(scope: Scope, got: str | None = None) -> Solution:
 
 def _figure(scope: Scope) -> Figure | None:
     """A user's numbers may be more than a figure can show, such as points in three dimensions."""
+    if any(len(cells(scope.values.get(name))) > MAX_ROWS for name in scope.calculation.inputs):
+        return None
     try:
         if figure := solution_figure(scope):
             figures.validate(figure)

@@ -8,7 +8,11 @@ from ..bank.sources import Story
 from ..document.fill import fill_blocks
 from ..document.phrases import joined, phrase
 from ..document.tree import Block, Blocks, Line, Math, Paragraph, Table
+from ..errors import UserError
 from ..formula.evaluate import evaluate
+from ..formula.functions.registry import cells as all_cells
+from ..formula.limits import MAX_ROWS
+from ..formula.numbers import Value
 from ..formula.syntax import parse
 from ..solver.figure import figure, is_shown
 from ..solver.scope import Scope
@@ -21,7 +25,10 @@ def setting(story: Story, scope: Scope) -> Blocks:
     shows = _plain_shows(story, scope) if story.spec.show is None else story.spec.show
     for show in shows:
         if is_shown(show, scope):
-            blocks += _display(story, show, scope)
+            try:
+                blocks += _display(story, show, scope)
+            except (TypeError, ValueError):
+                raise UserError("errors.bad_display", id=story.id) from None
     return tuple(blocks)
 
 
@@ -74,20 +81,20 @@ def _plain_shows(story: Story, scope: Scope) -> Iterator[Show]:
 
 def _display(story: Story, show: Show, scope: Scope) -> Iterable[Block]:
     def cells(name: str, values: tuple[object, ...]) -> list[Line]:
-        return [scope.cell(name, value) for value in values]
+        return [scope.cell(name, value) for value in _printable(values)]
 
     if show.columns:
         lists = [(scope.heading(n), *cells(n, scope.values[n])) for n in show.columns]
-        if show.across:
-            return [Table(tuple(lists), head_rows=0, head_columns=1)]
-        return [Table(tuple(zip(*lists, strict=True)))]
+        rows = tuple(zip(*lists, strict=True))
+        return [Table(tuple(lists), head_rows=0, head_columns=1) if show.across else Table(rows)]
     if show.lines:
         return [Paragraph((*scope.heading(n), ": ", *scope.line(n))) for n in show.lines]
     if show.grid:
         rows = tuple(tuple(map(scope.say, row)) for row in show.grid)
         return [Table(rows, show.head_rows, show.head_columns)]
     if show.matrix:
-        body = [cells(show.matrix, row) for row in evaluate(parse(show.matrix), scope.values)]
+        table = _printable(evaluate(parse(show.matrix), scope.values))
+        body = [cells(show.matrix, row) for row in table]
         top, left = (
             cells("", evaluate(parse(heads), scope.values)) if heads else []
             for heads in (show.column_heads, show.row_heads)
@@ -100,3 +107,9 @@ def _display(story: Story, show: Show, scope: Scope) -> Iterable[Block]:
     if show.figure:
         return [figure(show, scope)]
     return fill_blocks(story.file.blocks(show.text, scope.lang), scope)
+
+
+def _printable(values: Value) -> Value:
+    if len(all_cells(values)) > MAX_ROWS:
+        raise UserError("errors.many_rows", limit=MAX_ROWS)
+    return values

@@ -44,7 +44,7 @@ def draw_new(
         scope.lang = request.lang
         return scope, use(scope)
 
-    scope, result = draw(story, request.level, request.chance, form, if_new, request.rows)
+    scope, result = draw(story, request.level, request.chance, form, if_new)
     request.used.add(identity(scope))
     return scope, result
 
@@ -62,6 +62,7 @@ def story_fingerprint(story: Story, level: Level, *more: object) -> str:
         [need.formula for need in calculation.needs],
         [calculation.spec.require, spec.require, spec.draw | getattr(spec, level), story.format],
         *more,
+        story.sample and story.sample.digest,
     )
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import cache
 from numbers import Number as PythonNumber
 from typing import Any
 
@@ -10,7 +11,7 @@ from ..bank.schema import Input
 from ..errors import UserError, unknown
 from ..formula.evaluate import Values
 from ..formula.limits import MAX_CELLS, bounded
-from ..formula.numbers import Value, exact
+from ..formula.numbers import Value, exact, is_exact
 
 
 def input_named(calculation: Calculation, name: str) -> str | None:
@@ -66,7 +67,7 @@ def _value(spec: Input, given: Any) -> Value:
     if spec.shape == "number":
         raise UserError("errors.needs_one")
     if spec.shape == "labels":
-        return _labels(items)
+        return labels_of(items)
     if spec.shape == "list" or (spec.shape == "any" and not _is_list(items[0])):
         return tuple(map(_number, items))
     table = tuple(tuple(map(_number, row if _is_list(row) else [row])) for row in items)
@@ -88,6 +89,8 @@ def _filled(items: Any) -> Any:
 
 
 def _number(given: Any) -> Value:
+    if is_exact(given):
+        return given
     if isinstance(given, str | PythonNumber) and not isinstance(given, bool):
         return exact(given)
     if _is_list(given):
@@ -95,9 +98,9 @@ def _number(given: Any) -> Value:
     return exact({"True": 1, "False": 0}.get(str(given), str(given)))
 
 
-def _labels(items: list[Any]) -> Value:
+def labels_of(items: list[Any]) -> Value:
     """Numbers if they all are, so that 1 and 1.0 are one label; otherwise text."""
     try:
-        return tuple(map(_number, items))
-    except UserError:
+        return tuple(map(cache(_number), items))
+    except (UserError, TypeError):
         return tuple(_filled(bounded(str(item).strip())) for item in items)

@@ -20,6 +20,7 @@ class Path:
         self.steps = [name for name in used if name in self.formulas]
         self.shown = [name for name in self.steps if not calculation.steps[name].hide]
         self.likely = len(mistakes) == 1 and calculation.mistakes[mistakes[0]].likely
+        self.slots: dict[str, str] = {}  # Where `Paths.wrong_answers` leaves its steps' values.
 
     @cached_property
     def program(self) -> Program:
@@ -36,16 +37,17 @@ class Path:
                 changed.append(name)
         return changed
 
-    @cached_property
-    def _redo(self) -> Program:
-        return program((name, self.formulas[name]) for name in self.changed)
-
     def values(self, right: Values) -> Values:
         """Every step's value along this path, given those along the right one."""
-        values = dict(right)
+        values, to_do = dict(right), []
         for name in self.changed:
-            values.pop(name, None)
-        run(self._redo, values)
+            if (slot := self.slots.get(name, "")) in right:
+                values[name] = right[slot]
+            else:
+                values.pop(name, None)
+                to_do.append((name, self.formulas[name]))
+        if to_do:
+            run(program(to_do), values)
         return values
 
 
@@ -96,7 +98,7 @@ class Paths:
             if slot is None:
                 slot = self._slots[formula] = f"#{len(self._shared)}"
                 self._shared[slot] = formula
-            renamed[name] = Expr("name", leaf=slot)
+            renamed[name], path.slots[name] = Expr("name", leaf=slot), slot
         answer = renamed.get(path.calculation.answer)
         if answer is None or (len(path.mistakes) > 1 and answer.leaf in self._answers.values()):
             return False
@@ -106,14 +108,16 @@ class Paths:
     def wrong_answers(
         self, right: Values, reach: Reach = Reach.ALL_PAIRS, pairs: bool = True
     ) -> list[tuple[Path, Value]]:
-        """What each mistake gives, where it gives anything: the simplest and likeliest first."""
+        """What each mistake gives, where it gives anything: the simplest and likeliest first.
+
+        The steps on the way are left in `right`, under names that no formula can use.
+        """
         reach = reach if pairs else Reach.SINGLES
         if len(self._plans) <= reach:
             self._extend(reach)
         steps, answers = self._plans[reach]
-        values = dict(right)
-        run(steps, values)
-        return [(path, values[slot]) for path, slot in answers if slot in values]
+        run(steps, right)
+        return [(path, right[slot]) for path, slot in answers if slot in right]
 
 
 def _can_combine(calculation: Calculation, first: str, second: str) -> bool:

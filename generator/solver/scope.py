@@ -12,7 +12,7 @@ from ..document.tree import Line, Math
 from ..errors import unknown
 from ..formula.evaluate import Values
 from ..formula.latex import Tex, as_text
-from ..formula.limits import MAX_ROWS
+from ..formula.limits import MAX_ROWS, check_time
 from ..formula.numbers import Number, Value, fixed
 from .display import GUARD, Written, answer_parts, as_given, on_the_way, typeset
 
@@ -54,6 +54,7 @@ class Scope:
             return self.word(value)
         if type(value) is not tuple:
             return (self.written(name, value).span,)
+        check_time()
         items = [("…",) if v is None else self.cell(name, v) for v in shortened(value, MAX_ROWS)]
         return joined(items, ", ")
 

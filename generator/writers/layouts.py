@@ -18,7 +18,7 @@ _BUFFER = 200  # pieces of a page to encode at a time
 
 @cache
 def environment() -> Environment:
-    """Every layout is given `lang`, and can call `t("area.key")` for wording in that language."""
+    """Every layout is given `lang`, and can call `t(key)` for wording in that language."""
     jinja = Environment(
         loader=FileSystemLoader(data_folder("templates")),
         autoescape=select_autoescape(["html", "xml"]),

@@ -27,6 +27,7 @@ _TAGS = {
     "code": ("<code>", "</code>"),
     "stress": ("<strong><u>", "</u></strong>"),
 }
+_SCROLLS = ' tabindex="0"'  # What may be wider than a phone has to scroll by keyboard too.
 
 
 class Html:
@@ -48,10 +49,12 @@ class Html:
 
     def formula(self, formula: Formula) -> str:
         pieces = "<wbr/>".join([self.math(part, True) for part in formula.parts])
-        return f'<div class="formula">{pieces}</div>'
+        wide = max(map(len, formula.parts), default=0) > 28
+        return f'<div class="formula"{_SCROLLS * wide}>{pieces}</div>'
 
     def table(self, table: Table) -> str:
-        return f'<div class="table"><table>{self.rows(table)}</table></div>'
+        wide = len(table.rows[0]) > 3
+        return f'<div class="table"{_SCROLLS * wide}><table>{self.rows(table)}</table></div>'
 
     def box(self, box: Box) -> str:
         title = f'<p class="box-title">{escape(box.title)}</p>' if box.title else ""

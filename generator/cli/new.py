@@ -1,0 +1,44 @@
+"""`examsmith new`."""
+
+from pathlib import Path
+
+import click
+
+from ..api.arguments import language, one_of
+from ..bank.catalogue import Bank
+from ..bank.starters import STARTERS, starter
+from ..writers.files import File, save
+from . import options
+from .options import named, option
+from .output import print_bytes, print_files
+from .shell import Command, word
+
+
+@click.command("new", cls=Command)
+@click.argument("name")
+@option("--from", "model", metavar="ID", help="new.from_help")
+@option("--kind", default=STARTERS[0], help="new.kind_help", **named(*STARTERS))
+@option("-o", "--out", type=click.Path(), metavar="DIR", help="new.out_help")
+@options.lang
+@options.bank
+@options.force
+def command(
+    name: str,
+    model: str | None,
+    kind: str,
+    out: str | None,
+    lang: str,
+    bank: tuple[Path, ...],
+    force: bool,
+) -> None:
+    given = Path(name.removesuffix(".toml"))
+    opened = Bank(folder for folder in bank if folder.exists())
+    kind = one_of("kind", kind, STARTERS)
+    file_name, content = starter(opened, given.name, kind, model, language(lang))
+    if out == "-":
+        print_bytes([content])
+        return
+    folder = Path(out or (bank[0] if bank else ".")) / given.parent
+    written = save([File("question", file_name, [content])], folder, force)
+    print_files(written)
+    click.echo(word("new.next", path=written[0][1]))

@@ -1,0 +1,45 @@
+"""Reads a number as people type it."""
+
+import re
+import unicodedata
+from typing import Literal, NamedTuple
+
+from ..errors import UserError
+from .numbers import Number, exact
+
+Comma = Literal["decimal", "thousands", "either"]
+_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
+
+
+class Typed(NamedTuple):
+    value: Number
+    places: int | None  # None for a fraction, which is exact.
+    percent: bool
+
+    def as_share(self) -> "Typed":
+        """80% as 0.80."""
+        if not self.percent:
+            return self
+        return Typed(self.value / 100, None if self.places is None else self.places + 2, False)
+
+
+def read_number(text: str, comma: Comma = "either") -> Typed:
+    """Reads 5.67, 17/3, 5,67, 11.46% and −3.
+
+    In 1,234 the comma may group thousands or mark decimals. `comma` says which; with "either",
+    such a number is refused.
+    """
+    typed = unicodedata.normalize("NFKC", text).strip().replace("⁄", "/")
+    typed = re.sub(r"\s*([-/%])\s*", r"\1", re.sub("[−–]", "-", typed))
+    digits = typed.removesuffix("%")
+    doubtful = _GROUPED.fullmatch(digits) and len(re.findall("[,.]", digits)) == 1
+    if doubtful and comma == "either":
+        raise UserError("errors.ambiguous_comma", text=typed)
+    grouped = comma == "thousands" if doubtful else _GROUPED.fullmatch(digits)
+    digits = digits.replace(",", "" if grouped else ".")
+    try:
+        value = exact(digits)
+    except UserError:
+        raise UserError("errors.not_a_number", text=text[:40]) from None
+    places = None if re.search("[/eE]", digits) else len(digits.partition(".")[2])
+    return Typed(value, places, typed.endswith("%"))
