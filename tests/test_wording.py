@@ -1,0 +1,30 @@
+import re
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from examsmith.wording import PLACEHOLDER, data_folder
+
+ROOT = Path(__file__).parent.parent
+AREAS = {
+    path.stem: tomllib.loads(path.read_text(encoding="utf-8"))
+    for path in sorted((data_folder("templates") / "wording").glob("*.toml"))
+}
+
+
+@pytest.mark.parametrize("area", AREAS)
+def test_every_sentence_is_in_both_languages_with_the_same_values(area):
+    for key, texts in AREAS[area].items():
+        assert texts.keys() == {"en", "ko"}, key
+        assert set(PLACEHOLDER.findall(texts["en"])) == set(PLACEHOLDER.findall(texts["ko"])), key
+
+
+def test_every_key_that_the_code_names_exists():
+    call = re.compile(
+        r"""\b(?:UserError|RejectedError|say|phrase|word|t)\(\s*["'](\w+)\.([\w-]+)["']"""
+    )
+    sources = [*ROOT.glob("generator/**/*.py"), *ROOT.glob("templates/**/*.html")]
+    named = {found for path in sources for found in call.findall(path.read_text(encoding="utf-8"))}
+    assert len(named) > 100
+    assert not [(area, key) for area, key in named if key not in AREAS.get(area, {})]
