@@ -104,7 +104,7 @@ def inherit(own: QuestionSpec, model: QuestionSpec) -> QuestionSpec:
     """A question that is `like` another: its own keys win, and tables merge entry by entry."""
     changes = {}
     for key, value in structs.asdict(own).items():
-        if isinstance(value, dict):
+        if isinstance(value, dict) and isinstance(getattr(model, key), dict):
             replaced = own.draw if key in LEVELS else ()
             changes[key] = {
                 k: v for k, v in getattr(model, key).items() if k not in replaced
