@@ -55,7 +55,7 @@ def test_key_agrees_with_an_oracle(name, seed):
     expected = ORACLES[name](**question.data)
     calculation = BANK.calculation(name)
     ours = to_json(solved(calculation, question.data, "en").values[calculation.answer])
-    assert ours == pytest.approx(expected, rel=1e-9, abs=1e-7)
+    assert ours == expected or ours == pytest.approx(expected, rel=1e-9, abs=1e-7)
     answer = question.answer
     if answer.value is not None:
         assert answer.value == pytest.approx(expected, rel=1e-9, abs=1e-7)
