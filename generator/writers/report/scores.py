@@ -28,7 +28,7 @@ def _fill(marks: Marks, book: Any) -> None:
         return [result.student.name, *[result.student.number] * numbered, result.version]
 
     def scores(result: Result) -> list[Cell]:
-        row = [*who(result), *map(float, (result.score, result.out_of, words.percent(result)))]
+        row = [*who(result), *map(float, (result.score, result.out_of, round(result.percent, 2)))]
         row.append(words.verdict(result, lang))
         if several:
             row += [float(subject.score) for subject in result.subjects]

@@ -22,11 +22,6 @@ def points(number: Fraction | float | None) -> str:
     return digits(number, 2).rstrip("0").rstrip(".")
 
 
-def percent(result: Result) -> Fraction:
-    """To one decimal, rounded down, so that a fail never shows as the pass mark."""
-    return Fraction(result.percent * 10 // 1, 10)
-
-
 def verdict(result: Result, lang: str) -> str:
     if result.absent:
         return say("grade.absent", lang)
