@@ -1,21 +1,19 @@
-"""Judges a number as a student types it."""
+"""Reads and judges an answer as a student types it."""
 
 import re
 import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from ..errors import UserError
 from ..formula.numbers import Number, exact, rounded
+from ..formula.typed_numbers import Typed, read_number
 from .model import Option, Question
 
-Comma = Literal["decimal", "thousands", "either"]
-_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
+__all__ = ["Band", "Verdict", "bands", "judge", "read_number", "read_numbers", "read_option"]
 
-
-class Typed(NamedTuple):
-    value: Number
-    places: int | None  # None for a fraction, which is exact.
-    percent: bool
+_MOST_PLACES = 22  # that can be typed, with the two that a percent sign adds
 
 
 class Verdict(NamedTuple):
@@ -23,43 +21,73 @@ class Verdict(NamedTuple):
     trap: Option | None = None  # What a known mistake gives, if the number is that.
 
 
-def read_number(text: str, comma: Comma = "either") -> Typed:
-    """Reads 5.67, 17/3, 5,67, 11.46% and −3.
+class Band(NamedTuple):
+    """The numbers, both ends included, that earn one verdict."""
 
-    In 1,234 the comma may group thousands or mark decimals. `comma` says which; with "either",
-    such a number is refused.
-    """
-    typed = unicodedata.normalize("NFKC", text).strip().replace("⁄", "/")
-    typed = re.sub(r"\s*([-/%])\s*", r"\1", re.sub("[−–]", "-", typed))
-    digits = typed.removesuffix("%")
-    doubtful = _GROUPED.fullmatch(digits) and len(re.findall("[,.]", digits)) == 1
-    if doubtful and comma == "either":
-        raise UserError("errors.ambiguous_comma", text=typed)
-    grouped = comma == "thousands" if doubtful else _GROUPED.fullmatch(digits)
-    digits = digits.replace(",", "" if grouped else ".")
-    try:
-        value = exact(digits)
-    except UserError:
-        raise UserError("errors.not_a_number", text=text[:40]) from None
-    places = None if re.search("[/eE]", digits) else len(digits.partition(".")[2])
-    return Typed(value, places, typed.endswith("%"))
+    low: Number
+    high: Number
+    verdict: Verdict
+    places: int | None = None  # If set, it holds only a number typed with that many decimals.
+
+
+def read_numbers(text: str, count: int) -> list[Typed]:
+    """Reads a list of known length: `2, -3, 2`, `2 -3 2`, `(2,-3,2)` or `0,5; 1,5`."""
+    if count == 1:
+        return [read_number(text)]
+    listed = re.sub(r"\s*/\s*", "/", " ".join(unicodedata.normalize("NFKC", text).split()))
+    for between in (";", ", ", " ", "[ ,;]"):
+        parts = [bare for part in re.split(between, listed) if (bare := part.strip(" ,;()[]"))]
+        if len(parts) == count:
+            return [read_number(part) for part in parts]
+    raise UserError("drill.needs_values", count=count)
+
+
+def read_option(question: Question, text: str, lang: str) -> int:
+    """The position, from 0, of the option given as 2, B or ②, or as its own number."""
+    options = question.options
+    typed = unicodedata.normalize("NFKC", text).strip("(). ").upper().removesuffix("번")
+    for place, letter in enumerate("ABCDE"[: len(options)]):
+        if typed in (letter, str(place + 1)):
+            # Beside options lettered A to D, a plain 2 may as well mean the option that says 2.
+            others = [option.text for option in options if option is not options[place]]
+            if lang != "ko" and typed == text.strip() and typed in others:
+                raise UserError("drill.letter_or_value", text=typed)
+            return place
+    if all(option.value is not None for option in options):
+        with suppress(UserError):
+            number = read_number(text)
+            value = (number if question.answer.unit else number.as_share()).value
+            for place, option in enumerate(options):
+                shown = read_number(option.text)
+                if shown.value == (rounded(value, shown.places) if shown.places else value):
+                    return place
+    raise UserError("drill.not_an_option", count=len(options), letter="ABCDE"[len(options) - 1])
+
+
+def bands(question: Question) -> Iterator[Band]:
+    """For a `number` question. The first that holds a number decides; any other is wrong."""
+    answer = question.answer
+    tolerance = exact(answer.tolerance or 0)
+
+    def around(text: str, verdict: Verdict) -> Band:
+        middle = exact(text.rstrip("%"))
+        return Band(middle - tolerance, middle + tolerance, verdict)
+
+    yield around(answer.text, Verdict("right"))
+    for trap in question.traps:
+        yield around(trap.text, Verdict("wrong", trap))
+    for places in range(min(answer.decimals, _MOST_PLACES)):
+        is_short = answer.exact and len(answer.exact) <= 20  # `exact` reads no longer numbers.
+        unrounded = exact(answer.exact if is_short else f"{answer.value:.15f}")
+        if places or abs(unrounded) >= 1:
+            short = rounded(unrounded, places)
+            yield Band(short, short, Verdict("too_few_digits"), places)
 
 
 def judge(question: Question, typed: Typed) -> Verdict:
     """For a `number` question. It needs nothing but the question, so a record is enough."""
-    answer = question.answer
-    value, places = typed.value, typed.places
-    if typed.percent and not answer.unit:  # 80% for 0.80
-        value, places = value / 100, None if places is None else places + 2
-    tolerance = exact(answer.tolerance or 0)
-    key = exact(answer.text.rstrip("%"))
-    if abs(value - key) <= tolerance:
-        return Verdict("right")
-    for trap in question.traps:
-        if abs(value - exact(trap.text.rstrip("%"))) <= tolerance:
-            return Verdict("wrong", trap)
-    if places is not None and places < answer.decimals:
-        unrounded = exact(answer.exact or f"{answer.value:.15f}")
-        if value == rounded(unrounded, places) and (places or abs(unrounded) >= 1):
-            return Verdict("too_few_digits")
+    value, places, _ = typed if question.answer.unit else typed.as_share()
+    for band in bands(question):
+        if band.low <= value <= band.high and band.places in (None, places):
+            return band.verdict
     return Verdict("wrong")

@@ -1,0 +1,155 @@
+"""A student's answers and running tallies, in SQLite. docs/studying.md describes the file."""
+
+import sqlite3
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from time import time
+
+import msgspec
+from platformdirs import user_data_path
+
+from ..errors import UserError
+from ..question.model import Question
+from .schedule import Mark, Tally, reviewed
+
+SCHEMA_VERSION = 1
+AVOIDED_ENOUGH = 2  # times running, after which a mistake is no longer offered on purpose
+
+_APPLICATION_ID = int.from_bytes(b"ExSm")
+_WAIT_SECONDS = 30  # for another drill's commit
+_SCHEMA = (
+    """CREATE TABLE answers (
+        id INTEGER PRIMARY KEY, at REAL NOT NULL, skill TEXT NOT NULL, question TEXT NOT NULL,
+        kind TEXT NOT NULL, difficulty TEXT NOT NULL, given TEXT NOT NULL, mark TEXT NOT NULL,
+        mistakes TEXT NOT NULL)""",
+    """CREATE TABLE skills (
+        skill TEXT PRIMARY KEY, answered INTEGER NOT NULL, correct INTEGER NOT NULL,
+        form REAL NOT NULL, state INTEGER NOT NULL, step INTEGER, stability REAL NOT NULL,
+        difficulty REAL NOT NULL, due REAL NOT NULL, reviewed REAL NOT NULL) WITHOUT ROWID""",
+    """CREATE TABLE mistakes (
+        skill TEXT, mistake TEXT, made INTEGER NOT NULL, avoided INTEGER NOT NULL,
+        last REAL NOT NULL, PRIMARY KEY (skill, mistake)) WITHOUT ROWID""",
+    f"PRAGMA application_id = {_APPLICATION_ID}",
+    f"PRAGMA user_version = {SCHEMA_VERSION}",
+)
+
+
+class Habit(msgspec.Struct, frozen=True, array_like=True):
+    """A mistake that the student has made in one skill."""
+
+    skill: str
+    mistake: str
+    made: int
+    avoided: int  # times running, since it was last made
+    last: float
+
+    @property
+    def is_open(self) -> bool:
+        return self.avoided < AVOIDED_ENOUGH
+
+
+class History:
+    """Every call is one transaction on its own connection, so any thread or process may call."""
+
+    def __init__(self, path: Path | None = None, clock: Callable[[], float] = time) -> None:
+        self.path = path or user_data_path("examsmith", appauthor=False) / "history.sqlite"
+        self.clock = clock
+        self._is_sound = False
+
+    def tallies(self) -> dict[str, Tally]:
+        with self._errors():
+            tallies = msgspec.convert(self._read("SELECT * FROM skills"), list[Tally])
+        return {tally.skill: tally for tally in tallies}
+
+    def habits(self, skill: str | None = None) -> list[Habit]:
+        """Of one skill or of all, the latest first."""
+        where, values = ("WHERE skill = ?", [skill]) if skill else ("", [])
+        with self._errors():
+            rows = self._read(f"SELECT * FROM mistakes {where} ORDER BY last DESC", values)
+            return msgspec.convert(rows, list[Habit])
+
+    def record(
+        self,
+        question: Question,
+        given: str,
+        mark: Mark,
+        made: Collection[str] = (),
+        avoided: Collection[str] = (),
+    ) -> None:
+        """When this returns, the answer and all that follows from it are on disk."""
+        skill = question.skill
+        with self._errors(), self._writing() as db:
+            now = self.clock()
+            asked = (skill, question.id, question.kind, question.difficulty)
+            db.execute(
+                "INSERT INTO answers VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (now, *asked, given, mark, ",".join(made)),
+            )
+            row = db.execute("SELECT * FROM skills WHERE skill = ?", [skill]).fetchone()
+            tally = reviewed(skill, row and msgspec.convert(row, Tally), mark, now)
+            db.execute(
+                "REPLACE INTO skills VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                msgspec.structs.astuple(tally),
+            )
+            db.executemany(
+                "UPDATE mistakes SET avoided = avoided + 1 WHERE skill = ? AND mistake = ?",
+                [(skill, mistake) for mistake in avoided],
+            )
+            db.executemany(
+                "INSERT INTO mistakes VALUES (?, ?, 1, 0, ?) ON CONFLICT (skill, mistake) "
+                "DO UPDATE SET made = made + 1, avoided = 0, last = excluded.last",
+                [(skill, mistake, now) for mistake in made],
+            )
+
+    def _read(self, query: str, values: Sequence[str] = ()) -> list[object]:
+        if not self.path.exists():  # Looking creates nothing.
+            return []
+        with self._connection() as db:
+            db.execute("BEGIN")
+            return db.execute(query, values).fetchall() if self._has_tables(db) else []
+
+    @contextmanager
+    def _writing(self) -> Iterator[sqlite3.Connection]:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        with self._connection() as db:
+            # The lock comes before the tally is read, so two drills cannot both update the old one.
+            db.execute("BEGIN IMMEDIATE")
+            if not self._has_tables(db):
+                for statement in _SCHEMA:
+                    db.execute(statement)
+            elif not self._is_sound:  # Once: damage among old answers would otherwise go unseen.
+                [verdict] = db.execute("PRAGMA quick_check(1)").fetchone()
+                if verdict != "ok":
+                    raise UserError("drill.damaged_history", path=self.path)
+            self._is_sound = True
+            yield db
+            db.execute("COMMIT")  # Closing without it rolls back.
+
+    def _connection(self) -> closing[sqlite3.Connection]:
+        return closing(sqlite3.connect(self.path, _WAIT_SECONDS, isolation_level=None))
+
+    def _has_tables(self, db: sqlite3.Connection) -> bool:
+        """False for an empty file. Anything but that or a history that we know is refused."""
+        [owner] = db.execute("PRAGMA application_id").fetchone()
+        [version] = db.execute("PRAGMA user_version").fetchone()
+        if (owner, version) == (_APPLICATION_ID, SCHEMA_VERSION):
+            return True
+        if owner == _APPLICATION_ID and version > SCHEMA_VERSION:
+            raise UserError("drill.newer_history", path=self.path, version=version)
+        if owner or version or db.execute("SELECT 1 FROM sqlite_master").fetchone():
+            raise UserError("drill.damaged_history", path=self.path)
+        return False
+
+    @contextmanager
+    def _errors(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise UserError("drill.no_history", path=self.path, detail=error.strerror) from None
+        except (sqlite3.DatabaseError, msgspec.ValidationError) as error:
+            # A missing table is a plain SQLITE_ERROR. Locks and full disks have their own codes.
+            code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR)
+            if isinstance(error, sqlite3.OperationalError) and code != sqlite3.SQLITE_ERROR:
+                raise UserError("drill.no_history", path=self.path, detail=error) from None
+            raise UserError("drill.damaged_history", path=self.path) from None

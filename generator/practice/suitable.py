@@ -1,0 +1,84 @@
+"""Whether a question can do what a sitting needs of it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Any
+
+from ..bank.schema import Level
+from ..bank.sources import Source, Story
+from ..document.text import plain
+from ..document.tree import Figure, Picture
+from ..document.walk import spans_in
+from ..draw.data import RejectedError, draw
+from ..formula.chance import Chance
+from ..formula.limits import time_limit
+from ..options.wrong import trios, wrong_answers
+from ..question.make import SECONDS
+from ..question.model import Question
+from ..solver.scope import Scope
+
+_MOST_FORCED = 2  # The third wrong option stays free, to keep the set from being guessed.
+_PROBES = 25
+_NUMBER = re.compile(r"\d+(?:\.\d+)?")
+
+
+def offerable(source: Source, level: Level, mistakes: Sequence[str]) -> tuple[str, ...]:
+    """The first of those mistakes that can be options together. The bank may have lost some."""
+    if not isinstance(source, Story):
+        return tuple(filter(source.file.spec.statements.__contains__, mistakes))[:_MOST_FORCED]
+    chosen: tuple[str, ...] = ()
+    for mistake in filter(source.calculation.mistakes.__contains__, mistakes):
+        if len(chosen) < _MOST_FORCED and _can_offer(source, level, (*chosen, mistake)):
+            chosen += (mistake,)
+    return chosen
+
+
+@lru_cache(maxsize=4096)
+def _can_offer(story: Story, level: Level, mistakes: tuple[str, ...]) -> bool:
+    """A few draws tell. The maker of questions would give up only after thousands."""
+    chance = Chance(story.id, level)
+
+    def fits(scope: Scope) -> bool:
+        try:
+            return bool(trios(wrong_answers(scope), scope.format, chance, 1, mistakes))
+        except RejectedError:
+            return False
+
+    with time_limit(SECONDS):
+        return any(draw(story, level, chance, story.format, fits) for _ in range(_PROBES))
+
+
+def works_as_text(question: Question) -> bool:
+    """Whether the text, with each picture's alternative, holds the numbers that are needed."""
+    pictures = [block for block in question.body if isinstance(block, Figure | Picture)]
+    if not pictures:
+        return True
+    texts = [*(plain((span,)) for span in spans_in(question.body)), *(p.alt for p in pictures)]
+    written = Counter(map(float, _NUMBER.findall(" ".join(texts))))
+
+    def is_told(data: Any) -> bool:
+        needed = Counter(_sizes(data))
+        return bool(needed) and needed <= written
+
+    return is_told(question.data) or all(
+        isinstance(picture, Figure) and all(map(is_told, _to_read(picture))) for picture in pictures
+    )
+
+
+def _to_read(figure: Figure) -> list[Any]:
+    """Its series of values or, if it has none, its single numbers. 1, 2, 3… only marks an axis."""
+    data = figure.data
+    if figure.kind == "dendrogram":  # The rest of a merge only names its branches.
+        return [[height for *_, height in data["merges"]], *filter(None, [data.get("cut")])]
+    series = [one for one in data.values() if isinstance(one, list) and any(_sizes(one))]
+    return [one for one in series if one != list(range(1, len(one) + 1))] or [data]
+
+
+def _sizes(data: Any) -> Iterator[float]:
+    if isinstance(data, dict | list):
+        for item in data.values() if isinstance(data, dict) else data:
+            yield from _sizes(item)
+    elif not isinstance(data, str):
+        yield abs(data)

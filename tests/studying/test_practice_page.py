@@ -1,0 +1,212 @@
+import re
+
+import examsmith
+import pytest
+from examsmith.paper.model import Exam, Subject
+from examsmith.question.typed import judge, read_number
+from examsmith.writers import practice
+from msgspec.structs import replace
+from pages import assert_usable
+from playwright.sync_api import expect
+
+SEED = 987654321987
+RULES = Exam((Subject("R&D <one>", 3, 0.1, 40), Subject("Two", 2, 0.1, 40)), 10, 60, penalty=0.25)
+NO_STORAGE = "Object.defineProperty(window, 'localStorage', { get() { throw new Error('no'); } })"
+
+
+@pytest.fixture
+def written(tmp_path):
+    return lambda paper: examsmith.write(paper, tmp_path, format="practice", force=True)[0][1]
+
+
+def sheet(n=5, kind="choice", **more):
+    return examsmith.worksheet("mse", **{"n": n, "versions": 2, "kind": kind, "seed": SEED} | more)
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def pick(page, position):
+    page.locator(".options button").nth(position).click()
+
+
+def sit(page, questions, pattern):
+    """In the pattern, + is a right answer, - a wrong one and . a blank."""
+    for place, (question, sign) in enumerate(zip(questions, pattern, strict=True)):
+        page.locator(".numbers button").nth(place).click()
+        if sign != ".":
+            pick(page, (question.key + (sign == "-")) % 4)
+
+
+def hand_in(page):
+    button(page, "Hand in").click()
+    page.locator("#confirmed").click()
+
+
+def test_the_command_writes_one_page_without_the_seed(cli, tmp_path):
+    cli("worksheet", "mse", "-n", 2, "--practice", "--seed", SEED)
+    [path] = tmp_path.glob("output/*.html")
+    text = path.read_text(encoding="utf-8")
+    assert text.count("<template") == 2 * 6
+    assert str(SEED) not in text + path.name
+
+
+def test_no_student_is_named_and_variants_stop_at_the_limits(written, monkeypatch):
+    paper = sheet(versions=12)
+    named = [replace(version, student="Minji Example") for version in paper.versions]
+    text = written(replace(paper, exam=RULES, versions=named)).read_text(encoding="utf-8")
+    assert "Minji" not in text
+    assert text.count("<template") == 5 * 10
+    monkeypatch.setattr(practice, "MAX_MEGABYTES", 0.3)
+    path = written(paper)
+    assert 5 <= path.read_text(encoding="utf-8").count("<template") < 5 * 10
+    assert path.stat().st_size <= 300_000
+    with pytest.raises(examsmith.UserError, match="fewer questions"):
+        written(sheet(n=60, versions=1))
+
+
+@pytest.mark.parametrize("storage", [True, False])
+def test_worksheet_by_keyboard_and_across_a_reload(page, written, storage):
+    paper = sheet(title="R&D: a<b, </script>")
+    first, second = (version.questions[0] for version in paper.versions)
+    wrong = (first.key + 1) % 4
+    if not storage:
+        page.add_init_script(NO_STORAGE)
+    page.goto(written(paper).as_uri())
+    expect(page.locator("h1")).to_have_text("R&D: a<b, </script>")
+    expect(page.locator(".feedback")).to_be_hidden()
+    for key in ["Tab"] * (wrong + 1) + ["Enter"]:
+        page.keyboard.press(key)
+    expect(page.locator(".verdict")).to_be_focused()
+    page.reload()
+    mistake = first.mistake_names[first.options[wrong].mistakes[0]]
+    expect(page.locator(".verdict")).to_contain_text(mistake)
+    expect(page.locator(".steps")).to_be_visible()
+    expect(page.locator("#unsaved")).to_be_visible(visible=not storage)
+    button(page, "Another like this").press("Enter")
+    expect(page.locator("#context")).to_have_text("Variant 2 of 2")
+    pick(page, second.key)
+    expect(page.locator(".verdict")).to_have_text("Right.")
+    expect(page.locator("#tally")).to_have_text("1 / 5")
+    expect(button(page, "Try this again")).to_be_visible()
+
+
+def test_variants_line_up_when_a_version_is_shuffled(page, written):
+    paper = sheet(n=2)
+    a, b = paper.versions
+    moved = replace(b, questions=b.questions[::-1], order=(1, 0))
+    page.goto(written(replace(paper, versions=[a, moved])).as_uri())
+    pick(page, 0)
+    button(page, "Another like this").click()
+    texts = [option.text.replace("-", "−") for option in b.questions[0].options]
+    expect(page.locator(".options button > :last-child")).to_have_text(texts)
+
+
+def test_a_typed_number(page, written, own):
+    paper = examsmith.worksheet("example", n=1, kind="number", bank=own(), lang="ko", seed=1)
+    page.goto(written(paper).as_uri())
+    for text, notice in [("다섯", "읽을 수 없습니다"), ("5,670", "쉼표"), ("5.7", "자릿수")]:
+        page.fill("#typed", text)
+        page.keyboard.press("Enter")
+        expect(page.locator("#notice")).to_contain_text(notice)
+    page.fill("#typed", "17")
+    page.reload()
+    page.press("#typed", "Enter")
+    expect(page.locator(".verdict")).to_contain_text("17은 오차제곱의 합이다")
+    page.click("summary")
+    assert_usable(page)
+
+    known = {"17/3": "right", "5,67": "right", "5.665": "right", "5.675": "right", "567 %": "right"}
+    known |= {"5.6751": "wrong", "5.70": "wrong", "6": "short", "-17/-3": "right", "1/0": "blank"}
+    odd = ["", ".", "5.", "+.5", "−3", "５.６７", "567e-2", "1e", "1/2/3", "1,234.5", "570%", "7/3"]
+    for text in [*known, *odd]:
+        try:
+            outcome = judge(paper.versions[0].questions[0], read_number(text)).outcome
+        except examsmith.UserError:
+            outcome = "blank"
+        in_page = page.evaluate("text => judge(variants[0][0], text).outcome", text)
+        assert in_page == outcome.replace("too_few_digits", "short") == known.get(text, in_page)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "outcome", "rows"),
+    [
+        ("++.+.", "Pass", ["2 0 0.2 / 0.3", "1 0 0.1 / 0.2", "3 0 0.3 / 0.5"]),  # Exactly 60%.
+        ("++-+.", "Not a pass", ["2 1 0.18 / 0.3", "1 0 0.1 / 0.2", "3 1 0.28 / 0.5"]),
+        ("+++..", "Not a pass", ["3 0 0.3 / 0.3", "minimum 0 0 0 / 0.2", "3 0 0.3 / 0.5"]),
+        ("--...", "Not a pass", ["minimum 0 2 −0.05 / 0.3", "0 0 0 / 0.2", "0 2 −0.05 / 0.5"]),
+    ],
+)
+def test_exam_marks(page, written, pattern, outcome, rows):
+    paper = replace(sheet(), exam=RULES)
+    page.goto(written(paper).as_uri())
+    button(page, "Start").click()
+    sit(page, paper.versions[0].questions, pattern)
+    hand_in(page)
+    expect(page.locator("#outcome")).to_have_text(outcome)
+    shown = [" ".join(text.split()) for text in page.locator("#marks tr").all_inner_texts()[1:]]
+    assert shown[0].startswith("R&D <one>")
+    assert all(text.endswith(row) for text, row in zip(shown, rows, strict=True)), shown
+
+
+def test_exam_from_start_to_another_version(page, written):
+    paper = replace(sheet(), exam=RULES)
+    key = paper.versions[0].questions[0].key
+    page.clock.install(time=0)
+    page.goto(written(paper).as_uri())
+    button(page, "Start").click()
+    for position in (key, key):
+        pick(page, position)
+    expect(page.locator("[aria-pressed=true]")).to_have_count(0)
+    for position in ((key + 1) % 4, key):
+        pick(page, position)
+    expect(page.locator(".feedback")).to_be_hidden()
+    page.clock.fast_forward("04:00")
+    page.reload()
+    expect(page.locator("#clock")).to_have_text(re.compile(r"6:00|5:\d\d"))
+    expect(page.locator(".options button").nth(key)).to_have_attribute("aria-pressed", "true")
+    assert_usable(page)
+    button(page, "Hand in").click()
+    expect(page.locator("#unanswered")).to_have_text("4")
+    page.clock.fast_forward("06:00")
+    expect(page.locator("#time-up")).to_be_visible()
+    expect(page.locator("#confirm")).to_be_hidden()
+    expect(page.locator("tfoot td")).to_have_text(["1", "0", "0.1 / 0.5"])
+    assert_usable(page)
+    button(page, "Review the answers").click()
+    expect(page.locator("#question .verdict")).to_have_text("Right.")
+    button(page, "Next").click()
+    expect(page.locator("#question .verdict")).to_have_text("Not answered.")
+    button(page, "Your marks").click()
+    button(page, "Sit another version").click()
+    button(page, "Start").click()
+    expect(page.locator(".version:visible")).to_contain_text("Version B")
+    expect(page.locator("#clock")).to_have_text(re.compile(r"10:00|9:\d\d"))
+    expect(page.locator(".answered")).to_have_count(0)
+
+
+def test_an_untimed_exam_takes_a_number_and_tells_nothing_early(page, written, own):
+    paper = examsmith.worksheet("example", n=1, kind="number", bank=own(), seed=1)
+    page.goto(written(replace(paper, exam=Exam((Subject("One", 1, 2),)))).as_uri())
+    button(page, "Start").click()
+    for text, notice in [("x", "That cannot be read.*"), ("5.7", ""), ("17/3", "")]:
+        page.fill("#typed", text)
+        page.keyboard.press("Enter")
+        expect(page.locator("#notice")).to_have_text(re.compile(f"^{notice}$"))
+    hand_in(page)
+    expect(page.locator("tfoot td")).to_have_text(["1", "0", "2 / 2"])
+    expect(page.locator("#outcome")).to_be_hidden()
+
+
+def test_each_paper_and_language_has_its_own_state_and_a_spoilt_one_is_dropped(page, written):
+    page.goto(first := written(sheet()).as_uri())
+    pick(page, 0)
+    for other in (sheet(lang="ko"), sheet(seed=1)):
+        page.goto(written(other).as_uri())
+        expect(page.locator(".feedback")).to_be_hidden()
+    page.goto(first)
+    expect(page.locator(".feedback")).to_be_visible()
+    page.evaluate("localStorage.setItem(words.store, '{\"at\": 99}')")
+    page.reload()
+    expect(page.locator(".options button:enabled")).to_have_count(4)
