@@ -22,6 +22,7 @@ _IN_ATTRIBUTE = re.compile(rf"[\\$\[{{@{_CONTROLS}]")
 _IN_TEX = re.compile(rf"[$\[@{_CONTROLS}]|(?<=\\)\{{")
 _WORDS = re.compile(r"\\text\{(?:\\.|[^\\{}])*\}")
 _ESCAPED_SIGN = re.compile(r"\\[%&#_]")
+_MAY_BREAK = "&#8203;"  # Canvas drops <wbr>.
 
 # Only what Canvas's sanitiser allows, in greys that suit a light page and a dark one.
 _CELL = ' style="border:1px solid #999;padding:3px 8px;text-align:center"'
@@ -46,10 +47,8 @@ class ExportHtml(Html):
         return rf"\({_IN_TEX.sub(_entity, source)}\)"
 
     def formula(self, formula: Formula) -> str:
-        # A piece that goes on with + or − needs something before it, or the sign is set as unary.
-        first, *rest = formula.parts
-        parts = [first, *("{}" + part if part.startswith(("+", "-")) else part for part in rest)]
-        return f"{_FORMULA}{' '.join([self.math(part, True) for part in parts])}</p>"
+        pieces = _MAY_BREAK.join([self.math(part, True) for part in formula.parts])
+        return f"{_FORMULA}{pieces}</p>"
 
     def figure(self, figure: Figure) -> str:
         return self._image(figures.svg(figure).encode(), "svg", figure.alt)
@@ -117,6 +116,7 @@ def mathjax_tex(tex: str, large: bool) -> str:
     if "\\text" in tex:
         # Within \text, the importers' MathJax would print the backslash of \%.
         tex = _WORDS.sub(lambda words: _ESCAPED_SIGN.sub(r"}\g<0>\\text{", words[0]), tex)
+    tex = tex.replace(r"\ -", r"\ {-}")  # Or it spaces the −3 of a list as a subtraction.
     return rf"\displaystyle {tex}" if large else tex
 
 

@@ -1,5 +1,6 @@
 """A paper as an importer sees it: each question a pool of variants, to pick one from."""
 
+from collections.abc import Iterable
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from ...paper.model import Paper
 from ...paper.versions import one_line
 from ...question.model import Question
 
+EXPORTS = ("moodle", "qti", "anki")
 MAX_ITEMS = 5000  # questions times variants
 
 
@@ -23,8 +25,9 @@ class Pool(NamedTuple):
     variants: list[Variant]
 
 
-def check_export_size(questions: int, versions: int) -> None:
-    if questions * versions > MAX_ITEMS:
+def check_export_size(questions: int, versions: int, formats: Iterable[str] = EXPORTS) -> None:
+    """A command calls this before it draws, so that a refusal does not cost a long job."""
+    if questions * versions > MAX_ITEMS and any(name in EXPORTS for name in formats):
         raise UserError("export.too_many", size=questions * versions, high=MAX_ITEMS)
 
 
