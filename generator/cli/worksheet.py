@@ -41,7 +41,10 @@ def command(
     force: bool,
     **asked: Any,
 ) -> None:
+    from ..writers.export.pools import check_export_size
+
     formats = chosen_formats(format, practice, default="html")
     count = version_count(versions, practice)
+    check_export_size(asked["n"], count, formats)
     paper = worksheet(*what, versions=count, progress=progress("cli.drawing"), **asked)
     deliver(paper, formats, out, page, force)
