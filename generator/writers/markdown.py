@@ -7,18 +7,20 @@ from urllib.parse import quote
 
 from .. import figures
 from ..document.markdown import escape, line_markdown, markdown
-from ..document.tree import Figure, Picture
+from ..document.tree import Figure, Paragraph, Picture
 from ..paper.model import Paper
 from .files import File, Settings, paper_file
 from .layouts import render
+from .printing.headings import roles
+from .printing.layout import layout_for
 
 
 def files(paper: Paper, settings: Settings) -> Iterator[File]:
-    for role in ("worksheet", "key"):
-        yield from _page(paper, role)
+    for role in roles(paper):
+        yield from _page(paper, role, settings)
 
 
-def _page(paper: Paper, role: str) -> Iterator[File]:
+def _page(paper: Paper, role: str, settings: Settings) -> Iterator[File]:
     page = paper_file(paper, role, "md", ())
     path = PurePosixPath(page.path)
     images: dict[str, Figure | Picture] = {}
@@ -30,7 +32,14 @@ def _page(paper: Paper, role: str) -> Iterator[File]:
         return quote(name)
 
     write = {"md": partial(markdown, images=address), "inline": line_markdown, "text": escape}
-    yield page._replace(chunks=render(f"markdown/{role}.md", paper=paper, lang=paper.lang, **write))
+    layout, values = layout_for(paper, role, settings)
+    chunks = render(f"markdown/{layout}.md", **values, **write, sentence=_sentence)
+    yield page._replace(chunks=chunks)
     for name, image in images.items():
         content = figures.svg(image).encode() if isinstance(image, Figure) else image.content
         yield File("", str(path.parent / name), [content])
+
+
+def _sentence(text: str) -> str:
+    """Text at the start of a line, where a # or a number could begin a heading or a list."""
+    return markdown((Paragraph((text,)),))

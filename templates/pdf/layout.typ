@@ -6,8 +6,6 @@
 #let indent = 1.6em
 #let hang = 2em
 
-// PDF/A, which we use for its check on glyphs, wants a date. The joined file has none.
-#set document(date: datetime(year: 2000, month: 1, day: 1))
 #set page(paper: paper, margin: (x: 14mm, top: 15mm, bottom: 18mm))
 #set columns(gutter: 8mm)
 #set text(
@@ -32,10 +30,12 @@
 // The Korean fonts have no bold, so their letters are outlined.
 #let bold(words) = if korean or type(words) == str and words.contains(regex("\p{Hangul}")) {
   sans(stroke: 0.028em, words)
-} else { strong(words) }
+} else { text(weight: "bold", words) }
 #let stress(words) = underline(offset: 0.24em, stroke: 0.06em, evade: false, bold(words))
 #let emph(words) = if korean { sans(words) } else { std.emph(words) }
 #let small(words) = sans(size: 8pt, fill: soft, words)
+// A formula in a line, with all the height that it needs.
+#let large(formula) = text(top-edge: "bounds", bottom-edge: "bounds", formula)
 #let boxed(body) = box(stroke: 0.4pt, inset: 0.2em, baseline: 0.2em, body)
 
 #let bubble(letter, size) = circle(
@@ -75,6 +75,27 @@
   ..rows.slice(calc.min(head-rows, rows.len())).join(default: ()),
 )
 
+// A short table of one-line cells, as rows of boxes: Typst reuses those, and sets it in half the time.
+#let cell(width, is-head, body) = box(
+  width: width,
+  height: 1.56em,
+  fill: if is-head { tint },
+  stroke: 0.4pt + soft,
+  align(center + horizon, body),
+)
+#let simple-row(widths, heads, row) = block(
+  width: widths.sum() + 1pt,
+  spacing: 0pt,
+  for (x, (width, body)) in widths.zip(row).enumerate() { cell(width, x < heads, body) },
+)
+#let simple-data(widths, head-rows, head-columns, rows) = block(
+  breakable: false,
+  spacing: 0.7em,
+  for (y, row) in rows.enumerate() {
+    simple-row(widths, if y < head-rows { row.len() } else { head-columns }, row)
+  },
+)
+
 #let framed(title, body) = block(
   width: 100%,
   above: 1.2em,
@@ -99,10 +120,11 @@
 // Questions
 
 #let numbered(number, body) = { place(dx: -hang, bold(number)); body }
-#let marked(letter, words) = par(hanging-indent: indent, { box(width: indent, mark(letter)); words })
+#let lead(letter) = { h(-indent); box(width: indent, mark(letter)) }
+#let marked(letter, words) = block(inset: (left: indent), { lead(letter); words })
 #let options(across, items) = block(above: 0.8em, grid(
   columns: (1fr,) * across,
-  row-gutter: 0.55em,
+  row-gutter: 0.6em,
   align: horizon,
   ..items,
 ))
@@ -131,11 +153,11 @@
 #let solved(number, body, may-be-tall, word, letter, answer) = whole(
   numbered(number, {
     body
-    block(width: 100%, fill: tint, inset: 0.4em, par({
+    block(width: 100%, fill: tint, inset: 0.4em, {
       bold(word); h(0.8em)
       if letter != "" { mark(letter); h(0.4em) }
       answer
-    }))
+    })
   }),
   may-be-tall,
   inset: (left: hang),
@@ -147,9 +169,10 @@
   whole({ place(dx: -indent, number); body }, may-be-tall, inset: (left: hang + indent))
 }
 #let aside(words) = block(sticky: true, above: 0.9em, inset: (left: hang), small(words))
-#let explained(option, feedback, may-be-tall) = whole(
-  { block(inset: (left: -indent), option); feedback },
+#let explained(letter, option, feedback, may-be-tall) = whole(
+  { block({ lead(letter); option }); feedback },
   may-be-tall,
+  above: 0.8em,
   inset: (left: hang + indent),
 )
 
@@ -227,8 +250,8 @@
   )
 }
 
-#let answer-sheet(title, stamp, boxes, note, words, pages) = handout(stamp, for page in pages {
-  pagebreak(weak: true)
+#let answer-sheet(title, stamp, boxes, note, words, pages) = handout(stamp, for (i, page) in pages.enumerate() {
+  if i > 0 { pagebreak() }
   masthead(title, boxes)
   block(above: 3mm, below: 3mm, text(size: 9pt, note))
   grid(columns: (1fr,) * page.len(), column-gutter: 4mm, ..page.map(rows => answer-column(words, rows)))
@@ -253,9 +276,9 @@
 #let solutions(title, stamp, answers, body) = page(footer: footer(stamp), columns: 2, background: column-rule, {
   set text(size: 8.7pt)
   counter(page).update(1)
-  let rows = answers.enumerate(start: 1).chunks(10).map(row => {
+  let rows = answers.chunks(10).map(row => {
     let rest = (none,) * (calc.min(10, answers.len()) - row.len())
-    row.map(pair => str(pair.first())) + rest + row.map(pair => pair.last()) + rest
+    row.map(pair => pair.first()) + rest + row.map(pair => pair.last()) + rest
   })
   let summary = table(
     columns: (10%,) * calc.min(10, answers.len()),

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from hashlib import sha256
+from itertools import groupby
 from pathlib import Path
 
 from ... import figures
@@ -31,24 +32,36 @@ from .strings import array, ems, quoted, sequence
 
 INDENT = 1.6  # As in the layout.
 _HANGUL = re.compile("[가-힣]")
+_TALL = re.compile(r"frac|binom|begin|sum|prod|int|brace|set\b|\\[bB]ig")
+_SHORT_TABLE = 20  # rows
 _STYLES = {"strong": "bold", "em": "emph", "code": "raw", "stress": "stress"}
 
 
 class Typst:
     def __init__(self, pictures: Path) -> None:
         self.pictures = pictures  # The only folder that Typst may read.
+        self._names: dict[str, str] = {}
+
+    def definitions(self) -> str:
+        """Of the names that the code has used since this was last called."""
+        names, self._names = self._names, {}
+        return "".join([f"let {name}={code};" for code, name in names.items()])
+
+    def named(self, code: str) -> str:
+        """Versions share most of their sentences, and Typst need read each only once."""
+        return self._names.setdefault(code, f"b{len(self._names)}")
 
     def blocks(self, blocks: Blocks, room: float) -> str:
-        return sequence([self.block(block, room) for block in blocks])
+        return sequence([self.named(self.block(block, room)) for block in blocks])
 
     def block(self, block: Block, room: float) -> str:
         match block:
             case Paragraph(words):
-                return f"par({line(words, room)})"
+                return f"block({line(words, room)})"
             case Formula(parts):
                 return _formula(parts, room)
             case Table():
-                return sequence(_table(*band) for band in table_bands(block, room))
+                return sequence(self._table(*band) for band in table_bands(block, room))
             case Items(lines, numbered):
                 items = ",".join([line(item, room - INDENT) for item in lines])
                 return f"{'enum' if numbered else 'list'}({items})"
@@ -57,6 +70,16 @@ class Typst:
             case Figure():
                 return f"drawing({quoted(figures.svg(block))})"
         return self._picture(block)
+
+    def _table(self, table: Table, widths: list[float]) -> str:
+        rooms = [round(width - CELL_PADDING / 2, 1) for width in widths]
+        is_simple = len(table.rows) <= _SHORT_TABLE and all(
+            all(map(_is_one_line, row, rooms)) for row in table.rows
+        )
+        rows = ([*map(line, row, rooms)] for row in table.rows)
+        cells = array(self.named(array(row)) for row in rows)
+        style = "simple-data" if is_simple else "data"
+        return f"{style}({ems(widths)},{table.head_rows},{table.head_columns},{cells})"
 
     def _picture(self, picture: Picture) -> str:
         name = f"{sha256(picture.content).hexdigest()}.{picture.media_type.partition('/')[2]}"
@@ -97,10 +120,11 @@ def _formula(parts: tuple[str, ...], room: float) -> str:
     )
 
 
-def _table(table: Table, widths: list[float]) -> str:
-    rooms = [round(width - CELL_PADDING / 2, 1) for width in widths]
-    cells = array(array(map(line, row, rooms)) for row in table.rows)
-    return f"data({ems(widths)},{table.head_rows},{table.head_columns},{cells})"
+@lru_cache(maxsize=8192)
+def _is_one_line(cell: Line, room: float) -> bool:
+    return line_width(cell) <= room and not any(
+        isinstance(span, Math) and _TALL.search(span.tex) for span in cell
+    )
 
 
 def text(words: str, room: float) -> str:
@@ -111,12 +135,17 @@ def text(words: str, room: float) -> str:
 def line(spans: Line, room: float, large: bool = False) -> str:
     """`large` gives fractions their full size."""
     if line_width(spans) <= room or not (_HANGUL.search(plain(spans)) or _overlong(spans, room)):
-        pieces = [_span(span, room, large) for span in spans]
+        pieces = [_span(span, room, large) for span in _merged(spans)]
     else:
         # Typst would break Korean after any syllable. A box keeps a word whole, and, unlike
         # joining characters, leaves the text as it was for searching and copying.
         pieces = [_word(word, room, large) for word in _words(spans)]
-    return pieces[0] if len(pieces) == 1 else sequence(pieces) if pieces else '""'
+    return sequence(pieces)
+
+
+def _merged(spans: Line) -> Iterator[Span]:
+    for is_text, run in groupby(spans, key=lambda span: isinstance(span, str)):
+        yield from ["".join(map(str, run))] if is_text else run
 
 
 def _overlong(spans: Line, room: float) -> bool:
@@ -165,8 +194,8 @@ def _span(span: Span, room: float, large: bool) -> str:
     if tex_width(span.tex) > room:
         lines = formula_lines((span.tex,), room)
         return sequence(f"box(fit({_inline(math(row), large)}))" for row, _ in lines)
-    return _inline(math(notation(span.tex)), large)
+    return _inline(math(notation(span.tex)), large and bool(_TALL.search(span.tex)))
 
 
 def _inline(code: str, large: bool) -> str:
-    return f"$display({code})$" if large else f"${code}$"
+    return f"large($display({code})$)" if large else f"${code}$"

@@ -1,58 +1,50 @@
 """Runs Typst, with the fonts that come with our dependencies and none of the computer's."""
 
-import os
 import re
 import unicodedata
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import Any, cast
 
 import pylopdf_fonts_ko
 import typst
 
 from ...errors import UserError
+from .strings import quoted
 
-Job = TypeVar("Job")
-Result = TypeVar("Result")
-
-_WORKERS = 2  # Each holds a batch's pages in memory.
+# PDF/A wants a date. The joined file has none.
+_DATED = "#set document(date: datetime(year: 2000, month: 1, day: 1))\n"
+_AGEING = 3
 _NO_GLYPH = re.compile(r'the text `"(.+?)"` could not be displayed')
+_UNUSUAL = re.compile("[^\n -~²×−≈…가-힣]")
 _CONTEXT = 20  # characters on each side of one that is missing
 
 
 def pdf(source: str, root: Path) -> bytes:
+    # Only under a PDF/A standard does Typst refuse to print an empty box for a missing glyph.
+    return cast(bytes, _compiled(_DATED + source, root, pdf_standards=["a-2b"], pdf_tags=False))
+
+
+def pngs(svgs: Sequence[str], root: Path, ppi: float) -> list[bytes]:
+    pages = ";".join(f'page(image(bytes({quoted(svg)}),format:"svg"))' for svg in svgs)
+    source = f"#set page(width:auto,height:auto,margin:0pt)\n#{{{pages}}}"
+    if _UNUSUAL.search(source):
+        pdf(source, root)  # For its check on glyphs.
+    made = _compiled(source, root, format="png", ppi=ppi)
+    return made if isinstance(made, list) else [made]
+
+
+def _compiled(source: str, root: Path, **options: Any) -> bytes | list[bytes]:
+    compiler = typst.Compiler(root=root, font_paths=_fonts(), ignore_system_fonts=True)
     try:
-        # Only under a PDF/A standard does Typst refuse to print an empty box for a missing glyph.
-        made = _compiler(root).compile(source.encode(), pdf_standards=["a-2b"], pdf_tags=False)
+        made = compiler.compile(source.encode(), **options)
     except typst.TypstError as error:
         raise _explained(error.message, source) from None
-    return cast(bytes, made)
-
-
-def pngs(source: str, root: Path, ppi: float) -> list[bytes]:
-    """One for each page."""
-    made = _compiler(root).compile(source.encode(), format="png", ppi=ppi)
-    return made if isinstance(made, list) else [cast(bytes, made)]
-
-
-def in_parallel(work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
-    """In order, and never far ahead. Threads will do, since Typst lets go of Python's lock."""
-    _fonts()
-    with ThreadPoolExecutor(min(_WORKERS, os.cpu_count() or 1)) as pool:
-        running: deque[Future[Result]] = deque()
-        for job in jobs:
-            running.append(pool.submit(work, job))
-            if len(running) > _WORKERS:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
-
-
-def _compiler(root: Path) -> typst.Compiler:
-    return typst.Compiler(root=root, font_paths=_fonts(), ignore_system_fonts=True)
+    # Typst keeps all that it has laid out for ten more runs. Empty ones free that memory sooner.
+    for _ in range(_AGEING):
+        compiler.compile(b"", format="svg")
+    return cast(bytes | list[bytes], made)
 
 
 @cache

@@ -1,5 +1,6 @@
 """A formula as Typst math. Every character is an escape or in a string, so none is syntax."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 
 from ..printing.notation import (
@@ -29,23 +30,52 @@ _BRACES = dict(
 _ENCLOSURES = {"boxed": "boxed", "struck": "cancel", "hidden": "hide"}
 _SIZES = {True: "display", False: "inline"}
 _WITH_LIMITS = {(Token("name", name),) for name in ("lim", "max", "min", "argmax", "argmin")}
+_SPACED = set("+−×÷=≈→")
+_DOTS = Token("mark", "…")
 _LARGE = {(Token("sign", sign),) for sign in "∑∏∐⋃⋂"}
 
 
 def math(row: Row) -> str:
     # No spaces between the pieces: Typst would print those that touch a string.
-    return "".join(map(_piece, row)) or '""'
+    return "".join(_runs(row)) or '""'
+
+
+def _runs(row: Row) -> Iterator[str]:
+    """Arithmetic from one number to another is one string, which Typst sets many times faster."""
+    start = 0
+    while start < len(row):
+        end, run, pending, after_number = start, "", "", False
+        for index in range(start, len(row)):
+            piece = row[index]
+            if type(piece) is Token and piece.kind == "number":
+                end, run, pending, after_number = index + 1, run + pending + piece.text, "", True
+            elif run and (spelt := _spelt(piece, after_number)) is not None:
+                pending, after_number = pending + spelt, after_number and piece == _DOTS
+            else:
+                break
+        yield quoted(run) if run else _piece(row[start])
+        start = max(end, start + 1)
+
+
+def _spelt(piece: Piece, after_number: bool) -> str | None:
+    if type(piece) is Gap:
+        return " " if piece.ems < 0.3 else None
+    if type(piece) is not Token:
+        return None
+    if piece.text in _SPACED:
+        return f" {piece.text} " if after_number else "−" if piece.text == "−" else None
+    if piece.text in (",", "…"):
+        return ",\u2009" if piece == Token("sign", ",") else piece.text
+    return None
 
 
 @lru_cache(maxsize=8192)
 def _piece(piece: Piece) -> str:
     match piece:
-        case Token("number", text) if text.isascii() and text.isdigit():
-            return text
         case Token("variable" | "sign", text):
             return _escaped(text)
-        case Token("mark", "|"):
-            return r'class("normal",\u{7c})'
+        case Token("mark", text):
+            return f'class("normal",{_escaped(text)})'
         case Token(_, text):
             return quoted(text)
         case Gap(ems):

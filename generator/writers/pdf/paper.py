@@ -2,19 +2,21 @@
 
 import tempfile
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 
 from ...paper.model import Paper
 from ...wording import data_folder
 from ..files import File, Settings, paper_file
 from ..printing import grids, headings
-from ..printing.progress import counted
+from ..printing.jobs import counted, in_parallel
 from . import engine
+from .blocks import Typst
 from .joining import joined
 from .sheets import Sheets
 from .strings import quoted
 
-_BATCH = 200_000  # characters of Typst code
+_BATCH = 20_000  # characters of Typst code
 
 
 def files(paper: Paper, settings: Settings) -> Iterator[File]:
@@ -28,29 +30,31 @@ def _document(paper: Paper, role: str, settings: Settings) -> Iterator[bytes]:
     opening = f"#let (lang, paper) = ({quoted(paper.lang)}, {quoted(size)})\n{layout}\n#"
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder)
-        batches = _batches(_sheets(paper, role, settings, root))
-        parts = engine.in_parallel(lambda batch: engine.pdf(opening + batch, root), batches)
+        sheets = Sheets(paper, role, root)
+        batches = _batches(_each_sheet(sheets, role, settings), sheets.typst)
+        parts = in_parallel(lambda batch: engine.pdf(opening + batch, root), batches)
         yield from joined(parts, headings.title(paper, role), paper.lang)
 
 
-def _sheets(paper: Paper, role: str, settings: Settings, root: Path) -> Iterator[str]:
-    sheets = Sheets(paper, role, root)
+def _each_sheet(sheets: Sheets, role: str, settings: Settings) -> Iterator[str]:
+    paper = sheets.paper
     if paper.exam and role == "key":
         return map(sheets.key, grids.key_pages(paper))
     write = {
         "worksheet": sheets.worksheet,
         "papers": sheets.exam,
         "answer-sheets": sheets.answer_sheet,
-    }.get(role, sheets.solutions)
-    return map(write, counted(paper, role, settings.progress))
+    }.get(role)
+    versions = counted(paper, role, settings.progress)
+    return map(write, versions) if write else chain.from_iterable(map(sheets.solutions, versions))
 
 
-def _batches(sheets: Iterable[str]) -> Iterator[str]:
+def _batches(sheets: Iterable[str], typst: Typst) -> Iterator[str]:
     batch = ""
     for sheet in sheets:
         batch += sheet + ";"
         if len(batch) >= _BATCH:
-            yield "{" + batch + "}"
+            yield "{" + typst.definitions() + batch + "}"
             batch = ""
     if batch:
-        yield "{" + batch + "}"
+        yield "{" + typst.definitions() + batch + "}"

@@ -16,6 +16,7 @@ from .strings import array, ems, quoted, sequence
 # The ems across, beside a question's number, on A4: the narrower paper.
 _PAGE, _COLUMN, _SOLUTION = 44.5, 24.0, 26.0
 _TITLE = 26.0
+_SOLVED_TOGETHER = 100
 _SURELY_FITS = 60  # ems of height
 
 
@@ -41,7 +42,10 @@ class Sheets:
     def answer_sheet(self, version: Version) -> str:
         pages = array(
             array(
-                array(f'("{b.number}",{quoted(b.bubbles)},{quoted(b.unit)})' for b in column)
+                array(
+                    f'("{b.number}",{quoted(grids.inside(b.bubbles))},{quoted(b.unit)})'
+                    for b in column
+                )
                 for column in page
             )
             for page in grids.sheet_pages(version, self.lang)
@@ -58,14 +62,22 @@ class Sheets:
         stamp = quoted(headings.key_stamp(self.paper))
         return f"key({self.title},{stamp},{page.size}pt,{grids.KEY_ROW}em,{bands})"
 
-    def solutions(self, version: Version) -> str:
-        answers = array(line(labels.short_answer(q, self.lang), 5.0) for q in version.questions)
-        body = sequence(
-            sequence([*self._subject(number, _SOLUTION), *self._solved(number, question)])
-            for number, question in enumerate(version.questions, 1)
-        )
-        stamp = quoted(headings.stamp(self.paper, version, for_teacher=True))
-        return f"solutions({self.title},{stamp},{answers},{body})"
+    def solutions(self, version: Version) -> Iterator[str]:
+        """A very long key comes in parts, each under its own table of answers, to save memory."""
+        for part in labels.batched(list(enumerate(version.questions, 1)), _SOLVED_TOGETHER):
+            answers = array(
+                f'("{number}",{line(labels.short_answer(question, self.lang), 5.5)})'
+                for number, question in part
+            )
+            body = sequence(
+                piece
+                for number, question in part
+                for piece in (*self._subject(number, _SOLUTION), *self._solved(number, question))
+            )
+            stamp = headings.stamp(self.paper, version, for_teacher=True)
+            if len(part) < len(version.questions):
+                stamp += f" · {part[0][0]}–{part[-1][0]}"
+            yield f"solutions({self.title},{quoted(stamp)},{answers},{body})"
 
     def _say(self, key: str) -> str:
         return quoted(say(key, self.lang))
@@ -102,13 +114,12 @@ class Sheets:
         return f'question("{number}.",{body},{_may_be_tall(shown, room)},{works})'
 
     def _marked(self, mark: str, words: Line, room: float) -> str:
-        is_formula = len(words) == 1 and isinstance(words[0], Math)
-        return f"marked({quoted(mark)},{line(words, room - INDENT, is_formula)})"
+        return f"marked({quoted(mark)},{line(words, room - INDENT, _is_formula(words))})"
 
     def _solved(self, number: int, question: Question) -> Iterator[str]:
         room, inner, blocks = _SOLUTION, _SOLUTION - INDENT, self.typst.blocks
         mark = labels.marks(self.lang)[question.key] if question.options else ""
-        answer = f"{quoted(mark)},{line(question.answer.line, room - 6)}"
+        answer = f"{quoted(mark)},{line(question.answer.line, room - 6, _is_formula(question.answer.line))}"
         stem = f"{blocks(question.body, room)},{_may_be_tall(question.body, room)}"
         yield f'solved("{number}.",{stem},{self._say("paper.answer")},{answer})'
         for index, step in enumerate(question.steps, 1):
@@ -125,7 +136,12 @@ class Sheets:
         for mark, option in explained:
             tall = _may_be_tall((Paragraph(option.line), *option.feedback), inner)
             feedback = blocks(option.feedback, inner)
-            yield f"explained({self._marked(mark, option.line, room)},{feedback},{tall})"
+            words = line(option.line, inner, _is_formula(option.line))
+            yield f"explained({quoted(mark)},{words},{feedback},{tall})"
+
+
+def _is_formula(words: Line) -> bool:
+    return len(words) == 1 and isinstance(words[0], Math)
 
 
 def _may_be_tall(blocks: Blocks, room: float) -> str:

@@ -18,8 +18,9 @@ def array(items: Iterable[str]) -> str:
 
 def sequence(items: Iterable[str]) -> str:
     """Pieces of content, one after another."""
-    return "{" + ";".join(items) + "}"
+    pieces = list(items)
+    return pieces[0] if len(pieces) == 1 else "{" + ";".join(pieces) + "}" if pieces else '""'
 
 
 def ems(widths: Iterable[float]) -> str:
-    return array(f"{width:.1f}em" for width in widths)
+    return array(f"{width:.2f}em" for width in widths)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from math import ceil
 from typing import NamedTuple
+from unicodedata import normalize
 
 from ...document.text import plain
 from ...paper.model import Paper, Version
@@ -39,9 +40,9 @@ class KeyPage(NamedTuple):
 
 def sheet_pages(version: Version, lang: str) -> list[list[Sequence[Blank]]]:
     """Pages of columns of rows: three columns for up to 60 questions, and then four."""
-    digits = "12345" if lang == "ko" else marks(lang)
+    bubbles = marks(lang) if lang == "ko" else "ⒶⒷⒸⒹⒺ"
     blanks = [
-        Blank(number, digits[: len(q.options)], "" if q.options else q.answer.unit)
+        Blank(number, bubbles[: len(q.options)], "" if q.options else q.answer.unit)
         for number, q in enumerate(version.questions, 1)
     ]
     pages = []
@@ -50,6 +51,11 @@ def sheet_pages(version: Version, lang: str) -> list[list[Sequence[Blank]]]:
         columns = list(batched(page, 5 * ceil(len(page) / across / 5)))
         pages.append(columns + [[]] * (across - len(columns)))
     return pages
+
+
+def inside(bubbles: str) -> str:
+    """Their digits or letters, for a format that draws its own circles."""
+    return normalize("NFKC", bubbles)
 
 
 def key_pages(paper: Paper) -> Iterator[KeyPage]:
@@ -76,8 +82,8 @@ def _key_page(rows: list[list[str]], places: Sequence[int], across: int) -> KeyP
     wide = max(sum(band.widths) for band in bands)
     size = max(int(2 * min(_LARGEST_TYPE, _KEY_HEIGHT / tall, _KEY_WIDTH / wide)) / 2, 1)
     for band in bands:  # Spread a full band across the page.
-        spare = (_KEY_WIDTH / size - sum(band.widths)) / (across + 1)
-        band.widths[:] = [width + spare for width in band.widths]
+        spare = (_KEY_WIDTH / size - sum(band.widths)) / across
+        band.widths[1:] = [width + min(spare, 2.5) for width in band.widths[1:]]
     return KeyPage(bands, size)
 
 

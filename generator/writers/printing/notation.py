@@ -176,12 +176,12 @@ def _token(element: Element) -> Iterator[Piece]:
             yield from [Gap(_THIN)] * bool(before and before != "0")  # As in "log x".
         elif text == "." or (text in ",/|" and after == "0"):
             yield Token("mark", text)
-        elif text == ":" and before in (None, "0"):
-            yield from (Token("mark", text), Gap(_THIN))
         else:
             yield Token("sign", text)
     elif text.isspace():
         yield Gap(0.25 * len(text))
+    elif text in (":", "%", "…"):
+        yield Token("mark", text)
     elif element.tag == "mn":
         yield Token("number", text)
     elif element.tag == "mi" and len(text) == 1 and "mathvariant" not in element.attrib:

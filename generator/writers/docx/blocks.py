@@ -1,0 +1,126 @@
+"""Lines and blocks as WordprocessingML."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from ...document.tree import (
+    Block,
+    Blocks,
+    Box,
+    Formula,
+    Items,
+    Line,
+    Math,
+    Paragraph,
+    Span,
+    Table,
+)
+from ..printing.fitting import formula_lines, table_bands
+from ..printing.notation import notation
+from ..printing.widths import tex_width
+from .formulas import equation
+from .images import Images
+from .markup import TAB, cell, paragraph, row, run, table
+
+EM = 200  # twips, in the 10-point type of styles.xml
+HANG = 400  # The indent of each level.
+_STYLES = {"strong": "Strong", "em": "Emphasis", "code": "Code", "stress": "Stress"}
+# LibreOffice sets every equation in 12 points, whatever the size of the text.
+_EQUATION_EM = 225
+
+
+class Place(NamedTuple):
+    """Where blocks go."""
+
+    style: str  # of a plain paragraph
+    first: str  # of one that begins with a number or mark
+    indent: int
+    width: int  # what is left beside the indent
+
+
+@lru_cache(maxsize=8192)
+def line(spans: Line, width: int) -> str:
+    return "".join([_span(span, width / _EQUATION_EM) for span in spans])
+
+
+def _span(span: Span, room: float) -> str:
+    if isinstance(span, str):
+        return run(span)
+    if not isinstance(span, Math):
+        return run(span.text, _STYLES[span.style])
+    if tex_width(span.tex) <= room:
+        return equation(notation(span.tex))
+    return run(" ").join(equation(part) for part, _ in formula_lines((span.tex,), room))
+
+
+class Word:
+    def __init__(self, lang: str) -> None:
+        self.lang = lang
+        self.images = Images()
+
+    def blocks(self, blocks: Blocks, place: Place, lead: str = "", keep: bool = True) -> str:
+        """Kept on one page, and, with `keep`, with what follows. `lead` hangs in the margin."""
+        written = []
+        if lead:
+            words: Line = ()
+            if blocks and isinstance(blocks[0], Paragraph):
+                words, blocks = blocks[0].line, blocks[1:]
+            runs = lead + TAB + line(words, place.width)
+            written.append(paragraph(place.first, runs, keep or bool(blocks)))
+        for index, block in enumerate(blocks, 1):
+            written.append(self._block(block, place, keep or index < len(blocks)))
+        return "".join(written)
+
+    def _block(self, block: Block, place: Place, keep: bool) -> str:
+        match block:
+            case Paragraph(words):
+                return paragraph(place.style, line(words, place.width), keep)
+            case Formula(parts):
+                rows = formula_lines(parts, place.width / _EQUATION_EM)
+                return "".join(
+                    paragraph(place.style, _shown(equation(part)), keep or i < len(rows))
+                    for i, (part, _) in enumerate(rows, 1)
+                )
+            case Table():
+                bands = table_bands(block, place.width / EM)
+                return "".join(_table(band, widths, place, keep) for band, widths in bands)
+            case Items(lines, numbered):
+                indent = f'<w:ind w:left="{place.indent + HANG}" w:hanging="{HANG}"/>'
+                return "".join(
+                    paragraph(
+                        place.style,
+                        run(f"{i}." if numbered else "•") + TAB + line(item, place.width - HANG),
+                        keep or i < len(lines),
+                        indent,
+                    )
+                    for i, item in enumerate(lines, 1)
+                )
+            case Box():
+                return self._box(block, place, keep)
+        return paragraph(place.style, self.images.drawing(block, place.width), keep)
+
+    def _box(self, box: Box, place: Place, keep: bool) -> str:
+        title = f"<{box.title}>" if self.lang == "ko" else box.title
+        inside = Place("BoxText", "BoxText", 0, place.width - HANG)
+        content = paragraph("BoxTitle", run(title), True) if box.title else ""
+        content += self.blocks(box.blocks, inside) or paragraph("BoxText")
+        # A row that may not split would lose whatever runs past the foot of the column.
+        rows = [row([cell(content)], whole=False)]
+        return table("Box", [place.width], rows, place.indent, keep)
+
+
+def _shown(math: str) -> str:
+    return f'<m:oMathPara><m:oMathParaPr><m:jc m:val="left"/></m:oMathParaPr>{math}</m:oMathPara>'
+
+
+def _table(data: Table, ems: list[float], place: Place, keep: bool) -> str:
+    widths = [round(width * EM) for width in ems]
+    rows = []
+    for y, cells in enumerate(data.rows):
+        is_head = y < data.head_rows
+        written = (
+            cell(paragraph("TableText", line(words, width), True), is_head or x < data.head_columns)
+            for x, (words, width) in enumerate(zip(cells, widths, strict=True))
+        )
+        rows.append(row(written, is_head=is_head))
+    return table("Data", widths, rows, place.indent, keep)
