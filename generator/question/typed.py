@@ -50,7 +50,7 @@ def read_option(question: Question, text: str, lang: str) -> int:
         if typed in (letter, str(place + 1)):
             # Beside options lettered A to D, a plain 2 may as well mean the option that says 2.
             others = [option.text for option in options if option is not options[place]]
-            if lang != "ko" and typed == text.strip() and typed in others:
+            if lang != "ko" and text.strip() == str(place + 1) and typed in others:
                 raise UserError("drill.letter_or_value", text=typed)
             return place
     if all(option.value is not None for option in options):

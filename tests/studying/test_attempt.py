@@ -60,6 +60,12 @@ def test_a_digit_that_could_be_a_position_or_a_value(history, own):
     assert drill("small", seed=seed, lang="ko", **asked).next().answer("2").chosen == 1
 
 
+def test_a_letter_is_a_position_even_if_another_option_reads_so(history, own):
+    bank = own("abc", '[fixed.q]\nask = "Last?"\nright = "C"\nwrong = [{text = "A"}, {text = "B"}]')
+    for seed in range(4):
+        assert drill("abc", seed=seed, bank=bank, history=history).next().answer("A").chosen == 0
+
+
 @pytest.mark.parametrize(
     ("text", "mistakes", "said"),
     [
