@@ -35,6 +35,11 @@ def exact(number: object) -> Number:
     raise UserError("errors.not_a_number", text=str(number)[:40])
 
 
+def approximate(number: Number) -> Number:
+    """The same number, marked as not exact."""
+    return mpfr(number, PRECISION)
+
+
 def is_number(value: Value) -> bool:
     return type(value) is mpq or type(value) is mpfr
 

@@ -47,6 +47,8 @@ def _read(node: ast.expr, depth: int) -> Expr:
     match node:
         case ast.Constant(str(label)):
             return Expr("value", leaf=label)
+        case ast.Constant(bool(flag)):
+            return Expr("value", leaf=exact(int(flag)))
         case ast.Constant(int(number) | float(number)):
             return Expr("value", leaf=exact(number))
         case ast.Name(name):

@@ -28,7 +28,8 @@ def fit(
     with time_limit(SECONDS):
         scores = np.array([[scores for _, scores in offers(chance, most)] for _ in range(DRAWS)])
     ceilings = np.array([CEILING] * (scores.shape[2] - len(shares)) + list(shares))
-    least_excess, best = np.inf, (1, 1, (0.0,))
+    least_excess = np.inf
+    best: tuple[int, int, tuple[float, ...]] = (1, 1, ())
     for draws, sets in EFFORTS:
         rivals = [np.roll(scores[:, :sets], -shift, axis=0) for shift in range(draws)]
         excess, penalties = _ascend(np.concatenate(rivals, axis=1), ceilings)

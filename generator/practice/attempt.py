@@ -10,10 +10,11 @@ from ..bank.sources import Source, Story
 from ..document.phrases import phrase
 from ..document.tree import Blocks, Formula, Paragraph, Step
 from ..errors import UserError
+from ..formula.typed_numbers import read_number
 from ..question.checkpoints import Checkpoint, Checkpoints, StepVerdict, scope_of
 from ..question.model import Question
 from ..question.solution import solution
-from ..question.typed import judge, read_number, read_option
+from ..question.typed import judge, read_option
 from ..solver.paths import paths_of
 from ..solver.scope import Scope
 from ..solver.symbols import definition

@@ -9,7 +9,7 @@ from ..document.tree import Block, Blocks, Box, Paragraph, Step, Styled
 from ..draw.data import RejectedError
 from ..errors import UserError
 from ..options.wrong import wrong_answers
-from ..solver.by_hand import printed_values
+from ..solver.by_hand import as_worked, printed_values
 from ..solver.feedback import mistake_name
 from ..solver.figure import solution_figure
 from ..solver.paths import Path, paths_of
@@ -47,6 +47,7 @@ def make(story: Story, request: Request) -> Question:
         raise RejectedError("errors.no_visible_fault", condition=faulty)
 
     scope, (path, student) = draw_new(story, request, in_decimals(story.format), go_wrong)
+    worked, student = as_worked(scope, right), as_worked(student, path)
     attempt = Box(say("question.student_working", lang), _attempt(student, path, scope))
     body = (
         *setting(story, scope),
@@ -62,7 +63,9 @@ def make(story: Story, request: Request) -> Question:
         story,
         body,
         [  # One by one, so that they are numbered as the student's are.
-            Step(scope.say(calculation.steps[name].say), (alone(scope, right, name, symbols=True),))
+            Step(
+                scope.say(calculation.steps[name].say), (alone(worked, right, name, symbols=True),)
+            )
             for name in right.shown
         ],
         options=options,

@@ -81,7 +81,7 @@ def _plain_shows(story: Story, scope: Scope) -> Iterator[Show]:
 
 def _display(story: Story, show: Show, scope: Scope) -> Iterable[Block]:
     def cells(name: str, values: tuple[object, ...]) -> list[Line]:
-        return [scope.cell(name, value) for value in _printable(values)]
+        return scope.column(name, _printable(values))
 
     if show.columns:
         lists = [(scope.heading(n), *cells(n, scope.values[n])) for n in show.columns]

@@ -11,8 +11,6 @@ from ..formula.numbers import Number, exact, rounded
 from ..formula.typed_numbers import Typed, read_number
 from .model import Option, Question
 
-__all__ = ["Band", "Verdict", "bands", "judge", "read_number", "read_numbers", "read_option"]
-
 _MOST_PLACES = 22  # that can be typed, with the two that a percent sign adds
 
 

@@ -1,41 +1,75 @@
 """What a student can do with pencil and paper: rounded steps, and logarithms read off the page."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 from ..formula.evaluate import Values, run
 from ..formula.functions.arithmetic import LOOKED_UP, looking_up
 from ..formula.functions.registry import cells
 from ..formula.latex import compose
-from ..formula.numbers import Number, Value, exact, is_exact, rounded, settled, terminates
+from ..formula.limits import MAX_ROWS
+from ..formula.numbers import (
+    Number,
+    Value,
+    approximate,
+    is_exact,
+    is_number,
+    rounded,
+    settled,
+    terminates,
+)
 from ..formula.syntax import operations
-from .display import GUARD, answer_parts, on_the_way, places_for
+from .display import on_the_way, places_for
 from .paths import Path, paths_of
 from .scope import Scope
 
 
 def agrees_by_hand(scope: Scope) -> bool:
     """Whether working with the printed, rounded values leads to the same displayed answer."""
-    calculation, path = scope.calculation, paths_of(scope.calculation).right
-    places = max(scope.format.decimals, 1) + GUARD
+    return _by_hand(scope, paths_of(scope.calculation).right) is not None
 
-    def as_printed(name: str, value: Value) -> Value:
-        if type(value) is tuple:
-            return tuple([as_printed(name, item) for item in value])
-        if type(value) is str or name == calculation.answer or name not in path.shown:
+
+def as_worked(scope: Scope, path: Path) -> Scope:
+    """The run to print: each line follows from the rounded lines above it, to the last digit.
+
+    Where that would change the answer, as it may on a user's own numbers, it is the exact run.
+    """
+    is_long = any(len(cells(scope.values.get(n))) > MAX_ROWS for n in scope.calculation.inputs)
+    return (None if is_long else _by_hand(scope, path)) or scope
+
+
+def _by_hand(scope: Scope, path: Path) -> Scope | None:
+    calculation, truth = scope.calculation, scope.values
+    answer = truth[calculation.answer]
+    on_the_page = [name for name in path.shown if name != calculation.answer]
+
+    def is_rounded(name: str) -> bool:
+        return any(is_number(x) and scope.written(name, x).rounded for x in cells(truth[name]))
+
+    if all(map(is_exact, cells(answer))) and not any(map(is_rounded, on_the_page)):
+        return scope
+
+    def as_printed(name: str, value: Value, true: Value) -> Value:
+        if type(value) is tuple and type(true) is tuple and len(value) == len(true):
+            return tuple([as_printed(name, *pair) for pair in zip(value, true, strict=True)])
+        if not (is_number(value) and is_number(true)) or name == calculation.answer:
             return value
-        written = scope.written(name, value)
-        return exact(written.text) if written.rounded else value
+        if not scope.written(name, true).rounded:  # It comes out even: 2, not 1.9999.
+            return true
+        places = places_for(value, scope.places)
+        return approximate(rounded(value, places) if name in on_the_page else value)
 
-    if all(map(is_exact, cells(scope.values[calculation.answer]))) and not any(
-        as_printed(name, scope.values[name]) != scope.values[name] for name in path.shown
-    ):
-        return True
-    values: Values = {k: v for k, v in scope.values.items() if k not in calculation.steps}
-    with looking_up(lambda _, __, result: rounded(result, places_for(result, places))):
-        run(path.program, values, keep=as_printed)
-    key = answer_parts(scope.values[calculation.answer], scope.format)
-    answer = values.get(calculation.answer)
-    return answer is not None and answer_parts(answer, scope.format) == key
+    def read_off(_: str, __: Number, result: Number) -> Number:
+        return approximate(rounded(result, places_for(result, scope.places)))
+
+    values: Values = {k: v for k, v in truth.items() if k not in calculation.steps}
+    with looking_up(read_off):
+        run(path.program, values, lambda name, value: as_printed(name, value, truth.get(name)))
+    reached = values.get(calculation.answer)
+    if reached is None or scope.answer_parts(reached) != scope.answer_parts(answer):
+        return None
+    inexact = {name: values[name] for name in path.steps if name in values and is_rounded(name)}
+    return replace(scope, values=truth | inexact | {calculation.answer: answer}, look_up=read_off)
 
 
 def printed_values(scope: Scope) -> list[str]:
@@ -58,7 +92,7 @@ def printed_values(scope: Scope) -> list[str]:
         with looking_up(note):
             steps = tuple(step for step in path.program if step[0] in path.steps)
             run(steps, dict(scope.values))
-    places = max(scope.format.decimals, 1) + GUARD
+    places = scope.places
     # The arguments look alike: all decimals if they can be, and otherwise fractions.
     fractions = scope.fractions or not all(terminates(x, places) for _, x in found)
     return [

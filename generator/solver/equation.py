@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 
 from ..formula.evaluate import compiled
 from ..formula.functions import FUNCTIONS
+from ..formula.functions.arithmetic import looking_up
 from ..formula.functions.registry import cells
 from ..formula.latex import SUM, Tex, compose, has_notation, write
 from ..formula.numbers import Value, fixed, is_exact, is_number, precisely, terminates
@@ -24,10 +25,9 @@ _LINE = 36  # About what fits across a phone, in characters of LaTeX.
 def sides(scope: Scope, step: str, formula: Expr, brief: bool = False) -> list[Side]:
     """From the numbers put in to the result. `brief` leaves out what lies between."""
     numbers = _Numbers(scope, step)
-    with precisely():
-        found = [numbers.side(formula, numbers.put_in)]
-        if not brief and formula.op in _SIMPLIFIED | _SPREAD:
-            found.append(numbers.side(formula, numbers.simplify))
+    found = [numbers.side(formula, numbers.put_in)]
+    if not brief and (formula.op in _SIMPLIFIED or formula.op in _SPREAD):
+        found.append(numbers.side(formula, numbers.simplify))
     value = scope.values[step]
     if step != scope.calculation.answer or type(value) is str:
         return [*found, numbers.side(Expr("name", leaf=step), numbers.put_in)]
@@ -147,8 +147,11 @@ class _Numbers:
     def _value(self, expr: Expr) -> Value:
         if expr.op == "name":
             return self.scope.values[expr.leaf]
+        if expr.op == "value":
+            return expr.leaf
         if expr not in self.known:
-            self.known[expr] = compiled(expr)(self.scope.values)
+            with precisely(), looking_up(self.scope.look_up):
+                self.known[expr] = compiled(expr)(self.scope.values)
         return self.known[expr]
 
     def _result(self, expr: Expr) -> Tex:

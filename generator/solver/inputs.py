@@ -16,7 +16,10 @@ def work_out(calculation: Calculation, inputs: Values) -> Values:
     right = paths_of(calculation).right
     for name, spec in calculation.inputs.items():
         if name not in values and spec.default is not None:
-            values[name] = evaluate(parse(str(spec.default)), values)
+            default = parse(str(spec.default))
+            if missing := [used for used in names(default) if used not in values]:
+                raise UserError("errors.either_input", name=name, others=", ".join(missing))
+            values[name] = evaluate(default, values)
     _check_inputs(calculation, values)
     failures = run(right.program, values)
     for need in calculation.needs:

@@ -1,5 +1,6 @@
 """One run of a calculation as a reader sees it: its values, in a format and a language."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ..bank.calculation import Calculation
@@ -11,9 +12,10 @@ from ..document.text import plain
 from ..document.tree import Line, Math
 from ..errors import unknown
 from ..formula.evaluate import Values
+from ..formula.functions.arithmetic import LookUp
 from ..formula.latex import Tex, as_text
 from ..formula.limits import MAX_ROWS, check_time
-from ..formula.numbers import Number, Value, fixed
+from ..formula.numbers import Number, Value, fixed, is_exact, is_whole, terminates
 from .display import GUARD, Written, answer_parts, as_given, on_the_way, typeset
 
 MOST_SHOWN = 12  # In a working, longer lists and tables are shortened.
@@ -29,6 +31,12 @@ class Scope:
     words: dict[str, Text]
     labels: dict[str, Text] = field(default_factory=dict)
     right: "Scope | None" = None  # For a mistaken run, the right one.
+    look_up: LookUp | None = None  # For a run by hand, how its roots and logarithms are rounded.
+
+    @property
+    def places(self) -> int:
+        """Of a value on the way."""
+        return max(self.format.decimals, 1) + GUARD
 
     def mistaken(self, values: Values) -> "Scope":
         return Scope(
@@ -47,7 +55,7 @@ class Scope:
         if step is None:
             return as_given(number)
         fraction = step.style == "fraction" if step.style else self.fractions
-        return on_the_way(number, max(self.format.decimals, 1) + GUARD, fraction)
+        return on_the_way(number, self.places, fraction)
 
     def show(self, name: str, value: Value) -> Line:
         if type(value) is str:
@@ -63,6 +71,16 @@ class Scope:
         line = self.show(name, value)
         is_point = type(value) is tuple and value and type(value[0]) is not str
         return ("(", *line, ")") if is_point else line
+
+    def column(self, name: str, values: Sequence[Value]) -> list[Line]:
+        """Cells that line up: 129 beside 128.1 is 129.0. None stands for rows left out."""
+        lines = [("⋮",) if value is None else self.cell(name, value) for value in values]
+        if all(map(is_whole, values)) or not all(map(is_exact, values)):
+            return lines
+        places = next((p for p in (1, 2, 3) if all(terminates(v, p) for v in values)), 0)
+        if not places or any(isinstance(line[0], Math) for line in lines):
+            return lines
+        return [(typeset(fixed(value, places)),) for value in values]
 
     def word(self, label: str) -> Line:
         return parse_line(pick(self.words[label], self.lang)) if label in self.words else (label,)

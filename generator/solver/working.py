@@ -9,6 +9,7 @@ from ..formula.evaluate import evaluate
 from ..formula.functions import FUNCTIONS
 from ..formula.numbers import Value
 from ..formula.syntax import Expr, parse
+from .by_hand import as_worked
 from .equation import breakable, chain, listed, sides
 from .paths import Path
 from .scope import Scope, shortened
@@ -19,7 +20,7 @@ _MOST_COLUMNS = 6
 
 def working(scope: Scope, path: Path) -> tuple[Step, ...]:
     """Steps that go row by row share one table; every other step stands alone."""
-    steps = []
+    steps, scope = [], as_worked(scope, path)
     for group in _grouped(scope, path):
         says = [scope.say(scope.calculation.steps[name].say) for name in group]
         columns = _columns(scope, path, group) if _is_list(scope, group[0]) else group
@@ -126,7 +127,7 @@ def _heading(scope: Scope, path: Path, name: str, with_formula: bool) -> Line:
 
 
 def _cells(scope: Scope, name: str, values: tuple[Value, ...]) -> list[Line]:
-    return [("⋮",) if value is None else scope.cell(name, value) for value in shortened(values)]
+    return scope.column(name, shortened(values))
 
 
 def _heads(scope: Scope, formula: str, length: int) -> list[Line]:

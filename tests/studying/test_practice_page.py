@@ -2,8 +2,9 @@ import re
 
 import examsmith
 import pytest
+from examsmith.formula.typed_numbers import read_number
 from examsmith.paper.model import Exam, Subject
-from examsmith.question.typed import judge, read_number
+from examsmith.question.typed import judge
 from examsmith.writers import practice
 from msgspec.structs import replace
 from pages import assert_usable

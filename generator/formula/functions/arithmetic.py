@@ -21,7 +21,7 @@ _look_up: ContextVar[LookUp | None] = ContextVar("look_up", default=None)
 
 
 @contextmanager
-def looking_up(look_up: LookUp) -> Iterator[None]:
+def looking_up(look_up: LookUp | None) -> Iterator[None]:
     """Pass through it every root and logarithm: the values that no student has exactly."""
     token = _look_up.set(look_up)
     try:
