@@ -74,10 +74,10 @@ def files(paper: Paper, settings: Settings) -> Iterator[File]:
             settings.progress(version + 1, len(paper.versions))
 
     members = {
-        "collection.anki2": _collection(deck, first_id=_MODIFIED * 1000 + number % _YEAR),
-        "media": json.dumps(dict(enumerate(html.images))).encode(),
+        "collection.anki2": [_collection(deck, first_id=_MODIFIED * 1000 + number % _YEAR)],
+        "media": [json.dumps(dict(enumerate(html.images))).encode()],
     }
-    members |= {str(i): image for i, image in enumerate(html.images.values())}
+    members |= {str(i): [image] for i, image in enumerate(html.images.values())}
     yield paper_file(paper, "anki", "apkg", [zipped(members)])
 
 

@@ -78,7 +78,7 @@ def files(paper: Paper, settings: Settings) -> Iterator[File]:
             settings.progress(number, len(pools))
 
     exam = paper.exam
-    images = {html.image_prefix + name: image for name, image in html.images.items()}
+    images = {html.image_prefix + name: [image] for name, image in html.images.items()}
     values = {
         "quiz": quiz,
         "title": f"{one_line(paper.title)} {edition(paper)}",
@@ -94,10 +94,9 @@ def files(paper: Paper, settings: Settings) -> Iterator[File]:
         f"{quiz}/assessment_meta.xml": "settings",
     }
     members = {
-        path: b"".join(render(f"export/qti-{layout}.xml", **values))
-        for path, layout in layouts.items()
+        path: render(f"export/qti-{layout}.xml", **values) for path, layout in layouts.items()
     }
-    yield paper_file(paper, "qti", "zip", [zipped(members | images)])
+    yield paper_file(paper, "qti", "zip", [zipped({**members, **images})])
 
 
 def _item(html: CanvasHtml, variant: Variant, id: str) -> Item:

@@ -26,8 +26,9 @@ _MAY_BREAK = "&#8203;"  # Canvas drops <wbr>.
 
 # Only what Canvas's sanitiser allows, in greys that suit a light page and a dark one.
 _CELL = ' style="border:1px solid #999;padding:3px 8px;text-align:center"'
-_TABLE = '<div style="overflow-x:auto;margin:8px 0"><table style="border-collapse:collapse">'
-_FORMULA = '<p style="overflow-x:auto;overflow-y:hidden;padding:4px 0">'
+_TABLE = '<div style="overflow-x:auto;margin:8px 0"{}><table style="border-collapse:collapse">'
+_FORMULA = '<p style="overflow-x:auto;overflow-y:hidden;padding:4px 0"{}>'
+_SCROLLS = ' tabindex="0"'  # What may be wider than a phone has to scroll by keyboard too.
 _BOX = '<div style="border:1px solid #999;padding:8px 12px 0;margin:8px 0">'
 _IMAGE = 'style="max-width:100%;height:auto;background-color:#fff"'
 
@@ -48,7 +49,8 @@ class ExportHtml(Html):
 
     def formula(self, formula: Formula) -> str:
         pieces = _MAY_BREAK.join([self.math(part, True) for part in formula.parts])
-        return f"{_FORMULA}{pieces}</p>"
+        wide = max(map(len, formula.parts), default=0) > 28
+        return f"{_FORMULA.format(_SCROLLS * wide)}{pieces}</p>"
 
     def figure(self, figure: Figure) -> str:
         return self._image(figures.svg(figure).encode(), "svg", figure.alt)
@@ -58,7 +60,8 @@ class ExportHtml(Html):
 
     def table(self, table: Table) -> str:
         rows = self.rows(table).replace("<td", "<td" + _CELL).replace("<th", "<th" + _CELL)
-        return f"{_TABLE}{rows}</table></div>"
+        wide = len(table.rows[0]) > 3
+        return f"{_TABLE.format(_SCROLLS * wide)}{rows}</table></div>"
 
     def box(self, box: Box) -> str:
         title = self.heading(box.title) if box.title else ""
