@@ -78,7 +78,7 @@ def printed_values(scope: Scope) -> list[str]:
     Those that likely mistakes need are among them, so that the list does not give the way.
     """
     paths = paths_of(scope.calculation)
-    wanted = _looked_up(paths.right)
+    wanted = looked_up(paths.right)
     if not wanted:
         return []
     found: dict[tuple[str, Number], Number] = {}
@@ -94,7 +94,9 @@ def printed_values(scope: Scope) -> list[str]:
             run(steps, dict(scope.values))
     places = scope.places
     # The arguments look alike: all decimals if they can be, and otherwise fractions.
-    fractions = scope.fractions or not all(terminates(x, places) for _, x in found)
+    styles = [scope.calculation.steps[name].style for name in paths.right.shown]
+    decimal = all(terminates(x, places) for _, x in found)
+    fractions = scope.fractions or "fraction" in styles or not decimal
     return [
         compose(function, [on_the_way(x, places, fractions).tex]).text
         + rf" \approx {on_the_way(result, places, False).text}"
@@ -103,6 +105,6 @@ def printed_values(scope: Scope) -> list[str]:
 
 
 @lru_cache(maxsize=1024)
-def _looked_up(path: Path) -> set[str]:
+def looked_up(path: Path) -> set[str]:
     used = {op for name in path.steps for op in operations(path.formulas[name])}
     return {LOOKED_UP[op] for op in used if op in LOOKED_UP}

@@ -9,6 +9,7 @@ from ..document.parse import parse_line
 from ..document.phrases import joined, phrase
 from ..document.text import plain
 from ..document.tree import Block, Blocks, Formula, Line, Paragraph
+from .by_hand import as_worked, looked_up
 from .equation import breakable, chain, listed, sides
 from .paths import Path
 from .scope import Scope
@@ -35,6 +36,8 @@ def feedback(right: Scope, paths: Sequence[Path]) -> Blocks:
     """`paths` are equally simple ways to one value. The first is followed through."""
     path = paths[0]
     scope = right.mistaken(path.values(right.values))
+    if looked_up(path):  # With the printed logarithms, as in the right working.
+        scope = as_worked(scope, path)
     # An author's explanation speaks of one mistake, and may be untrue once there is a second.
     said = () if path.mistakes[1:] else scope.say(path.calculation.mistakes[path.mistakes[0]].say)
     blocks: list[Block] = [Paragraph(joined([diagnosis(path, right.lang), said]))]

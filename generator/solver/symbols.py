@@ -60,7 +60,9 @@ class _Symbols:
         sym = calculation.describe(name).sym
         if step := calculation.steps.get(name):
             is_given = step.given and name not in self.path.changed
-            if not sym or (self.in_full and not is_given):
+            # Once a mistake has replaced a step, its symbol no longer says what it holds.
+            is_replaced = self.path.formulas[name] != calculation.formulas[name]
+            if not sym or (self.in_full and not is_given) or (is_replaced and not step.given):
                 return self._expanded(name)
         self.kept[name] = None
         return (

@@ -103,7 +103,9 @@ def _companions(path: Path, name: str) -> tuple[str, ...]:
 
     def row_by_row(expr: Expr) -> Iterator[str]:
         if expr.op == "name":
-            yield expr.leaf
+            source = path.calculation.steps.get(expr.leaf)
+            is_nameless = source and source.hide and not (source.sym or source.label)
+            yield from row_by_row(path.formulas[expr.leaf]) if is_nameless else [expr.leaf]
         elif expr.op in FUNCTIONS and FUNCTIONS[expr.op].each:
             for arg in expr.args:
                 yield from row_by_row(arg)
