@@ -78,7 +78,9 @@ def test_every_text_is_in_both_languages(name):
         elif isinstance(node, dict):
             for inner, value in node.items():
                 if inner not in ("draw", "data", "instead", *LEVELS):
-                    walk(value, "label" if key in ("labels", "words") else inner)
+                    # An input may be called `labels` too.
+                    worded = key in ("labels", "words") and "shape" not in node
+                    walk(value, "label" if worded else inner)
         elif isinstance(node, list):
             for item in node:
                 walk(item, key)
