@@ -1,6 +1,6 @@
 """Everything that a formula can call. Each module registers its functions as it is imported."""
 
-from . import arithmetic, groups, lists, random, tables
+from . import arithmetic, counts, groups, lists, pairs, random, tables
 from .registry import FUNCTIONS
 
-__all__ = ["FUNCTIONS", "arithmetic", "groups", "lists", "random", "tables"]
+__all__ = ["FUNCTIONS", "arithmetic", "counts", "groups", "lists", "pairs", "random", "tables"]
