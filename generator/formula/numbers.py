@@ -65,7 +65,8 @@ def settled(value: Value) -> Value:
 
 def scaled(number: Number, places: int) -> int:
     """`number` in units of its last place, halves rounded away from zero."""
-    top, bottom = (number if type(number) is mpq else settled(number)).as_integer_ratio()
+    ratio = number if type(number) is mpq else mpq(settled(number))
+    top, bottom = ratio.numerator, ratio.denominator  # gmpy2's as_integer_ratio() leaks memory.
     size = int((abs(top) * 2 * 10**places + bottom) // (2 * bottom))
     return size if top >= 0 else -size
 
