@@ -1,0 +1,34 @@
+"""`examsmith serve`."""
+
+import signal
+import webbrowser
+from contextlib import suppress
+from pathlib import Path
+from threading import Thread
+
+import click
+
+from . import options
+from .options import option
+from .shell import Command, word
+
+
+@click.command("serve", cls=Command)
+@option("--port", type=click.IntRange(0, 65535), metavar="N", help="web.port_help")
+@option("--no-browser", is_flag=True, help="web.no_browser_help")
+@options.lang
+@options.bank
+def command(port: int | None, no_browser: bool, lang: str, bank: tuple[Path, ...]) -> None:
+    from ..web.app import create_app
+    from ..web.server import Server
+
+    server = Server(create_app(bank, lang), port)
+    # A closed terminal or a kill ends it as Ctrl-C does, so that no key is left in a temporary file.
+    for name in {"SIGTERM", "SIGHUP"} & signal.Signals.__members__.keys():
+        if signal.getsignal(signal.Signals[name]) != signal.SIG_IGN:  # As under nohup.
+            signal.signal(signal.Signals[name], signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        click.echo(word("web.serving", address=server.address))
+        if not no_browser:  # Some browsers return only once they are closed.
+            Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
+        server.run()

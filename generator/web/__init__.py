@@ -1,0 +1,1 @@
+"""The web app behind `examsmith serve`: a thin shell over the library, as the command line is."""

@@ -1,0 +1,26 @@
+"""Puts the app together."""
+
+from pathlib import Path
+
+from flask import Flask
+
+from ..api.arguments import Folders, Place, language, open_bank
+from ..practice.history import History
+from . import frame, guards
+from .shelf import Shelf
+from .site import Site
+
+BLUEPRINTS = [
+    frame.blueprint,
+]
+
+
+def create_app(bank: Folders = (), lang: str = "en", history: Place | None = None) -> Flask:
+    """`lang` holds until a browser chooses another. `history` is the drill's file."""
+    app = Flask(__name__, static_folder=None, template_folder=None)
+    past = History(None if history is None else Path(history))
+    app.extensions["examsmith"] = Site(Shelf(open_bank(bank)), language(lang), past)
+    guards.install(app)
+    for blueprint in BLUEPRINTS:
+        app.register_blueprint(blueprint)
+    return app

@@ -1,0 +1,53 @@
+"""What surrounds every page: the front page, styles, the language switch and errors."""
+
+import re
+
+from flask import Blueprint, abort, redirect, request, send_file
+from werkzeug import Response
+from werkzeug.exceptions import HTTPException
+
+from ..api.arguments import language
+from ..errors import UserError
+from .site import LANG_COOKIE, assets, page
+
+blueprint = Blueprint("frame", __name__)
+
+_YEAR = 365 * 24 * 3600
+# Windows' registry, which `mimetypes` would ask, may call a script plain text.
+_TYPES = {".css": "text/css", ".js": "text/javascript", ".woff2": "font/woff2"}
+_LOCAL_ADDRESS = re.compile(r"/(?![/\\])[!-~]*")
+_REFUSALS = {403: "foreign", 404: "not_found", 410: "gone", 413: "too_large", 500: "crashed"}
+
+
+@blueprint.get("/")
+def home() -> Response:
+    return page("web/home.html")
+
+
+@blueprint.get("/assets/<path:name>")
+def asset(name: str) -> Response:
+    path = assets().get(name) or abort(404)
+    return send_file(path, _TYPES[path.suffix], max_age=_YEAR)
+
+
+@blueprint.post("/language")
+def switch_language() -> Response:
+    back = request.form.get("back", "")
+    response = redirect(back if _LOCAL_ADDRESS.fullmatch(back) else "/", 303)
+    chosen = language(request.form.get("lang", ""))
+    response.set_cookie(LANG_COOKIE, chosen, _YEAR, httponly=True, samesite="Lax")
+    return response
+
+
+@blueprint.app_errorhandler(UserError)
+def user_error(error: UserError) -> Response:
+    """For one that no form has caught."""
+    return page("web/problem.html", error)
+
+
+@blueprint.app_errorhandler(HTTPException)
+def refusal(error: HTTPException) -> Response:
+    status = error.code or 500
+    response = user_error(UserError(f"web.{_REFUSALS.get(status, 'bad_request')}"))
+    response.status_code = status
+    return response
