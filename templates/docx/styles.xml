@@ -28,7 +28,7 @@
 {% call paragraph("Heading2", "heading 2", 22, bold=true, plain=true) %}<w:keepNext/>{{ shaded }}<w:spacing w:before="240" w:after="0"/>{{ centred }}<w:outlineLvl w:val="1"/>{% endcall %}
 {% call paragraph("SubjectDetail", "Subject Detail", 16, plain=true) %}<w:keepNext/>{{ shaded }}<w:spacing w:after="0"/>{{ centred }}{% endcall %}
 {% call paragraph("Stamp", "Stamp", 16, plain=true) %}<w:pBdr>{{ rules(8, "bottom", 2) }}</w:pBdr><w:spacing w:after="120"/><w:jc w:val="right"/>{% endcall %}
-{% call paragraph("Footer", "footer", 16, plain=true) %}<w:tabs><w:tab w:val="center" w:pos="{{ width // 2 }}"/></w:tabs><w:spacing w:after="0"/>{% endcall %}
+{% call paragraph("Footer", "footer", 16, plain=true) %}<w:tabs><w:tab w:val="center" w:pos="{{ width // 2 }}"/></w:tabs><w:spacing w:before="160" w:after="0"/>{% endcall %}
 {% call paragraph("Blanks", "Name and Date") %}<w:spacing w:before="280" w:after="120"/>{% endcall %}
 {% call paragraph("Instruction", "Instruction", 19) %}<w:pBdr>{{ rules(6, "top bottom", 4) }}</w:pBdr><w:spacing w:after="0"/><w:ind w:left="240" w:hanging="240"/>{% endcall %}
 {% call paragraph("Note", "Note", 18) %}<w:spacing w:after="120"/>{% endcall %}

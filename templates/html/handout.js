@@ -13,8 +13,23 @@ function overflows(column) {
 
 function narrow(item) {
   for (const wide of item.querySelectorAll(".table, .formula, .options")) {
-    if (wide.scrollWidth > wide.clientWidth + 1) wide.style.zoom = 0.98 * wide.clientWidth / wide.scrollWidth;
+    if (wide.scrollWidth <= wide.clientWidth + 1) continue;
+    wide.style.transformOrigin = "left";
+    wide.style.scale = wide.clientWidth / wide.scrollWidth;
   }
+}
+
+// Takes from a question that is taller than a whole column the blocks that do not fit in it.
+function remainder(item, column) {
+  const body = item.querySelector(".question > div");
+  const rest = Object.assign(document.createElement("div"), { className: "item" });
+  const question = add(rest, "article", "question");
+  add(question, "span");
+  const moved = add(question, "div");
+  rest.append(...item.querySelectorAll(".end"));
+  while (overflows(column) && body.children.length > 1) moved.prepend(body.lastElementChild);
+  for (let zoom = 0.95; overflows(column) && zoom > 0.1; zoom *= 0.95) item.style.zoom = zoom;
+  return rest;
 }
 
 function deal(handout, main) {
@@ -34,12 +49,8 @@ function deal(handout, main) {
     column.append(item);
     narrow(item);
     if (!overflows(column)) return;
-    if (column.children.length > 1 || pages === 1) {
-      columns.shift();
-      return place(item);
-    }
-    // Taller than a whole column: made smaller, never cut off.
-    for (let zoom = 0.95; overflows(column) && zoom > 0.05; zoom *= 0.95) item.style.zoom = zoom;
+    columns.shift();
+    place(column.children.length > 1 || pages === 1 ? item : remainder(item, column));
   }
   for (const item of handout.querySelectorAll(".item")) place(item.cloneNode(true));
   if (pages % 2) add(main, "section", "leaf");

@@ -45,7 +45,7 @@
   align(center + horizon, sans(size: size * 0.64, top-edge: "cap-height", bottom-edge: 0pt, letter)),
 )
 // An option's mark: A to E become Ⓐ to Ⓔ.
-#let mark(letter) = if korean or letter == "" { letter } else {
+#let mark(letter) = if letter == "" { "•" } else if korean { letter } else {
   sans(str.from-unicode(letter.to-unicode() + 0x2475))
 }
 
@@ -119,7 +119,7 @@
 
 // Questions
 
-#let numbered(number, body) = { place(dx: -hang, bold(number)); body }
+#let numbered(number, body) = { place(dx: -hang - 0.5em * calc.max(number.len() - 3, 0), bold(number)); body }
 #let lead(letter) = { h(-indent); box(width: indent, mark(letter)) }
 #let marked(letter, words) = block(inset: (left: indent), { lead(letter); words })
 #let options(across, items) = block(above: 0.8em, grid(
@@ -166,7 +166,7 @@
 #let step(number, body, may-be-tall) = if number == none {
   whole(body, may-be-tall, inset: (left: hang))
 } else {
-  whole({ place(dx: -indent, number); body }, may-be-tall, inset: (left: hang + indent))
+  whole({ place(dx: -indent - 0.4em * (number.len() - 2), number); body }, may-be-tall, inset: (left: hang + indent))
 }
 #let aside(words) = block(sticky: true, above: 0.9em, inset: (left: hang), small(words))
 #let explained(letter, option, feedback, may-be-tall) = whole(

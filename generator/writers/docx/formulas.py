@@ -25,7 +25,7 @@ from .markup import escape
 
 _BINARY = {Token("sign", sign) for sign in "+−±×÷⋅=≠≈<>≤≥∩∪∈"}
 _UNARY = {Token("sign", sign) for sign in "+−±"}
-_SERIES = {(Token("sign", sign),): sign for sign in "∑∏∐∫∬∭∮"}
+_SERIES: dict[Row, str] = {(Token("sign", sign),): sign for sign in "∑∏∐∫∬∭∮"}
 _ENDS_A_TERM = {Token("sign", sign) for sign in "+−±=≠≈<>≤≥→,"}
 _WITH_LIMITS = {(Token("name", name),) for name in ("lim", "max", "min", "argmax", "argmin")}
 _OPENING, _CLOSING = {"", *"([{|‖⟨"}, {"", *")]}|‖⟩"}  # Those that LibreOffice can stretch.
@@ -38,6 +38,9 @@ def equation(row: Row) -> str:
 
 
 def _row(row: Row) -> str:
+    match row:
+        case (Token("sign", sign),) if row not in _SERIES:
+            return _token(Token("mark", sign))
     written: list[str] = []
     index, needs_operand = 0, True
     while index < len(row):

@@ -25,7 +25,7 @@ from ...document.tree import (
     Table,
 )
 from ..printing.fitting import CELL_PADDING, formula_lines, table_bands
-from ..printing.notation import notation
+from ..printing.notation import Token, notation
 from ..printing.widths import line_width, tex_width, text_width
 from .formulas import math
 from .strings import array, ems, quoted, sequence
@@ -61,7 +61,7 @@ class Typst:
             case Formula(parts):
                 return _formula(parts, room)
             case Table():
-                return sequence(self._table(*band) for band in table_bands(block, room))
+                return sequence(self._table(*band) for band in table_bands(block, room, 1.08))
             case Items(lines, numbered):
                 items = ",".join([line(item, room - INDENT) for item in lines])
                 return f"{'enum' if numbered else 'list'}({items})"
@@ -114,10 +114,14 @@ def _line_height(words: Line, room: float) -> float:
 
 @lru_cache(maxsize=4096)
 def _formula(parts: tuple[str, ...], room: float) -> str:
-    return sequence(
-        f"fit($ {math(row)} $)" if width > room else f"$ {math(row)} $"
-        for row, width in formula_lines(parts, room)
-    )
+    lines: list[str] = []
+    carried = ""
+    for row, width in formula_lines(parts, room):
+        shown = f"$ {carried}{math(row)} $"
+        # After a term, a − that starts the next line subtracts. After a comma, it is a sign.
+        carried = "" if any(type(p) is Token and p.text == "," for p in row[-2:]) else '""'
+        lines.append(f"fit({shown})" if width > room else shown)
+    return sequence(lines)
 
 
 @lru_cache(maxsize=8192)
@@ -145,7 +149,8 @@ def line(spans: Line, room: float, large: bool = False) -> str:
 
 def _merged(spans: Line) -> Iterator[Span]:
     for is_text, run in groupby(spans, key=lambda span: isinstance(span, str)):
-        yield from ["".join(map(str, run))] if is_text else run
+        alike = list(run)
+        yield from ["".join(map(str, alike))] if is_text else alike
 
 
 def _overlong(spans: Line, room: float) -> bool:

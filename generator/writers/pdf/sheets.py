@@ -114,12 +114,12 @@ class Sheets:
         return f'question("{number}.",{body},{_may_be_tall(shown, room)},{works})'
 
     def _marked(self, mark: str, words: Line, room: float) -> str:
-        return f"marked({quoted(mark)},{line(words, room - INDENT, _is_formula(words))})"
+        return f"marked({quoted(mark)},{_option(words, room - INDENT)})"
 
     def _solved(self, number: int, question: Question) -> Iterator[str]:
         room, inner, blocks = _SOLUTION, _SOLUTION - INDENT, self.typst.blocks
         mark = labels.marks(self.lang)[question.key] if question.options else ""
-        answer = f"{quoted(mark)},{line(question.answer.line, room - 6, _is_formula(question.answer.line))}"
+        answer = f"{quoted(mark)},{_option(question.answer.line, room - 6)}"
         stem = f"{blocks(question.body, room)},{_may_be_tall(question.body, room)}"
         yield f'solved("{number}.",{stem},{self._say("paper.answer")},{answer})'
         for index, step in enumerate(question.steps, 1):
@@ -136,12 +136,13 @@ class Sheets:
         for mark, option in explained:
             tall = _may_be_tall((Paragraph(option.line), *option.feedback), inner)
             feedback = blocks(option.feedback, inner)
-            words = line(option.line, inner, _is_formula(option.line))
+            words = _option(option.line, inner)
             yield f"explained({quoted(mark)},{words},{feedback},{tall})"
 
 
-def _is_formula(words: Line) -> bool:
-    return len(words) == 1 and isinstance(words[0], Math)
+def _option(words: Line, room: float) -> str:
+    """A formula that stands alone is set at full size."""
+    return line(words, room, large=len(words) == 1 and isinstance(words[0], Math))
 
 
 def _may_be_tall(blocks: Blocks, room: float) -> str:

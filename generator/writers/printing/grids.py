@@ -10,11 +10,13 @@ from ...paper.model import Paper, Version
 from ...question.model import Question
 from ...wording import say
 from ..labels import batched, marks, short_answer
+from .headings import title
 from .widths import text_width
 
 KEY_ROW = 1.4  # ems
 # What is left of A4's width and of Letter's height, in points, under the heading.
 _KEY_WIDTH, _KEY_HEIGHT = 520, 650
+_TITLE_LINE, _TITLE_WIDTH = 19, 24  # points down and ems across, for a title that wraps
 _KEY_ROWS, _KEY_ACROSS = 62, 30  # Two bands of 30 versions, each under a row of numbers.
 _LONGEST_NAME = 13  # ems
 _LARGEST_TYPE = 11
@@ -63,16 +65,17 @@ def key_pages(paper: Paper) -> Iterator[KeyPage]:
     count = len(paper.versions[0].questions)
     to_a_page = max(30, _KEY_ROWS // max(ceil(count / _KEY_ACROSS), 1) - 1)
     corner = say("print.version", paper.lang)
+    height = _KEY_HEIGHT - _TITLE_LINE * (text_width(title(paper, "key")) // _TITLE_WIDTH)
     for start in range(0, len(paper.versions), to_a_page):
         versions = (paper.versions[i] for i in range(len(paper.versions))[start:][:to_a_page])
         rows = [[corner, *map(str, range(1, count + 1))]]
         rows += [[_owner(v), *(_answer(q, paper.lang) for q in v.questions)] for v in versions]
         for places in batched(range(1, count + 1), _KEY_ROWS // len(rows) * _KEY_ACROSS):
-            layouts = (_key_page(rows, places, across) for across in (10, 15, 20, 25, 30))
+            layouts = (_key_page(rows, places, across, height) for across in (10, 15, 20, 25, 30))
             yield max(layouts, key=lambda page: page.size)
 
 
-def _key_page(rows: list[list[str]], places: Sequence[int], across: int) -> KeyPage:
+def _key_page(rows: list[list[str]], places: Sequence[int], across: int, height: float) -> KeyPage:
     bands = []
     for run in batched(places, across):
         cells = [[row[0], *row[run[0] : run[-1] + 1]] for row in rows]
@@ -80,7 +83,7 @@ def _key_page(rows: list[list[str]], places: Sequence[int], across: int) -> KeyP
         bands.append(Band(cells, widths))
     tall = len(bands) * (len(rows) + 1) * KEY_ROW
     wide = max(sum(band.widths) for band in bands)
-    size = max(int(2 * min(_LARGEST_TYPE, _KEY_HEIGHT / tall, _KEY_WIDTH / wide)) / 2, 1)
+    size = max(int(2 * min(_LARGEST_TYPE, height / tall, _KEY_WIDTH / wide)) / 2, 1)
     for band in bands:  # Spread a full band across the page.
         spare = (_KEY_WIDTH / size - sum(band.widths)) / across
         band.widths[1:] = [width + min(spare, 2.5) for width in band.widths[1:]]

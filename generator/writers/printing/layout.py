@@ -21,5 +21,5 @@ def layout_for(paper: Paper, role: str, settings: Settings) -> tuple[str, dict[s
         "versions": jobs.counted(paper, role, settings.progress),
         "headings": headings,
         "grids": grids,
-        "options_across": fitting.options_across,
+        "fitting": fitting,
     }
