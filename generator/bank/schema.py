@@ -58,6 +58,7 @@ class Mistake(Spec, frozen=True):
     say: Text = ""
     likely: bool = False
     alone: bool = False
+    numbers_only: bool = False
     not_with: tuple[str, ...] = ()
     share: Annotated[float, Meta(ge=0, le=1)] = 0.0
 

@@ -45,7 +45,9 @@ def read_spreadsheet(path: Path) -> FileSpec:
     needed = ("ask", "right") if is_fixed else ("true", "false", "why")
     if any(roles.count(role) != 1 for role in needed):
         raise sheet.at(sheet.header, UserError("files.sheet_columns"))
-    questions, pairs, problems = {}, {}, []
+    questions: dict[str, FixedSpec] = {}
+    pairs: dict[str, Pair] = {}
+    problems: list[UserError] = []
     for row in sheet.rows:
         cells: dict[str | None, list[str]] = {role: [] for role in (*_COLUMNS, None)}
         for role, cell in zip(roles, row.cells, strict=True):
@@ -56,7 +58,8 @@ def read_spreadsheet(path: Path) -> FileSpec:
             if is_fixed:
                 questions[f"row{row.number}"] = _fixed(sheet, row, cells)
             else:
-                pairs[f"row{row.number}"] = Pair(*(_text(cells[role][0]) for role in needed))
+                true, false, why = (_text(cells[role][0]) for role in needed)
+                pairs[f"row{row.number}"] = Pair(true, false, why)
         except UserError as error:
             problems.append(error)
     sheet.refuse(problems)

@@ -6,10 +6,10 @@ from contextvars import ContextVar
 from math import inf
 from time import monotonic
 
-from gmpy2 import mpfr, mpq, mpz
+from gmpy2 import mpq, mpz
 
 from ..errors import UserError
-from .numbers import PRECISION, Value, settled, terminates
+from .numbers import Value, approximate, simplified
 
 MAX_LENGTH = 1000  # characters in a formula
 MAX_DEPTH = 20  # nesting in a formula
@@ -65,7 +65,4 @@ def bounded(value: Value) -> Value:
         return value
     if not abs(value) < _LARGEST:
         raise UserError("errors.too_large", digits=MAX_DIGITS)
-    if kind is mpq:
-        return mpfr(value, PRECISION)
-    # Roots can cancel, and the result is then exact again.
-    return simple if terminates(simple := settled(value), 12) else value
+    return approximate(value) if kind is mpq else simplified(value)

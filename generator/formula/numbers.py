@@ -1,19 +1,21 @@
-"""Numbers: exact fractions, or 320-bit approximations once a root or a logarithm is involved."""
+"""Numbers: exact fractions, or 192-bit approximations once a root or a logarithm is involved."""
 
 import re
 from typing import Any, TypeAlias
 
-from gmpy2 import context, mpfr, mpq
+from gmpy2 import context, mpfr, mpq, mpz, rint
 
 from ..errors import UserError
 
 Number: TypeAlias = Any  # mpq or mpfr; gmpy2 ships no types.
 Value: TypeAlias = Any  # A Number, a label (str), a list (tuple) or a table (tuple of tuples).
 
-PRECISION = 320
+PRECISION = 192
 ZERO, ONE = mpq(0), mpq(1)
-# An approximation is trusted to 50 places, so √8 ÷ √2 is exactly 2 and ties round as they should.
-_TRUSTED = 10**50
+# An approximation is trusted to 30 places, so √8 ÷ √2 is exactly 2 and ties round as they should.
+_TRUSTED = 10**30
+_SHIFT = mpz(10**12)
+_NOISE = 1e-18  # The last trusted place, shifted.
 _TYPED = re.compile(r"[-+]?(\d{1,20}(\.\d{0,20})?|\.\d{1,20})(e[-+]?[012]?\d)?", re.ASCII)
 
 
@@ -61,6 +63,15 @@ def whole(number: Number) -> int:
 def settled(value: Value) -> Value:
     """An approximation without its untrusted digits, fit to compare; anything else as it is."""
     return mpq(round(mpq(value) * _TRUSTED), _TRUSTED) if type(value) is mpfr else value
+
+
+def simplified(number: Number) -> Number:
+    """Roots and logarithms can cancel, or come out even. The result is then exact again."""
+    shifted = number * _SHIFT
+    nearest = rint(shifted)
+    return (
+        mpq(nearest) / _SHIFT if abs(shifted - nearest) < _NOISE and abs(number) < 1e20 else number
+    )
 
 
 def scaled(number: Number, places: int) -> int:

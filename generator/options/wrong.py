@@ -31,7 +31,7 @@ class Wrong:
     weight: float = 0.0
 
 
-def wrong_answers(scope: Scope, pairs: bool = True) -> list[Wrong]:
+def wrong_answers(scope: Scope, reach: Reach = Reach.LIKELY_PAIRS) -> list[Wrong]:
     """Each displayed value that mistakes give and that is clearly not the key."""
     key = scope.values[scope.calculation.answer]
     form = scope.format
@@ -39,7 +39,6 @@ def wrong_answers(scope: Scope, pairs: bool = True) -> list[Wrong]:
     gap = _least_gap(form)
     _, key_place, _ = look(key)
     shape = type(key) if type(key) in (str, tuple) else None
-    reach = Reach.LIKELY_PAIRS if pairs else Reach.SINGLES
     found: dict[tuple[str, ...], Wrong] = {}
     for path, value in paths_of(scope.calculation).wrong_answers(scope.values, reach):
         parts, place, impossible = look(value)

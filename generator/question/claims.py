@@ -14,7 +14,7 @@ from ..options.wrong import Wrong, wrong_answers
 from ..solver.by_hand import agrees_by_hand, printed_values
 from ..solver.feedback import feedback
 from ..solver.inputs import work_out
-from ..solver.paths import paths_of
+from ..solver.paths import Reach, paths_of
 from ..solver.scope import Scope
 from ..solver.working import working
 from .model import Option, Question
@@ -28,12 +28,14 @@ def make(story: Story, request: Request) -> Question:
     others = _siblings(request.bank, story.calculation)
     if len(others) < 3:
         raise UserError("errors.few_siblings", id=story.id)
+    if request.level != "hard":  # Four long calculations are too much for one question.
+        others = others[: max(3, (len(others) + 1) // 2)]
     four = chance.shuffled([story.calculation, *chance.shuffled(others)[:3]])
     false = chance.below(4)
 
     def claim(scope: Scope) -> tuple[list[Scope], Wrong]:
         scopes = [_solved(calculation, scope) for calculation in four]
-        wrongs = [w for w in wrong_answers(scopes[false], pairs=False) if not w.impossible]
+        wrongs = [w for w in wrong_answers(scopes[false], Reach.SINGLES) if not w.impossible]
         if not wrongs:
             raise RejectedError("errors.few_mistakes")
         return scopes, chance.weighted(wrongs, [wrong.weight for wrong in wrongs])
@@ -58,14 +60,15 @@ def make(story: Story, request: Request) -> Question:
 
 @lru_cache(maxsize=1024)
 def _siblings(bank: Bank, calculation: Calculation) -> list[Calculation]:
-    """The other calculations of its topic that take the same inputs and offer claims."""
+    """The others of its topic that take the same inputs and offer claims, short first."""
     specs = {name: bank.file(name).spec for name in bank.by_topic[calculation.topic]}
     offering = [name for name, spec in specs.items() if spec.calculates and "claims" in spec.kinds]
-    return [
+    alike = [
         other
         for other in map(bank.calculation, offering)
         if other.id != calculation.id and other.inputs.keys() == calculation.inputs.keys()
     ]
+    return sorted(alike, key=lambda other: len(paths_of(other).right.shown))
 
 
 def _solved(calculation: Calculation, drawn: Scope) -> Scope:

@@ -12,7 +12,7 @@ from ..options.wrong import wrong_answers
 from ..solver.by_hand import as_worked, printed_values
 from ..solver.feedback import mistake_name
 from ..solver.figure import solution_figure
-from ..solver.paths import Path, paths_of
+from ..solver.paths import Path, Reach, paths_of
 from ..solver.scope import Scope
 from ..solver.working import alone
 from ..wording import say
@@ -35,7 +35,7 @@ def make(story: Story, request: Request) -> Question:
     offered = [*possible, *chance.shuffled([s for s in right.shown if s not in faults])][:4]
 
     def go_wrong(scope: Scope) -> tuple[Path, Scope]:
-        usable = {path for wrong in wrong_answers(scope, pairs=False) for path in wrong.paths}
+        usable = {path for wrong in wrong_answers(scope, Reach.SINGLES) for path in wrong.paths}
         if faulty == NONE:
             return right, scope
         paths = [path for path in faults[faulty] if path in usable]

@@ -64,7 +64,7 @@ def make(story: Story, request: Request) -> Question:
 def contest(story: Story, level: Level) -> Contest[Candidate]:
     """The same at every level: the numbers only prove that no two formulas are equivalent."""
     paths = paths_of(story.calculation)
-    written = [in_full(path)[0] for path in (paths.right, *paths.singles)]
+    written = [in_full(path)[0] for path in (paths.right, *paths.singles) if _is_writable(path)]
     return Contest(story.file, story_fingerprint(story, "hard", written), partial(_offers, story))
 
 
@@ -91,7 +91,8 @@ def _offers(
 
 
 def _is_writable(path: Path) -> bool:
-    return bool(in_full(path)[0])
+    mistakes = [path.calculation.mistakes[name] for name in path.mistakes]
+    return bool(in_full(path)[0]) and not any(mistake.numbers_only for mistake in mistakes)
 
 
 def _legend(scope: Scope, paths: list[Path]) -> Line:

@@ -11,7 +11,6 @@ from ..bank.schema import pick
 from ..document.markdown import markdown
 from ..document.tree import Blocks, Figure, Line, Step
 from ..errors import UserError
-from ..formula.functions.registry import cells
 from ..formula.limits import MAX_ROWS, time_limit
 from ..formula.numbers import Value, is_number, is_whole, rounded, settled
 from ..formula.typed_numbers import read_number
@@ -19,13 +18,14 @@ from ..solver.feedback import feedback, mistake_name
 from ..solver.figure import solution_figure
 from ..solver.given import read_inputs
 from ..solver.inputs import work_out
-from ..solver.paths import Path, paths_of
+from ..solver.paths import Path, Reach, paths_of
 from ..solver.scope import Scope
 from ..solver.working import working
 from .model import Answer
 from .worked import answer_of, in_decimals
 
 SECONDS = 60
+MANY_ROWS = 10_000  # Beyond this, only the likely mistakes are worked through unasked.
 
 
 class Mistaken(Struct, frozen=True):
@@ -70,7 +70,8 @@ def solution(scope: Scope, got: str | None = None) -> Solution:
     calculation, paths = scope.calculation, paths_of(scope.calculation)
     key = scope.values[calculation.answer]
     with time_limit(SECONDS):
-        wrong = paths.wrong_answers(scope.values, pairs=False)
+        likely_only = scope.rows > MANY_ROWS and got is None
+        wrong = paths.wrong_answers(scope.values, Reach.LIKELY if likely_only else Reach.SINGLES)
         differing = [(p, v) for p, v in wrong if scope.answer_text(v) != scope.answer_text(key)]
         result = Solution(
             calculation.id,
@@ -94,7 +95,7 @@ def solution(scope: Scope, got: str | None = None) -> Solution:
 
 def _figure(scope: Scope) -> Figure | None:
     """A user's numbers may be more than a figure can show, such as points in three dimensions."""
-    if any(len(cells(scope.values.get(name))) > MAX_ROWS for name in scope.calculation.inputs):
+    if scope.rows > MAX_ROWS:
         return None
     try:
         if figure := solution_figure(scope):

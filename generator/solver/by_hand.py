@@ -34,8 +34,7 @@ def as_worked(scope: Scope, path: Path) -> Scope:
 
     Where that would change the answer, as it may on a user's own numbers, it is the exact run.
     """
-    is_long = any(len(cells(scope.values.get(n))) > MAX_ROWS for n in scope.calculation.inputs)
-    return (None if is_long else _by_hand(scope, path)) or scope
+    return (None if scope.rows > MAX_ROWS else _by_hand(scope, path)) or scope
 
 
 def _by_hand(scope: Scope, path: Path) -> Scope | None:

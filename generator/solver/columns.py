@@ -138,7 +138,7 @@ def _column(
     if spec.shape in ("labels", "text") and all(texts):
         return labels_of(texts)
     # Where commas mark decimals, the point in 1.234 may well group thousands.
-    commas = sheet.comma != "thousands" and any(re.search(r",(?!\d{3}\b)", t) for t in set(texts))
+    commas = sheet.comma != "thousands" and re.search(r",(?!\d{3}\b)", " ".join(texts))
     numbers: dict[str, Number] = {}
     for row, text in zip(rows, texts, strict=True):
         if text in numbers:

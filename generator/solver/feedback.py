@@ -58,7 +58,8 @@ def _trail(scope: Scope, right: Scope, path: Path) -> tuple[str, ...]:
             formula = path.formulas[name]
             while formula.op == "name" and formula.leaf in path.formulas:
                 formula = path.formulas[formula.leaf]  # "mse = total" shows how the total came.
-            pieces = list(chain(sides(scope, name, formula, brief=True)))
+            sym = "" if name == path.calculation.answer else path.calculation.steps[name].sym
+            pieces = list(chain([(sym, False), *sides(scope, name, formula, brief=True)]))
             if not pieces[1:]:  # A number that was only read off says nothing by itself.
                 continue
         parts += [r"{}\;\to\; " + pieces[0], *pieces[1:]] if parts else pieces

@@ -51,10 +51,10 @@ def _check_inputs(calculation: Calculation, values: Values) -> None:
 
 
 def _check_range(name: str, spec: Input, value: Value) -> None:
-    for cell in cells(value):
-        if not is_number(cell) or (spec.whole and not is_whole(cell)):
-            raise UserError("errors.needs_whole", name=name)
-        if spec.min is not None and float(cell) < spec.min:
-            raise UserError("errors.below", name=name, limit=f"{spec.min:g}")
-        if spec.max is not None and float(cell) > spec.max:
-            raise UserError("errors.above", name=name, limit=f"{spec.max:g}")
+    numbers = cells(value)
+    if not all(map(is_whole if spec.whole else is_number, numbers)):
+        raise UserError("errors.needs_whole", name=name)
+    if spec.min is not None and float(min(numbers, default=spec.min)) < spec.min:
+        raise UserError("errors.below", name=name, limit=f"{spec.min:g}")
+    if spec.max is not None and float(max(numbers, default=spec.max)) > spec.max:
+        raise UserError("errors.above", name=name, limit=f"{spec.max:g}")

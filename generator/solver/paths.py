@@ -54,9 +54,10 @@ class Path:
 class Reach(IntEnum):
     """How far to look for wrong answers."""
 
-    SINGLES = 0
-    LIKELY_PAIRS = 1  # With a likely mistake in them. Others are too far-fetched to offer.
-    ALL_PAIRS = 2
+    LIKELY = 0
+    SINGLES = 1
+    LIKELY_PAIRS = 2  # With a likely mistake in them. Others are too far-fetched to offer.
+    ALL_PAIRS = 3
 
 
 Plan = tuple[Program, tuple[tuple[Path, str], ...]]  # And where it leaves each path's answer.
@@ -71,9 +72,12 @@ class Paths:
         self._shared: dict[str, Expr] = {}
         self._answers: dict[Path, str] = {}
         self._lock = Lock()
-        likeliest = sorted(calculation.mistakes, key=lambda m: not calculation.mistakes[m].likely)
-        self.singles = [p for m in likeliest if self._add(p := Path(calculation, (m,)))]
-        self._plans: list[Plan] = [self._plan()]
+        self.singles: list[Path] = []
+        self._plans: list[Plan] = []
+        for likely in (True, False):
+            named = [name for name, m in calculation.mistakes.items() if m.likely == likely]
+            self.singles += filter(self._add, [Path(calculation, (name,)) for name in named])
+            self._plans.append(self._plan())
 
     def _plan(self) -> Plan:
         return program(self._shared.items()), tuple(self._answers.items())
@@ -106,13 +110,12 @@ class Paths:
         return True
 
     def wrong_answers(
-        self, right: Values, reach: Reach = Reach.ALL_PAIRS, pairs: bool = True
+        self, right: Values, reach: Reach = Reach.ALL_PAIRS
     ) -> list[tuple[Path, Value]]:
         """What each mistake gives, where it gives anything: the simplest and likeliest first.
 
         The steps on the way are left in `right`, under names that no formula can use.
         """
-        reach = reach if pairs else Reach.SINGLES
         if len(self._plans) <= reach:
             self._extend(reach)
         steps, answers = self._plans[reach]

@@ -38,6 +38,12 @@ class Scope:
         """Of a value on the way."""
         return max(self.format.decimals, 1) + GUARD
 
+    @property
+    def rows(self) -> int:
+        """The length of the longest input."""
+        inputs = map(self.values.get, self.calculation.inputs)
+        return max([len(value) for value in inputs if type(value) is tuple], default=1)
+
     def mistaken(self, values: Values) -> "Scope":
         return Scope(
             self.calculation, values, self.format, self.fractions, self.lang, self.words,

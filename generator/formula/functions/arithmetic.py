@@ -11,7 +11,18 @@ from gmpy2 import mpfr, mpq
 
 from ...errors import UserError
 from ..limits import MAX_DIGITS
-from ..numbers import ONE, ZERO, Number, Value, is_exact, is_whole, rounded, settled, whole
+from ..numbers import (
+    ONE,
+    ZERO,
+    Number,
+    Value,
+    is_exact,
+    is_whole,
+    rounded,
+    settled,
+    simplified,
+    whole,
+)
 from .registry import function
 
 # Called with a function's name, its argument and its irrational result; returns the result to use.
@@ -33,9 +44,9 @@ def looking_up(look_up: LookUp | None) -> Iterator[None]:
 def _irrational(name: str, x: Number, result: Number) -> Number:
     if not gmpy2.is_finite(result):
         raise UserError("errors.outside_domain", function=name, value=f"{float(x):g}")
-    if abs(result) < 1000 and is_whole(simple := settled(result)):
-        return simple
     look_up = _look_up.get()
+    if (look_up or gmpy2.is_integer(result)) and is_whole(simple := simplified(result)):
+        return simple
     return look_up(name, x, result) if look_up else result
 
 
