@@ -5,24 +5,44 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from .api.checking import check
+    from .api.exams import exam
+    from .api.grading import grade, write_marks
     from .api.listing import list_questions
     from .api.solving import solve
+    from .api.studying import drill, progress
     from .api.worksheets import worksheet
-    from .api.writing import write
+    from .api.writing import read_record, write
     from .errors import UserError
-    from .paper.record import read_record
 
-__all__ = ["UserError", "check", "list_questions", "read_record", "solve", "worksheet", "write"]
+__all__ = [
+    "UserError",
+    "check",
+    "drill",
+    "exam",
+    "grade",
+    "list_questions",
+    "progress",
+    "read_record",
+    "solve",
+    "worksheet",
+    "write",
+    "write_marks",
+]
 
 # Each name is imported when first used: starting up is most of a small job.
 _HOMES = {
     "UserError": "errors",
     "check": "api.checking",
+    "drill": "api.studying",
+    "exam": "api.exams",
+    "grade": "api.grading",
     "list_questions": "api.listing",
-    "read_record": "paper.record",
+    "progress": "api.studying",
+    "read_record": "api.writing",
     "solve": "api.solving",
     "worksheet": "api.worksheets",
     "write": "api.writing",
+    "write_marks": "api.grading",
 }
 
 
