@@ -8,7 +8,7 @@ from ..formula.functions import FUNCTIONS
 from ..formula.functions.arithmetic import looking_up
 from ..formula.functions.registry import cells
 from ..formula.latex import SUM, Tex, compose, has_notation, write
-from ..formula.numbers import Value, fixed, is_exact, is_number, precisely, terminates
+from ..formula.numbers import Value, fixed, is_exact, is_number, is_whole, precisely, terminates
 from ..formula.syntax import Expr
 from .display import Written, as_given, fits_fraction
 from .scope import Scope, shortened
@@ -129,6 +129,8 @@ class _Numbers:
             owner = formula.args[0].leaf if formula.args[0].op == "name" else self.step
             return self._spread(formula.op, [self.tex(owner, t) for t in shortened(terms)], 0)
         first, *rest = formula.args
+        if formula.op in ("floor", "ceil") and is_whole(self._value(first)):
+            return self._result(formula)
         chained = formula.op in "+-" and first.op in ("+", "-")
         head = self.simplify(first) if chained else self._result(first)
         return compose(formula.op, [head, *map(self._result, rest)])

@@ -47,7 +47,20 @@ def read_inputs(calculation: Calculation, given: Mapping[str, Any]) -> Values:
             raise UserError("errors.in_input", name=name, problem=error) from None
     if missing := [name for name in needed_inputs(calculation) if name not in values]:
         raise UserError("errors.missing_inputs", id=calculation.id, names=", ".join(missing))
-    return values
+    return _points_on_a_line(calculation, values)
+
+
+def _points_on_a_line(calculation: Calculation, values: Values) -> Values:
+    """Beside four labels, points=1,2,8,9 is four points, not one."""
+    paired = {k: v for k, v in values.items() if not calculation.inputs[k].own_length}
+    lengths = {len(v) for k, v in paired.items() if calculation.inputs[k].shape == "labels"}
+    return values | {
+        name: tuple((cell,) for cell in value[0])
+        for name, value in paired.items()
+        if calculation.inputs[name].shape == "table"
+        and len(value) == 1
+        and len(value[0]) in lengths
+    }
 
 
 def _value(spec: Input, given: Any) -> Value:
