@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from ..paper import record
 from ..paper.model import Paper
-from ..paper.record import read_record
 from ..paper.soundness import check_whole
 from ..paper.versions import Progress
 from ..writers.files import PAGES, File, Settings, save
@@ -33,9 +33,9 @@ def _files(paper: Paper, formats: Iterable[str], settings: Settings) -> Iterator
         yield responses_file(paper)
 
 
-def open_record(record: Paper | Place) -> Paper:
+def read_record(path: Place) -> Paper:
     """A saved record, checked throughout, so that no writer stops halfway at a damaged one."""
-    paper = record if isinstance(record, Paper) else read_record(Path(record))
+    paper = record.read_record(Path(path))
     check_whole(paper)
     return paper
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from ..api.writing import open_record
+from ..api.writing import read_record
 from . import options
 from .deliver import chosen_formats, deliver
 from .shell import Command
@@ -21,6 +21,6 @@ from .shell import Command
 def command(
     record: Path, format: tuple[str, ...], practice: bool, out: str, page: str, force: bool
 ) -> None:
-    paper = open_record(record)
+    paper = read_record(record)
     formats = chosen_formats(format, practice, default="pdf" if paper.exam else "html")
     deliver(paper, formats, out, page, force)

@@ -46,7 +46,8 @@ class Command(click.Command):
         about = "\n".join([word(f"commands.{self.name}"), "", word(f"commands.{self.name}_more")])
         formatter.write("\n" + "".join(f"  {line}".rstrip() + "\n" for line in about.splitlines()))
         with formatter.section(word("cli.options")):
-            formatter.write_dl([r for p in self.get_params(ctx) if (r := p.get_help_record(ctx))])
+            options = [p for p in self.get_params(ctx) if isinstance(p, click.Option)]
+            formatter.write_dl([r for p in options if (r := p.get_help_record(ctx))])
 
 
 class Commands(Command, click.Group):

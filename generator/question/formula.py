@@ -100,7 +100,7 @@ def _legend(scope: Scope, paths: list[Path]) -> Line:
     used = {name for path in paths for name in in_full(path)[1]}
     calculation = scope.calculation
     entries = [
-        (Math(sym), ": ", *label)
+        phrase("question.symbol", scope.lang, symbol=(Math(sym),), meaning=label)
         for name in (*calculation.inputs, *calculation.steps)
         if name in used and (sym := calculation.describe(name).sym) and (label := scope.label(name))
     ]
