@@ -1,6 +1,5 @@
 """`examsmith serve`."""
 
-import signal
 import webbrowser
 from contextlib import suppress
 from pathlib import Path
@@ -23,10 +22,6 @@ def command(port: int | None, no_browser: bool, lang: str, bank: tuple[Path, ...
     from ..web.server import Server
 
     server = Server(create_app(bank, lang), port)
-    # A closed terminal or a kill ends it as Ctrl-C does, so that no key is left in a temporary file.
-    for name in {"SIGTERM", "SIGHUP"} & signal.Signals.__members__.keys():
-        if signal.getsignal(signal.Signals[name]) != signal.SIG_IGN:  # As under nohup.
-            signal.signal(signal.Signals[name], signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         click.echo(word("web.serving", address=server.address))
         if not no_browser:  # Some browsers return only once they are closed.

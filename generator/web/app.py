@@ -6,12 +6,18 @@ from flask import Flask
 
 from ..api.arguments import Folders, Place, language, open_bank
 from ..practice.history import History
-from . import frame, guards
+from . import browse, downloads, drill, exams, frame, guards, marking, worksheets
 from .shelf import Shelf
 from .site import Site
 
 BLUEPRINTS = [
     frame.blueprint,
+    worksheets.blueprint,
+    exams.blueprint,
+    marking.blueprint,
+    downloads.blueprint,
+    browse.blueprint,
+    drill.blueprint,
 ]
 
 

@@ -1,12 +1,15 @@
 """The app on waitress, on this machine's loopback address and no other."""
 
 import logging
+import signal
 import socket
+from typing import NoReturn
 
 import waitress
 from flask import Flask
 
 from ..errors import UserError
+from .site import Site
 
 HOST = "127.0.0.1"
 DEFAULT_PORT = 8642
@@ -18,6 +21,7 @@ _MAX_BODY = 200_000_000  # Above the app's own limits, whose refusals are in the
 class Server:
     def __init__(self, app: Flask, port: int | None = None) -> None:
         """It listens from now on, and answers once it is run."""
+        self._site: Site = app.extensions["examsmith"]
         listener = _listen(port)
         self.address = f"http://{HOST}:{listener.getsockname()[1]}/"
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # A short wait is no news.
@@ -31,8 +35,16 @@ class Server:
         )
 
     def run(self) -> None:
-        """Until Ctrl-C."""
+        """Until Ctrl-C. A kill or a closed terminal is as tidy, and leaves no key on the disk."""
+        signal.signal(signal.SIGINT, self._interrupt)
+        signal.signal(signal.SIGTERM, self._interrupt)
+        if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+            signal.signal(signal.SIGHUP, self._interrupt)
         self._server.run()
+
+    def _interrupt(self, *_: object) -> NoReturn:
+        self._site.closing.set()  # waitress waits for its threads, so their jobs have to end.
+        raise KeyboardInterrupt
 
 
 def _listen(port: int | None) -> socket.socket:

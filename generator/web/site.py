@@ -1,18 +1,27 @@
 """What a view needs: `bank()`, `lang()`, and `page()` to answer with."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any
+from threading import BoundedSemaphore, Event
+from typing import TYPE_CHECKING, Any
 
 from flask import Response, current_app, g, request, url_for
 
-from ..bank.catalogue import Bank
+from ..bank.catalogue import OWN_TOPIC, Bank
+from ..bank.schema import KINDS, LEVELS, pick
 from ..errors import UserError
 from ..practice.history import History
-from ..wording import LANGUAGES, data_folder
+from ..wording import LANGUAGES, data_folder, say
 from ..writers.layouts import environment
+from .kept import Kept
 from .shelf import Shelf, Stock
+
+if TYPE_CHECKING:
+    from .downloads import Download
+    from .drill import Drill
+    from .uploads import Upload
+    from .worksheets import Draft
 
 LANG_COOKIE = "examsmith-lang"
 
@@ -24,6 +33,12 @@ class Site:
     shelf: Shelf
     lang: str
     history: History
+    drafts: "Kept[Draft]" = field(default_factory=lambda: Kept(20))
+    drills: "Kept[Drill]" = field(default_factory=lambda: Kept(20))
+    uploads: "Kept[Upload]" = field(default_factory=lambda: Kept(8))
+    downloads: "Kept[Download]" = field(default_factory=lambda: Kept(10))
+    turns: BoundedSemaphore = field(default_factory=lambda: BoundedSemaphore(2))  # for jobs
+    closing: Event = field(default_factory=Event)
 
 
 def site() -> Site:
@@ -41,6 +56,12 @@ def lang() -> str:
     return chosen if chosen in LANGUAGES else site().lang
 
 
+def topic_title(topic: str) -> str:
+    if topic == OWN_TOPIC:
+        return say("web.own_topic", lang())
+    return pick(bank().topic_title(topic), lang())
+
+
 def page(layout: str, error: UserError | None = None, /, **values: Any) -> Response:
     """A layout of `templates/`. With an `error`, the status is 422 and `error` is its message.
 
@@ -50,6 +71,8 @@ def page(layout: str, error: UserError | None = None, /, **values: Any) -> Respo
     shared = {
         "lang": lang(),
         "request": request,
+        "KINDS": KINDS,
+        "LEVELS": LEVELS,
         "url_for": url_for,
         "asset_url": asset_url,
         "error": error and error.message(lang()),

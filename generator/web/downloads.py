@@ -1,0 +1,77 @@
+"""Finished files, as one zip with a folder for students and one for the teacher."""
+
+from collections.abc import Iterable, Iterator
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from flask import Blueprint, redirect, send_file, url_for
+from werkzeug import Response
+
+from ..api.writing import paper_files
+from ..errors import UserError
+from ..paper.model import Paper
+from ..paper.versions import Progress
+from ..writers.files import File
+from .forms import Output
+from .kept import Scratch
+from .site import page, site
+
+blueprint = Blueprint("downloads", __name__, url_prefix="/files")
+
+MAX_BYTES = 500_000_000  # before packing
+
+_FOR_STUDENTS = ("worksheet", "practice")
+
+
+class Download(Scratch):
+    def __init__(self, name: str, paper: Paper, files: Iterable[File], back: str) -> None:
+        """`back` is the address of the form that it came from."""
+        super().__init__()
+        self.name, self.back = f"{name}.zip", back
+        self.title, self.code, self.lang = paper.title, paper.code, paper.lang
+        self.versions, self.is_exam = len(paper.versions), paper.exam is not None
+        self.roles: dict[str, str] = {}  # By path in the zip.
+        room = MAX_BYTES
+        with ZipFile(self.path, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+            for file in files:
+                self.roles[file.path] = file.role
+                with archive.open(file.path, "w") as member:
+                    for chunk in file.chunks:
+                        if (room := room - member.write(chunk)) < 0:
+                            raise UserError("web.large_zip", megabytes=MAX_BYTES // 10**6)
+
+    def listed(self, folder: str) -> list[tuple[str, str]]:
+        """The role and the name of each main file in that folder."""
+        paths = ((role, path.split("/")) for path, role in self.roles.items() if role)
+        return [(role, parts[-1]) for role, parts in paths if parts[1] == folder]
+
+    def text(self, path: str) -> str:
+        with ZipFile(self.path) as archive:
+            return archive.read(path).decode()
+
+
+def offer(paper: Paper, output: Output, progress: Progress, back: str) -> Response:
+    files = paper_files(paper, output.formats, output.page, progress)
+    download = Download(paper.name, paper, files if paper.exam else _apart(paper, files), back)
+    return redirect(url_for("downloads.ready", token=site().downloads.add(download)), 303)
+
+
+def _apart(paper: Paper, files: Iterable[File]) -> Iterator[File]:
+    """A worksheet's files, in the folders that an exam's come in."""
+    folder = "teacher"
+    for file in files:
+        if file.role:  # One without is a picture of the page before it.
+            folder = "students" if file.role in _FOR_STUDENTS else "teacher"
+        yield file._replace(path=f"{paper.name}/{folder}/{file.path}")
+
+
+@blueprint.get("/<token>")
+def ready(token: str) -> Response:
+    return page("web/ready.html", download=site().downloads[token], token=token)
+
+
+@blueprint.get("/<token>/zip")
+def fetch(token: str) -> Response:
+    download = site().downloads[token]
+    return send_file(
+        download.path, "application/zip", as_attachment=True, download_name=download.name
+    )

@@ -1,0 +1,135 @@
+"""The drill and progress."""
+
+from dataclasses import dataclass, field
+from threading import Lock
+
+from flask import Blueprint, abort, redirect, request, url_for
+from werkzeug import Response
+from werkzeug.datastructures import MultiDict
+
+from ..api import studying
+from ..bank.schema import Kind
+from ..errors import UserError
+from ..practice.attempt import Attempt
+from ..practice.sitting import ExhaustedError, Sitting
+from . import forms
+from .site import bank, lang, page, site, topic_title
+
+blueprint = Blueprint("drill", __name__)
+
+MAX_ASKED = 2000  # A sitting remembers every question, so as not to repeat one.
+
+_STEP_KINDS: tuple[Kind, ...] = ("number", "choice")
+_LONGEST_ANSWER = 300
+
+
+@dataclass
+class Drill:
+    sitting: Sitting
+    by_steps: bool
+    attempt: Attempt = field(init=False)
+    lang: str = ""  # Of the question on show. A switch of language takes effect with the next.
+    lock: Lock = field(default_factory=Lock)
+
+    def advance(self, lang: str) -> None:
+        if self.sitting.asked >= MAX_ASKED:
+            raise ExhaustedError("drill.exhausted", count=self.sitting.asked)
+        self.sitting.lang = lang
+        self.attempt, self.lang = self.sitting.next(), lang
+        if self.by_steps:
+            self.attempt.start_steps()
+
+    @property
+    def turn(self) -> str:
+        """Where it stands. A form from any other turn is a double submit, or from an old tab."""
+        attempt = self.attempt
+        stage = "done" if attempt.result else "step" if attempt.checkpoint else "answer"
+        return f"{self.sitting.asked}-{len(attempt.hints)}-{len(attempt.checked)}-{stage}"
+
+
+@blueprint.get("/drill")
+def choose() -> Response:
+    return _form(MultiDict({"only": request.args.get("only", "")}))
+
+
+@blueprint.post("/drill")
+def start() -> Response:
+    by_steps = "steps" in request.form
+    try:
+        kinds = forms.kinds() or list(_STEP_KINDS * by_steps)
+        names: list[str] = []
+        for topic in forms.topics():
+            is_whole = topic.id in request.form.getlist("topic")
+            names += forms.ticked(topic) or (topic.files if is_whole else ())
+        sources = forms.of_kinds(names, kinds, UserError("web.your_choice")) if names else []
+        sitting = studying.drill(
+            *(source.id for source in sources),
+            kind=kinds,
+            difficulty=forms.level(),
+            lang=lang(),
+            bank=bank(),
+            history=site().history,
+        )
+        drill = Drill(sitting, by_steps)
+        drill.advance(lang())
+    except UserError as error:
+        return _form(request.form, error)
+    return redirect(url_for(".question", token=site().drills.add(drill)), 303)
+
+
+def _form(form: MultiDict[str, str], error: UserError | None = None) -> Response:
+    latest = next((token for token, _ in site().drills.latest()), None)
+    return page("web/drill-start.html", error, form=form, topics=forms.topics(), latest=latest)
+
+
+@blueprint.get("/drill/<token>")
+def question(token: str) -> Response:
+    drill = site().drills[token]
+    with drill.lock:
+        return _question(drill)
+
+
+@blueprint.post("/drill/<token>")
+def act(token: str) -> Response:
+    drill = site().drills[token]
+    with drill.lock:
+        if request.form.get("turn") == drill.turn:
+            try:
+                _act(drill)
+            except UserError as error:
+                return _question(drill, error)
+    return redirect(request.path, 303)
+
+
+def _act(drill: Drill) -> None:
+    attempt, text = drill.attempt, request.form.get("answer", "")[:_LONGEST_ANSWER]
+    match request.form.get("do", "answer"):
+        case "answer" if attempt.checkpoint:
+            attempt.check(text)
+        case "answer":
+            attempt.answer(text)
+        case "hint":
+            attempt.hint()
+        case "steps":
+            attempt.start_steps()
+        case "next":
+            drill.advance(lang())
+        case _:
+            abort(400)
+
+
+def _question(drill: Drill, error: UserError | None = None) -> Response:
+    return page(
+        "web/drill.html",
+        error,
+        drill=drill,
+        marks=drill.sitting.marks,
+        typed=request.form.get("answer", ""),
+        is_over=isinstance(error, ExhaustedError),
+    )
+
+
+@blueprint.get("/progress")
+def progress() -> Response:
+    report = studying.progress(lang=lang(), bank=bank(), history=site().history)
+    return page("web/progress.html", report=report, topic_title=topic_title)

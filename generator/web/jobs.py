@@ -1,0 +1,40 @@
+"""Limits on the work that takes seconds."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from flask import request
+
+from ..errors import UserError
+from ..paper.versions import Progress
+from .site import site
+
+MAX_QUESTIONS = 100  # on a worksheet
+MAX_VERSIONS = 300
+MAX_IN_ALL = 9000  # questions times versions
+
+
+@contextmanager
+def job() -> Iterator[Progress]:
+    """A turn at the processor. Its progress function ends a job that nobody waits for."""
+    turns, closing = site().turns, site().closing
+    has_left = request.environ.get("waitress.client_disconnected", bool)
+
+    def progress(done: int, total: int) -> None:
+        if closing.is_set() or has_left():
+            raise UserError("web.stopped")
+
+    if not turns.acquire(blocking=False):
+        raise UserError("web.too_busy")
+    try:
+        yield progress
+    except OSError as error:
+        raise UserError("web.no_room", detail=error.strerror) from None
+    finally:
+        turns.release()
+
+
+def check_job(questions: int, versions: int) -> None:
+    if versions > MAX_VERSIONS or questions * versions > MAX_IN_ALL:
+        high = min(MAX_VERSIONS, MAX_IN_ALL // questions)
+        raise UserError("web.large_job", questions=questions, versions=versions, high=high)

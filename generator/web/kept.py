@@ -1,0 +1,52 @@
+"""Work in progress. Only so much is kept, and none of it outlasts the server."""
+
+import secrets
+import shutil
+import tempfile
+import weakref
+from collections import OrderedDict
+from pathlib import Path
+from threading import Lock
+from typing import Generic, TypeVar
+
+from flask import abort
+
+Thing = TypeVar("Thing")
+
+
+class Kept(Generic[Thing]):
+    """The things last used, each under a token that no other page can guess."""
+
+    def __init__(self, limit: int) -> None:
+        self._limit, self._lock = limit, Lock()
+        self._things: OrderedDict[str, Thing] = OrderedDict()
+
+    def add(self, thing: Thing) -> str:
+        token = secrets.token_urlsafe(12)
+        with self._lock:
+            self._things[token] = thing
+            if len(self._things) > self._limit:
+                self._things.popitem(last=False)
+        return token
+
+    def find(self, token: str) -> Thing | None:
+        with self._lock:
+            if token in self._things:
+                self._things.move_to_end(token)
+            return self._things.get(token)
+
+    def __getitem__(self, token: str) -> Thing:
+        return self.find(token) or abort(410)
+
+    def latest(self) -> list[tuple[str, Thing]]:
+        with self._lock:
+            return list(reversed(self._things.items()))
+
+
+class Scratch:
+    """A file that only this user can read. It goes when nothing refers to it, or at exit."""
+
+    def __init__(self) -> None:
+        folder = tempfile.mkdtemp(prefix="examsmith-")
+        self.path = Path(folder, "file")
+        weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
