@@ -26,7 +26,7 @@ EM = 200  # twips, in the 10-point type of styles.xml
 HANG = 400  # The indent of each level.
 _STYLES = {"strong": "Strong", "em": "Emphasis", "code": "Code", "stress": "Stress"}
 # LibreOffice sets every equation in 12 points, whatever the size of the text.
-_EQUATION_EM = 225
+_EQUATION_EM = 240
 
 
 class Place(NamedTuple):
