@@ -46,6 +46,8 @@ def fits_fraction(number: Number) -> bool:
 @lru_cache(maxsize=8192, typed=True)
 def on_the_way(number: Number, places: int, fraction: bool) -> Written:
     """Exactly if that is short, and otherwise rounded to `places` or four significant digits."""
+    if not number:
+        return Written("0")
     if is_whole(number) or (fraction and fits_fraction(number)):
         return Written(str(number))
     if terminates(number, places + GUARD):

@@ -9,6 +9,7 @@ from ..document.parse import parse_line
 from ..document.phrases import joined, phrase
 from ..document.text import plain
 from ..document.tree import Block, Blocks, Formula, Line, Paragraph
+from ..formula.latex import ATOM, symbol
 from .by_hand import as_worked, looked_up
 from .equation import breakable, chain, listed, sides
 from .paths import Path
@@ -58,12 +59,19 @@ def _trail(scope: Scope, right: Scope, path: Path) -> tuple[str, ...]:
             formula = path.formulas[name]
             while formula.op == "name" and formula.leaf in path.formulas:
                 formula = path.formulas[formula.leaf]  # "mse = total" shows how the total came.
-            sym = "" if name == path.calculation.answer else path.calculation.steps[name].sym
+            sym = _name_of(path, name)
             pieces = list(chain([(sym, False), *sides(scope, name, formula, brief=True)]))
             if not pieces[1:]:  # A number that was only read off says nothing by itself.
                 continue
         parts += [r"{}\;\to\; " + pieces[0], *pieces[1:]] if parts else pieces
     return tuple(parts) if parts[1:] else ()
+
+
+def _name_of(path: Path, step: str) -> str:
+    """Its symbol, if that is only a name: Σ|e| would be untrue of a sum of squares."""
+    sym = path.calculation.steps[step].sym
+    is_name = symbol(sym).binding == ATOM and "|" not in sym
+    return sym if is_name and step != path.calculation.answer else ""
 
 
 def _to_show(scope: Scope, right: Scope, path: Path) -> list[str]:
