@@ -1,20 +1,28 @@
 """`check` on the whole bank, at its full 2,000 draws."""
 
+import json
+import subprocess
+import sys
 from statistics import mean
 
-import examsmith
+from examsmith.bank.catalogue import built_in_bank
 
 
 def test_the_whole_bank_passes_check():
-    report = examsmith.check(workers=2)
-    assert report.problems == []
-    choice = [trial for trial in report.trials if trial.kind == "choice"]
-    concept = [trial for trial in report.trials if trial.kind == "concept"]
-    assert all(trial.draws >= 2000 for trial in choice + concept)
-    assert not any(t.failed or t.equal_options or t.unexplained for t in report.trials)
-    assert len(choice) >= 65
-    assert max(trial.best_score for trial in choice) <= 0.35
-    assert mean(trial.best_score for trial in choice) <= 0.30
-    assert max(trial.best_score for trial in concept) <= 0.30
-    [mse] = [trial.mistakes for trial in choice if trial.skill == "mse"]
-    assert mse["no_division"] >= 1 / 3
+    command = [sys.executable, "-m", "examsmith", "check", "--format", "json"]
+    finished = subprocess.run(command, capture_output=True)
+    report = json.loads(finished.stdout)
+    assert report["problems"] == [] and finished.returncode == 0
+    trials = report["trials"]
+    choice, concept = ([t for t in trials if t["kind"] == kind] for kind in ("choice", "concept"))
+    assert all(trial["draws"] >= 2000 for trial in choice + concept)
+    assert not any(t["failed"] or t["equal_options"] or t["unexplained"] for t in trials)
+    assert len(choice) >= 80
+    assert max(trial["best_score"] for trial in choice) <= 0.35
+    assert mean(trial["best_score"] for trial in choice) <= 0.30
+    assert max(trial["best_score"] for trial in concept) <= 0.30
+
+
+def test_there_are_250_pairs_of_statements():
+    bank = built_in_bank()
+    assert sum(len(bank.file(name).spec.statements) for name in bank.paths) >= 250

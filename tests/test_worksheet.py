@@ -7,12 +7,12 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-from pages import assert_usable
-
 import examsmith
+import pytest
 from examsmith.paper import record as records
+from examsmith.paper import versions
 from examsmith.writers.files import File, save
+from pages import assert_usable
 
 
 def written(pattern):
@@ -91,7 +91,7 @@ def test_a_failure_half_way_leaves_nothing(tmp_path):
 def test_a_record_reads_back_whole(tmp_path, monkeypatch, on_disk):
     expected = examsmith.worksheet(n=12, versions=3, seed=4)
     if on_disk:
-        monkeypatch.setattr(records, "IN_MEMORY", 0)
+        monkeypatch.setattr(versions, "IN_MEMORY", 0)
         monkeypatch.setattr(records, "MAX_WHOLE", 0)
     paper = examsmith.worksheet(n=12, versions=3, seed=4)
     [(_, path)] = examsmith.write(paper, tmp_path, format="json")
@@ -171,3 +171,24 @@ def test_pages_work_on_a_phone(page, tmp_path, lang):
         assert page.locator(".answers li").count() == (20 if role == "key" else 0)
         assert_usable(page)
     assert page.evaluate("[...document.fonts].map(font => font.status)") == ["loaded"]
+
+
+def test_a_class_set_drawn_on_several_cores_is_the_same(tmp_path):
+    asked = [
+        "worksheet",
+        "-n",
+        "20",
+        "--versions",
+        "9",
+        "--seed",
+        "5",
+        "--format",
+        "json",
+        "-o",
+        "-",
+    ]
+    printed = subprocess.check_output([sys.executable, "-m", "examsmith", *asked])
+    [(_, path)] = examsmith.write(
+        examsmith.worksheet(n=20, versions=9, seed=5), tmp_path, format="json"
+    )
+    assert printed == path.read_bytes()

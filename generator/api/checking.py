@@ -1,7 +1,6 @@
 """`check`."""
 
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec import Struct
@@ -17,6 +16,7 @@ from ..paper.model import Paper
 from ..paper.plan import Slot
 from ..paper.versions import Job, Progress
 from ..paper.worksheet import build_worksheet
+from ..parallel import in_processes
 from .arguments import Folders, language, open_bank
 
 MAX_DRAWS = 100_000
@@ -36,7 +36,6 @@ def check(
     draws: int = DRAWS,
     lang: str = "en",
     bank: Folders = (),
-    workers: int = 1,
     progress: Progress | None = None,
 ) -> Report:
     """Try out question files or folders, or names in the bank. With neither, the whole bank."""
@@ -60,7 +59,12 @@ def check(
             groups.setdefault((source.skill, kind), []).append(source.id)
     todo = [(tuple(ids), kind) for (_, kind), ids in groups.items()]
     trials: list[Trial] = []
-    for trial in _trials(opened, todo, draws, lang, workers):
+
+    def tried(group: Group) -> Trial:
+        ids, kind = group
+        return try_out(opened, [opened.source(one) for one in ids], kind, draws, lang)
+
+    for trial in in_processes(tried, todo):
         trials.append(trial)
         if progress:
             progress(len(trials), len(todo))
@@ -89,23 +93,6 @@ def _readable(bank: Bank, files: Sequence[str]) -> tuple[list[Source], list[User
         except UserError as error:
             faults.append(error)
     return sources, faults
-
-
-def _trials(
-    bank: Bank, groups: Sequence[Group], draws: int, lang: str, workers: int
-) -> Iterator[Trial]:
-    if workers == 1 or len(groups) < 8:
-        yield from (_trial(bank, draws, lang, group) for group in groups)
-        return
-    from concurrent.futures import ProcessPoolExecutor
-
-    with ProcessPoolExecutor(workers) as pool:
-        yield from pool.map(partial(_trial, bank.folders, draws, lang), groups)
-
-
-def _trial(bank: Folders, draws: int, lang: str, group: Group) -> Trial:
-    opened, (ids, kind) = open_bank(bank), group
-    return try_out(opened, [opened.source(one) for one in ids], kind, draws, lang)
 
 
 def _preview(bank: Bank, groups: Sequence[Group], lang: str) -> Paper | None:

@@ -59,7 +59,7 @@ def calculation_problems(calculation: Calculation, file: BankFile) -> Found:
         yield from _text(file, (*keys, "name"), (), mistake.name)
         if name in spec.mistakes:
             yield from _among(
-                (*keys, "not_with"), "mistake", mistake.not_with, calculation.mistakes
+                (*keys, "not_with"), "mistake", spec.mistakes[name].not_with, calculation.mistakes
             )
     for need in spec.needs:
         yield from _formula(("needs",), need.formula, order)

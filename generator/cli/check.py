@@ -1,6 +1,5 @@
 """`examsmith check`."""
 
-import os
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -28,8 +27,7 @@ from .shell import Command, word
 @options.bank
 @options.out
 def command(what: tuple[str, ...], format: str, out: str, **asked: Any) -> None:
-    workers = min(os.cpu_count() or 1, 8)
-    report = check(*what, workers=workers, progress=progress("cli.checking"), **asked)
+    report = check(*what, progress=progress("cli.checking"), **asked)
     if format == "json":
         print_json({"trials": report.trials, "problems": report.problems})
     elif report.trials:

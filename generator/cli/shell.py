@@ -14,6 +14,7 @@ from typing import Any, NoReturn
 import click
 
 from ..errors import UserError, unknown
+from ..parallel import MAY_FORK
 from ..wording import LANGUAGES, default_language, say
 
 # Help and errors need it before click has parsed `--lang`.
@@ -104,6 +105,7 @@ def _language(args: Sequence[str]) -> str:
 
 def _prepare_process() -> None:
     gc.set_threshold(50_000, 20, 20)  # Questions are many small objects, and hold no cycles.
+    MAY_FORK.set(True)
     codecs.register_error("nearest", _nearest)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -14,11 +14,10 @@ from ..errors import UserError
 from ..reading import read_bytes
 from .model import FORMAT_VERSION, Paper, Version
 
-IN_MEMORY = 2000  # questions
 MAX_WHOLE = 100_000_000  # bytes of a record that is not laid out a version to a line
 
 _OPENING, _CLOSING = b'"versions":[\n', b"]}"
-_decode_version = msgspec.json.Decoder(Version).decode
+decode_version = msgspec.json.Decoder(Version).decode
 
 
 class VersionsOnDisk(Sequence[Version]):
@@ -48,16 +47,9 @@ class VersionsOnDisk(Sequence[Version]):
         if isinstance(index, slice):
             return [self[i] for i in range(len(self))[index]]
         try:
-            return _decode_version(self.encoded(index))
+            return decode_version(self.encoded(index))
         except msgspec.DecodeError as error:
             raise UserError("files.damaged_record", detail=error) from None
-
-
-def keep(versions: Iterable[Version], questions: int) -> Sequence[Version]:
-    """The versions in memory or, if they hold many `questions` in all, on disk."""
-    if questions <= IN_MEMORY:
-        return list(versions)
-    return VersionsOnDisk(map(msgspec.json.encode, versions))
 
 
 def record_chunks(paper: Paper) -> Iterator[bytes]:

@@ -2,26 +2,33 @@
 
 import re
 import secrets
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
+from typing import TypeVar
+
+import msgspec
 
 from ..bank.catalogue import Bank
 from ..bank.sources import Story
 from ..errors import UserError
 from ..formula.chance import Chance
+from ..parallel import in_processes, processes
 from ..question.make import make_question
 from ..question.model import Question
 from ..question.request import Request
 from .model import Version
 from .plan import Slot
-from .record import keep
+from .record import VersionsOnDisk, decode_version
 
 MAX_QUESTIONS = 1000
 MAX_VERSIONS = 3000
 MAX_IN_ALL = 200_000
 MAX_TITLE = 200
+IN_MEMORY = 2000  # questions; a larger paper's versions are kept on disk
+_WORTH_PROCESSES = 150  # questions
 
+Item = TypeVar("Item")
 Progress = Callable[[int, int], None]  # Called with how many are done, and of how many.
 _CODE_LETTERS = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"  # No 0, O, 1 or I to mix up.
 
@@ -60,13 +67,24 @@ class Job:
 def build_versions(
     make: Callable[[int], Version], count: int, questions: int, progress: Progress | None
 ) -> Sequence[Version]:
-    def made() -> Iterable[Version]:
-        for index in range(count):
-            yield make(index)
+    def reported(versions: Iterable[Item]) -> Iterator[Item]:
+        for done, version in enumerate(versions, 1):
+            yield version
             if progress:
-                progress(index + 1, count)
+                progress(done, count)
 
-    return keep(made(), count * questions)
+    def encoded(index: int) -> bytes:
+        return msgspec.json.encode(make(index))
+
+    def lines() -> Iterator[bytes]:
+        yield encoded(0)  # Here, so that what it loads and fits is there for every process.
+        yield from in_processes(encoded, range(1, count))
+
+    if count * questions > IN_MEMORY:
+        return VersionsOnDisk(reported(lines()))
+    if count > 2 and count * questions >= _WORTH_PROCESSES and processes() > 1:
+        return list(map(decode_version, reported(lines())))
+    return list(reported(map(make, range(count))))
 
 
 def check_size(questions: int, versions: int, title: str = "") -> None:
