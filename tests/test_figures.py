@@ -49,6 +49,7 @@ EXAMPLES = {
     "scatter": {"x": [1, 2, 3, 4, 5], "y": [3, 4, 8, 8, 12], "slope": 2.2, "intercept": 0.4},
     "bars": {"names": ["A", "B", "C"], "values": [4, -2, 7], "second": [5, 1, 6.5]},
     "matrix": {"tp": 40, "fn": 10, "fp": 5, "tn": 45, "highlight": ["tp", "fp"]},
+    "threshold": {"scores": [0.9, 0.6, 0.4, 0.2], "labels": [1, 0, 1, 0], "threshold": 0.5},
 }
 ALLOWED_TAGS = {"svg", "g", "rect", "path", "circle", "text"}
 
@@ -198,6 +199,9 @@ def any_data(draw, kind):
             return keys(required, second=many(), numbers=flag, x_name=words, second_name=words)
         case "matrix":
             return keys(dict.fromkeys(("tp", "fn", "fp", "tn"), sizes), positive=words)
+        case "threshold":
+            required = {"scores": many(), "labels": many(st.integers(0, 1)), "threshold": NUMBERS}
+            return keys(required, positive=words, negative=words)
     raise AssertionError(f"No data for {kind}")
 
 
@@ -329,6 +333,7 @@ def test_long_data_is_drawn_in_part_and_says_so(kind):
         },
         "box": EXAMPLES["box"] | {"outliers": long},
         "network": {"layers": [count, count]},
+        "threshold": {"scores": long, "labels": long, "threshold": 0.5},
     }.get(kind) or {key: long for key, value in EXAMPLES[kind].items() if isinstance(value, list)}
     root = drawn(kind, **data)
     assert len(ElementTree.tostring(root)) < 25_000

@@ -28,6 +28,7 @@ KINDS = (
     "scatter",
     "bars",
     "matrix",
+    "threshold",
 )
 
 

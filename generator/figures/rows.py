@@ -21,8 +21,12 @@ def bar_rows(
     axis: str,
     numbered: bool,
     reach: float = 0,
+    only: int | None = None,
 ) -> Drawing:
-    """One bar of each series in every row, on an axis that goes at least as far as `reach`."""
+    """One bar of each series in every row, on an axis that goes at least as far as `reach`.
+
+    With `only`, that row alone, counted from 1, keeps its colour.
+    """
     names = [shorten(words, 100) for words in names]
     every = [value for values in series for value in values]
     number_room = max(width(number(value)) for value in every) + 6 if numbered else 0
@@ -37,14 +41,15 @@ def bar_rows(
     for k, words in enumerate(names):
         body += label(x.start - 8, top + (k + 0.5) * row, words, "end")
     for place, (values, fill) in enumerate(zip(series, FILLS, strict=False)):
-        route = ""
+        routes = {fill: "", PALE: ""}
         for k, value in enumerate(values):
             y = top + k * row + _GAP / 2 + place * _BAR
-            route += rectangle(zero, y + 1, x(value), y + _BAR - 1)
+            paint = fill if only in (None, k + 1) else PALE
+            routes[paint] += rectangle(zero, y + 1, x(value), y + _BAR - 1)
             if numbered:
                 words = number(value)
                 body += tag(max(zero, x(value)) + 4 + width(words) / 2, y + _BAR / 2, words)
-        body += shape(route, fill, ACCENT)
+        body += "".join([shape(route, paint, ACCENT) for paint, route in routes.items()])
     body += line(f"M{zero:.1f} {top:g}V{bottom:g}", INK)
     if axis:
         return Drawing(body + x_name(x, bottom, axis), bottom + 2 * LINE + 6)

@@ -3,7 +3,7 @@
 from ..captions import legend, noted
 from ..marks import Drawing, swatch
 from ..rows import FILLS, MOST_ROWS, bar_rows
-from ..schema import Name, Numbers, Schema
+from ..schema import Name, Numbers, Schema, Size
 from ..text import name
 
 
@@ -12,6 +12,8 @@ class Data(Schema, frozen=True):
     values: Numbers
     second: Numbers | None = None
     numbers: bool = True
+    up_to: Size = 0
+    highlight: int | None = None
     x_name: str = ""
     values_name: str | None = None
     second_name: str | None = None
@@ -29,5 +31,13 @@ def draw(data: Data) -> Drawing:
             (swatch(FILLS[0]), data.word("first_series", data.values_name)),
             (swatch(FILLS[1]), data.word("second_series", data.second_name)),
         )
-    body, height = bar_rows(names, series, top=key.height, axis=data.x_name, numbered=data.numbers)
+    body, height = bar_rows(
+        names,
+        series,
+        top=key.height,
+        axis=data.x_name,
+        numbered=data.numbers,
+        reach=data.up_to,
+        only=data.highlight,
+    )
     return noted(Drawing(key.body + body, height), "first", len(names), len(data.names), data.lang)

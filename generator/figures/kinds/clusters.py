@@ -7,7 +7,7 @@ from msgspec import Meta
 from ...errors import UserError
 from ..axes import Plot, across, y_margin
 from ..captions import legend, noted, spread
-from ..marks import ACCENT, CROSS, DISTINCT, WIDTH, Drawing, Point, circle
+from ..marks import ACCENT, CROSS, DISTINCT, WIDTH, Drawing, Point, circle, line, through
 from ..placing import beside
 from ..scale import Scale, common_grid
 from ..schema import Name, Number, Schema
@@ -22,11 +22,13 @@ class Data(Schema, frozen=True):
     names: list[Name] | None = None
     centres: list[tuple[Number, Number]] = []
     highlight: int | None = None
+    towards: list[tuple[Number, Number]] | None = None
+    cover: list[tuple[Number, Number]] = []
     x_name: str = "x"
     y_name: str = "y"
 
     def check(self) -> None:
-        self.same_length("points", "labels", "names")
+        self.same_length("points", "labels", "names", "towards")
         if self.highlight is not None and not 1 <= self.highlight <= len(self.points):
             raise UserError("figures.no_such_point", count=len(self.points))
 
@@ -40,11 +42,13 @@ def draw(data: Data) -> Drawing:
         for symbol, key in zip(DISTINCT, clusters if data.labels else (), strict=False)
     ]
     body, top = legend(*entries, *([(CROSS, data.word("centre"))] if centres else []))
-    plot = _plot([data.points[k] for k in shown] + centres, top)
+    ends = {k: data.towards[k] for k in shown} if data.towards else {}
+    plot = _plot([*(data.points[k] for k in shown), *centres, *ends.values(), *data.cover], top)
     at = {k: plot.at(*data.points[k]) for k in shown}
     crosses = [plot.at(*centre) for centre in centres]
 
     body += plot.axes(data.x_name, data.y_name)
+    body += line("".join([through([at[k], plot.at(*ends[k])]) for k in ends]), ACCENT, 1.3)
     names = _names(data.names, at) if data.names else {}
     area = plot.x.start + 1, top - 6, WIDTH - 2, plot.y.start - 1
     tags, placed = beside(names, [*at.values(), *crosses], area)

@@ -7,11 +7,12 @@ from msgspec import Meta
 
 from ..axes import Plot, y_margin
 from ..captions import noted, spread
-from ..marks import ACCENT, DASHED, DOT, GREY, Drawing, line, shape, through
+from ..marks import ACCENT, DASHED, DOT, GREY, Drawing, circle, line, shape, through
 from ..scale import Scale, Ticks
 from ..schema import Schema
 
-Rates = Annotated[list[Annotated[float, Meta(ge=0, le=1)]], Meta(min_length=1)]
+Rate = Annotated[float, Meta(ge=0, le=1)]
+Rates = Annotated[list[Rate], Meta(min_length=1)]
 _MOST, _MOST_MARKED, _SIDE = 300, 25, 234
 
 
@@ -19,6 +20,7 @@ class Data(Schema, frozen=True):
     fpr: Rates
     tpr: Rates
     shaded: bool = False
+    highlight: tuple[Rate, Rate] | None = None
     x_name: str | None = None
     y_name: str | None = None
 
@@ -42,6 +44,8 @@ def draw(data: Data) -> Drawing:
     body += line(through(points), ACCENT, 2.2, ' stroke-linejoin="round"')
     if len(points) <= _MOST_MARKED:
         body += DOT.at(points)
+    if data.highlight:
+        body += circle(*plot.at(*data.highlight), 8, "none", ACCENT, 1.8)
     return noted(Drawing(body, plot.bottom), "points", len(points), len(ordered), data.lang)
 
 
