@@ -1,0 +1,52 @@
+"""`list_lessons` and `write_lesson`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from ..bank.schema import pick
+from ..lessons.shelf import all_lessons, open_lesson
+from .arguments import Folders, Place, language, open_bank
+
+if TYPE_CHECKING:
+    from ..writers.files import File
+
+
+class LessonEntry(Struct, frozen=True):
+    name: str
+    title: str
+    about: str
+
+
+def list_lessons(*, lang: str = "en", bank: Folders = ()) -> list[LessonEntry]:
+    """The lessons, in the order in which to study them."""
+    lang = language(lang)
+    lessons, fault = all_lessons(open_bank(bank))
+    if fault:
+        raise fault
+    return [
+        LessonEntry(one.name, pick(one.spec.title, lang), pick(one.spec.about, lang))
+        for one in lessons
+    ]
+
+
+def lesson_page(name: str, *, lang: str = "en", bank: Folders = ()) -> "File":
+    from ..writers.lesson import lesson_file
+
+    return lesson_file(open_lesson(open_bank(bank), name), language(lang))
+
+
+def write_lesson(
+    name: str,
+    folder: Place = "output",
+    *,
+    lang: str = "en",
+    bank: Folders = (),
+    force: bool = False,
+) -> Path:
+    """Save a lesson as one offline page, and return its path."""
+    from ..writers.files import save
+
+    [(_, path)] = save([lesson_page(name, lang=lang, bank=bank)], Path(folder), force)
+    return path

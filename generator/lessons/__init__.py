@@ -1,0 +1,1 @@
+"""Lessons and live pages: what they say, worked out by the solver, in no particular format."""
