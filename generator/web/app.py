@@ -6,7 +6,7 @@ from flask import Flask
 
 from ..api.arguments import Folders, Place, language, open_bank
 from ..practice.history import History
-from . import browse, downloads, drill, exams, frame, guards, marking, worksheets
+from . import browse, downloads, drill, exams, frame, guards, lessons, marking, worksheets
 from .shelf import Shelf
 from .site import Site
 
@@ -18,6 +18,7 @@ BLUEPRINTS = [
     downloads.blueprint,
     browse.blueprint,
     drill.blueprint,
+    lessons.blueprint,
 ]
 
 
