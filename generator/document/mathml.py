@@ -16,8 +16,8 @@ def mathml(tex: str, large: bool = False) -> str:
     `large` gives fractions and sums the size that they have on a line of their own.
     """
     try:
-        markup = _CONVERTER.convert_with_local_state(tex, displaystyle=False)
+        markup = _CONVERTER.convert_with_local_state(tex, displaystyle=large)
     except LatexError as error:
         raise UserError("errors.bad_latex", tex=tex[:80], detail=error) from None
     markup = markup.replace("&ApplyFunction;", "\u2061").replace("&nbsp;", "\u00a0")
-    return '<math displaystyle="true"' + markup[len("<math") :] if large else markup
+    return markup.replace('<math display="block"', '<math displaystyle="true"', 1)

@@ -1,7 +1,7 @@
 """Writes a formula as LaTeX, with the brackets that a teacher would put and no others."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -54,7 +54,7 @@ def compose(op: str, args: Sequence[Tex]) -> Tex:
         case "**":
             return Tex(f"{_held(first, ATOM)}^{{{last.text}}}", FRACTION)
         case "[]":
-            return Tex(_bracketed(r",\ ".join(arg.text for arg in args)))
+            return Tex(_bracketed(in_a_row(args)))
         case "sum" | "product":
             return Tex(str(FUNCTIONS[op].tex).replace("@1", _after(first, SERIES)), SERIES)
     template = str(FUNCTIONS[op].tex)
@@ -88,6 +88,11 @@ def as_text(words: str) -> str:
     """Plain words inside a formula."""
     safe = re.sub(r"[\\^~]", " ", words)
     return r"\text{" + re.sub(r"([{}$%&#_])", r"\\\1", safe) + "}"
+
+
+def in_a_row(items: Iterable[Tex]) -> str:
+    """With commas between. The braces keep a minus sign from being spaced as a subtraction."""
+    return r",\ ".join([f"{{{tex}}}" if tex.startswith("-") else tex for tex, _ in items])
 
 
 def _held(piece: Tex, needed: int) -> str:

@@ -45,7 +45,10 @@ def make(story: Story, request: Request) -> Question:
     key = option(answer.line, (), correct=True, text=answer.text, value=answer.value)
     options = [key, *[wrong_option(scope, wrong) for wrong in wrongs]]
     numeric = any(type(part) is int for part in wrongs[0].place)
-    notes = [*conventions(story, scope), rounding(scope.format, lang, numeric)]
+    notes = [
+        *conventions(story, scope),
+        rounding(scope.format, lang, typed=False) if numeric else (),
+    ]
     return finish(
         request,
         story,

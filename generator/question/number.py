@@ -24,7 +24,7 @@ def make(story: Story, request: Request) -> Question:
     pairs = sorted(wrongs[len(singles) :], key=lambda wrong: -wrong.weight)[:_MOST_PAIRS]
     traps = [wrong_option(scope, wrong, brief=wrong in pairs) for wrong in singles + pairs]
     lang = request.lang
-    notes = [*conventions(story, scope), rounding(scope.format, lang)]
+    notes = [*conventions(story, scope), rounding(scope.format, lang, typed=True)]
     return finish(
         request,
         story,

@@ -58,11 +58,11 @@ def _rounding(decimals: int, percent: bool, lang: str) -> Line:
     return phrase("question.round_percent" if percent else "question.round", lang, places=places)
 
 
-def rounding(form: Format, lang: str, numeric: bool = True) -> Line:
-    """Counts, fractions and labels need no word about rounding."""
-    if not numeric or form.style == "fraction" or not (form.decimals or form.unit):
+def rounding(form: Format, lang: str, typed: bool) -> Line:
+    """Counts and fractions need no word about rounding, and options show their own unit."""
+    if form.style == "fraction" or not (form.decimals or form.unit):
         return ()
-    return _rounding(form.decimals, bool(form.unit), lang)
+    return _rounding(form.decimals, typed and bool(form.unit), lang)
 
 
 def _plain_shows(story: Story, scope: Scope) -> Iterator[Show]:

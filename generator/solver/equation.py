@@ -7,7 +7,7 @@ from ..formula.evaluate import compiled
 from ..formula.functions import FUNCTIONS
 from ..formula.functions.arithmetic import looking_up
 from ..formula.functions.registry import cells
-from ..formula.latex import SUM, Tex, compose, has_notation, write
+from ..formula.latex import SUM, Tex, compose, has_notation, in_a_row, write
 from ..formula.numbers import Value, fixed, is_exact, is_number, is_whole, precisely, terminates
 from ..formula.syntax import Expr
 from .display import Written, as_given, fits_fraction
@@ -98,7 +98,7 @@ def breakable(tex: str) -> list[str]:
 def listed(scope: Scope, step: str) -> str:
     """A list's values, with commas between."""
     numbers = _Numbers(scope, step)
-    return r",\ ".join(numbers.tex(step, item).text for item in shortened(scope.values[step]))
+    return in_a_row([numbers.tex(step, item) for item in shortened(scope.values[step])])
 
 
 class _Numbers:

@@ -63,7 +63,7 @@ def _trail(scope: Scope, right: Scope, path: Path) -> tuple[str, ...]:
             pieces = list(chain([(sym, False), *sides(scope, name, formula, brief=True)]))
             if not pieces[1:]:  # A number that was only read off says nothing by itself.
                 continue
-        parts += [r"{}\;\to\; " + pieces[0], *pieces[1:]] if parts else pieces
+        parts += [r"{}\to " + pieces[0], *pieces[1:]] if parts else pieces
     return tuple(parts) if parts[1:] else ()
 
 
