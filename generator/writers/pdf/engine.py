@@ -15,7 +15,7 @@ from .strings import quoted
 
 # PDF/A wants a date. The joined file has none.
 _DATED = "#set document(date: datetime(year: 2000, month: 1, day: 1))\n"
-_AGEING = 3
+_AGEING = 5
 _NO_GLYPH = re.compile(r'the text `"(.+?)"` could not be displayed')
 _UNUSUAL = re.compile("[^\n -~²×−≈…가-힣]")
 _CONTEXT = 20  # characters on each side of one that is missing
