@@ -1,6 +1,7 @@
 """Finished files, as one zip with a folder for students and one for the teacher."""
 
 from collections.abc import Iterable, Iterator
+from datetime import datetime
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from flask import Blueprint, redirect, send_file, url_for
@@ -26,7 +27,7 @@ class Download(Scratch):
     def __init__(self, name: str, paper: Paper, files: Iterable[File], back: str) -> None:
         """`back` is the address of the form that it came from."""
         super().__init__()
-        self.name, self.back = f"{name}.zip", back
+        self.name, self.back, self.made = f"{name}.zip", back, datetime.now()
         self.title, self.code, self.lang = paper.title, paper.code, paper.lang
         self.versions, self.is_exam = len(paper.versions), paper.exam is not None
         self.roles: dict[str, str] = {}  # By path in the zip.
@@ -53,6 +54,11 @@ def offer(paper: Paper, output: Output, progress: Progress, back: str) -> Respon
     files = paper_files(paper, output.formats, output.page, progress)
     download = Download(paper.name, paper, files if paper.exam else _apart(paper, files), back)
     return redirect(url_for("downloads.ready", token=site().downloads.add(download)), 303)
+
+
+def made_at(back: str) -> list[tuple[str, Download]]:
+    """What is still kept from that form, by token."""
+    return [(token, one) for token, one in site().downloads.latest() if one.back == back]
 
 
 def _apart(paper: Paper, files: Iterable[File]) -> Iterator[File]:

@@ -19,8 +19,6 @@ from ..question.request import Request
 
 Wanted = Mapping[Source, Sequence[Kind]]
 
-_MIX: tuple[Level, ...] = ("medium", "easy", "hard", "medium")
-
 
 class Part(NamedTuple):
     """What is asked of one topic."""
@@ -112,20 +110,32 @@ class _Previewed(Job):
 
 
 def new_sheet(
-    bank: Bank, parts: Iterable[Part], level: Level | None, lang: str, progress: Progress
+    bank: Bank, parts: Sequence[Part], level: Level | None, lang: str, progress: Progress
 ) -> Sheet:
     """From easy to hard."""
-    seed, planned = new_seed(), list[tuple[Slot, Wanted]]()
-    for title, wanted, count in parts:
-        try:
-            slots = plan(wanted, count, Chance(seed, "plan", len(planned)), level)
-        except UserError as error:
-            raise UserError("web.in_topic", topic=title, problem=error) from None
-        planned += [(slot, wanted) for slot in slots]
-    if level is None:  # One question from each of several topics would otherwise all be alike.
-        planned = [(s._replace(level=_MIX[i % len(_MIX)]), w) for i, (s, w) in enumerate(planned)]
-    items: list[Item] = []
-    for slot, wanted in sorted(planned, key=lambda pair: LEVELS.index(pair[0].level)):
-        items.append(Item(bank, seed, slot, wanted, items, lang))
-        progress(len(items), len(planned))
+    seed, items = new_seed(), list[Item]()
+    wanted = {source: part.wanted for part in parts for source in part.wanted}
+    slots = _planned(parts, level, Chance(seed, "plan"))
+    for slot in sorted(slots, key=lambda slot: LEVELS.index(slot.level)):
+        items.append(Item(bank, seed, slot, wanted[slot.source], items, lang))
+        progress(len(items), len(slots))
     return Sheet(bank, seed, tuple(items), len(items))
+
+
+def _planned(parts: Sequence[Part], level: Level | None, chance: Chance) -> list[Slot]:
+    """The topics share a plan: on its own, each would start with the same kinds and levels."""
+    for part in parts:
+        try:
+            plan(part.wanted, part.size, chance)
+        except UserError as error:
+            raise UserError("web.in_topic", topic=part.title, problem=error) from None
+    left = [part.size for part in parts]
+    owner = {source: i for i, part in enumerate(parts) for source in part.wanted}
+    slots: list[Slot] = []
+    while any(left):  # Each round places its first slot, at least.
+        wanted = {source: parts[i].wanted[source] for source, i in owner.items() if left[i]}
+        for slot in plan(wanted, sum(left), chance, level, slots):
+            if left[owner[slot.source]]:
+                left[owner[slot.source]] -= 1
+                slots.append(slot)
+    return slots

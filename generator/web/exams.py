@@ -1,6 +1,6 @@
 """An exam from a blueprint."""
 
-from flask import Blueprint, request
+from flask import Blueprint, request, url_for
 from werkzeug import Response
 from werkzeug.datastructures import MultiDict
 
@@ -10,7 +10,7 @@ from ..errors import Problems, UserError, unknown
 from ..paper.blueprint import blueprint_paths, read_blueprint
 from ..paper.roster import read_roster
 from . import forms
-from .downloads import offer
+from .downloads import made_at, offer
 from .jobs import MAX_VERSIONS, job
 from .site import bank, lang, page
 from .uploads import LIMITS, Uploads
@@ -59,6 +59,7 @@ def _form(form: MultiDict[str, str], uploads: Uploads, error: UserError | None =
         limits=LIMITS,
         most=MAX_VERSIONS,
         blueprints=listed.values(),
+        recent=[(url_for("downloads.ready", token=t), one) for t, one in made_at(request.path)],
         faults=faults.message(lang()),
     )
 

@@ -18,7 +18,7 @@ from ..paper.versions import Progress
 from ..writers.files import File
 from ..writers.report.class_page import report_chunks
 from ..writers.report.files import page_names
-from .downloads import Download
+from .downloads import Download, made_at
 from .jobs import job
 from .site import bank, page, site
 from .uploads import LIMITS, Upload, Uploads
@@ -51,7 +51,10 @@ def mark() -> Response:
 
 
 def _form(uploads: Uploads, error: UserError | None = None) -> Response:
-    return page("web/marking.html", error, form=request.form, uploads=uploads, limits=LIMITS)
+    recent = [(_report_address(token, one), one) for token, one in made_at(request.path)]
+    return page(
+        "web/marking.html", error, form=request.form, uploads=uploads, limits=LIMITS, recent=recent
+    )
 
 
 def _marks(record: Upload, responses: Upload, progress: Progress) -> Marks:

@@ -22,7 +22,7 @@ class Server:
     def __init__(self, app: Flask, port: int | None = None) -> None:
         """It listens from now on, and answers once it is run."""
         self._site: Site = app.extensions["examsmith"]
-        listener = _listen(port)
+        listener = listen(port)
         self.address = f"http://{HOST}:{listener.getsockname()[1]}/"
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # A short wait is no news.
         self._server = waitress.create_server(
@@ -47,11 +47,11 @@ class Server:
         raise KeyboardInterrupt
 
 
-def _listen(port: int | None) -> socket.socket:
+def listen(port: int | None) -> socket.socket:
     try:
         return socket.create_server((HOST, DEFAULT_PORT if port is None else port))
     except OSError as error:
         if port is None:
-            return _listen(0)
+            return listen(0)
         detail = str(error.strerror).partition(" (while")[0]
         raise UserError("web.no_port", port=port, detail=detail) from None

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from flask import Blueprint, abort, redirect, request, url_for
+from flask import Blueprint, redirect, request, url_for
 from werkzeug import Response
 from werkzeug.datastructures import MultiDict
 
@@ -20,13 +20,13 @@ blueprint = Blueprint("worksheets", __name__, url_prefix="/worksheet")
 
 _USUAL_COUNT = 2  # for each topic
 _ONE_FILE_COUNT = 6
-_RECENT = 5
 
 
 @dataclass
 class Draft:
     choices: MultiDict[str, str]  # The form that it came from.
     title: str
+    settings: MultiDict[str, str] = field(default_factory=lambda: MultiDict({"format": "pdf"}))
     made: datetime = field(default_factory=datetime.now)
     # Each sheet, with the token of the one that it is an edit of.
     sheets: Kept[tuple[Sheet, str]] = field(default_factory=lambda: Kept(40))
@@ -61,8 +61,15 @@ def draw() -> Response:
 
 
 def _form(choices: MultiDict[str, str], error: UserError | None = None) -> Response:
-    shown = {"topics": forms.topics(), "recent": site().drafts.latest()[:_RECENT]}
-    return page("web/worksheet.html", error, form=choices, most=MAX_QUESTIONS, **shown)
+    recent = [(draft.address(token), draft) for token, draft in site().drafts.latest()]
+    return page(
+        "web/worksheet.html",
+        error,
+        form=choices,
+        topics=forms.topics(),
+        most=MAX_QUESTIONS,
+        recent=recent,
+    )
 
 
 def _parts() -> list[Part]:
@@ -71,6 +78,8 @@ def _parts() -> list[Part]:
         if count := forms.number(f"count.{topic.id}", topic.title, 0, MAX_QUESTIONS, 0):
             sources = forms.of_kinds(forms.ticked(topic) or topic.files, kinds, topic.title)
             parts.append(Part(topic.title, {s: kinds or s.kinds for s in sources}, count))
+        elif forms.ticked(topic):
+            raise UserError("web.no_count", topic=topic.title)
     if not 1 <= sum(part.size for part in parts) <= MAX_QUESTIONS:
         raise UserError("web.question_count", high=MAX_QUESTIONS)
     return parts
@@ -79,7 +88,8 @@ def _parts() -> list[Part]:
 @blueprint.get("/<draft>/<sheet>")
 def preview(draft: str, sheet: str, error: UserError | None = None, at: int = 0) -> Response:
     """`at` is the number of the question that the error is about."""
-    sheets = site().drafts[draft].sheets
+    work = site().drafts[draft]
+    sheets = work.sheets
     before = sheets[sheet][1]
     undo = sheets.find(before) and url_for(".preview", draft=draft, sheet=before)
     shown = sheets[sheet][0]  # Asked for last, so that it is the one that a draft opens at.
@@ -91,38 +101,37 @@ def preview(draft: str, sheet: str, error: UserError | None = None, at: int = 0)
         undo=undo,
         items=shown.items,
         title=shown.paper(lang()).title,
-        form=request.form if error and not at else MultiDict({"format": "pdf"}),
+        form=work.settings,
         most=MAX_VERSIONS,
     )
 
 
 @blueprint.post("/<draft>/<sheet>")
 def act(draft: str, sheet: str) -> Response:
-    sheets = site().drafts[draft].sheets
-    shown = sheets[sheet][0]
-    at = forms.number("number", "number", 1, len(shown.items), 0)
+    """Edits the question whose number the pressed button holds, or else makes the files."""
+    work = site().drafts[draft]
+    shown, work.settings = work.sheets[sheet][0], request.form.copy()
+    edit = next(filter(request.form.get, ("redraw", "swap", "remove")), None)
+    at = forms.number(edit, edit, 1, len(shown.items), 1) if edit else 0
     try:
         # As it was previewed: another tab may have switched the language since.
         seen_in = language(request.form.get("lang", lang()))
-        if not at:
-            output = forms.output(len(shown.items))
-            with job() as progress:
-                title = request.form.get("title", "")
-                paper = shown.paper(seen_in, output.versions, title, progress)
-                return offer(paper, output, progress, request.path)
-        edited = _edited(shown, at - 1, seen_in)
+        if edit == "redraw":
+            edited = shown.redrawn(at - 1, seen_in)
+        elif edit == "swap":
+            edited = shown.swapped(at - 1, seen_in)
+        elif edit == "remove":
+            edited = shown.without(at - 1)
+        else:
+            return _download(shown, seen_in)
     except UserError as error:
         return preview(draft, sheet, error, at)
-    token, anchor = sheets.add((edited, sheet)), f"q{min(at, len(edited.items))}"
+    token, anchor = work.sheets.add((edited, sheet)), f"q{min(at, len(edited.items))}"
     return redirect(url_for(".preview", draft=draft, sheet=token, _anchor=anchor), 303)
 
 
-def _edited(sheet: Sheet, place: int, lang: str) -> Sheet:
-    match request.form.get("do"):
-        case "redraw":
-            return sheet.redrawn(place, lang)
-        case "swap":
-            return sheet.swapped(place, lang)
-        case "remove":
-            return sheet.without(place)
-    return abort(400)
+def _download(sheet: Sheet, lang: str) -> Response:
+    output = forms.output(len(sheet.items))
+    with job() as progress:
+        paper = sheet.paper(lang, output.versions, request.form.get("title", ""), progress)
+        return offer(paper, output, progress, request.path)

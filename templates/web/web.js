@@ -3,7 +3,7 @@
 
 addEventListener("submit", (event) => {
   const form = event.target;
-  if (!form.dataset.busy) return;
+  if (!form.dataset.busy || event.submitter?.formNoValidate) return;
   if (form.classList.contains("busy")) return event.preventDefault();
   form.classList.add("busy");
   form.querySelector("[role=status]").textContent = form.dataset.busy;
