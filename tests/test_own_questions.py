@@ -2,13 +2,14 @@
 
 import base64
 import json
+import re
 from pathlib import Path
 
-import pytest
-
 import examsmith
+import pytest
 from examsmith.bank.catalogue import built_in_bank
 from examsmith.question import make
+from examsmith.writers.terminal import steps_text
 
 PNG = base64.b64decode(
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
@@ -96,7 +97,18 @@ def test_all_problems_come_at_once_with_file_line_and_fix(cli):
         ("not $5", r"$\sqrt{2}$", "single quotes"),
         ("not $5", r"$\\nonsense$", "LaTeX"),
         ("{{ x }}", "{{ y }}", "no value called 'y'"),
-        ("2 * x", "x ^ 2", "write **"),
+        ("2 * x", "x * 1,5", "decimal comma"),
+        ("integer(1, 90)", "integer(1, 4,5)", "decimal comma"),
+        ("2 * x", "x * 5%", "5 / 100"),
+        ("2 * x", "average([x])", "Did you mean: mean"),
+        ("2 * x", "SUM(x, x)", "is written sum(values), but has 2"),
+        ("{{ x }}", "{x}", "double the braces"),
+        ('"integer(1, 90)"', "integer(1, 90)", 'in "quotation marks": draw.x = integer(1, 90)'),
+        ('"integer(1, 90)"', "“integer(1, 90)”", "curly"),
+        ('"integer(1, 90)"', '"integer(1, 90)', "closing quotation mark"),
+        ("draw.x", "draw.값", "needs quotation marks"),
+        ("[questions.q]", 'note = "Hm."\n[questions.q]', "'note' belongs at the top"),
+        ("draw.x", "answer.decimals = 1\ndraw.x", "'answer' belongs at the top"),
         ("2 * x", "integer(1, 2)", "belongs in a question's draw"),
         ("draw.x", "draw.y", "'x' is not drawn"),
         ("integer(1, 90)", "x + 1", "depend on each other"),
@@ -109,6 +121,20 @@ def test_all_problems_come_at_once_with_file_line_and_fix(cli):
 )
 def test_an_authors_mistake_is_named(cli, old, new, said):
     assert said in problems(cli, DOUBLE.replace(old, new))
+
+
+def test_a_spreadsheets_signs_work_in_a_formula(cli):
+    bank_with(DOUBLE.replace("2 * x", "=SUM([x, 1]) × 3^2 ÷ 2 − 1"))
+    [question] = drawn(cli, "mine")
+    assert question["answer"]["value"] == (question["data"]["x"] + 1) * 9 / 2 - 1
+
+
+def test_a_rounded_factor_has_enough_places_to_multiply_out():
+    examples = Path(__file__).parent.parent / "docs" / "examples"
+    given = {"deposit": 4400, "rate": 3, "years": 6, "per_year": 4}
+    working = steps_text(examsmith.solve("compound_interest", given, bank=examples).steps)
+    factor, product = re.search(r"≈ 4400 × ([\d.]+) ≈ ([\d.]+)", working).groups()
+    assert f"{4400 * float(factor):.4f}" == product == f"{4400 * 1.0075**24:.4f}"
 
 
 def test_a_guessable_key_is_reported(cli):

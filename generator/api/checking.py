@@ -9,8 +9,8 @@ from ..bank.catalogue import Bank
 from ..bank.files import SPREADSHEETS
 from ..bank.schema import LEVELS, Kind
 from ..bank.search import select
-from ..bank.sources import Source
-from ..checking.trial import DRAWS, Trial, try_out
+from ..bank.sources import Source, Story
+from ..checking.trial import DRAWS, Trial, subject_of, try_out
 from ..errors import Problems, UserError
 from ..paper.model import Paper
 from ..paper.plan import Slot
@@ -56,7 +56,7 @@ def check(
     groups: dict[tuple[str, Kind], list[str]] = {}
     for source in dict.fromkeys(sources):
         for kind in source.kinds:
-            groups.setdefault((source.skill, kind), []).append(source.id)
+            groups.setdefault((subject_of(source), kind), []).append(source.id)
     todo = [(tuple(ids), kind) for (_, kind), ids in groups.items()]
     trials: list[Trial] = []
 
@@ -96,9 +96,12 @@ def _readable(bank: Bank, files: Sequence[str]) -> tuple[list[Source], list[User
 
 
 def _preview(bank: Bank, groups: Sequence[Group], lang: str) -> Paper | None:
-    """Each question once in each of its kinds."""
+    """Each question once in each of its kinds, and in the first at each difficulty."""
     slots: list[Slot] = []
     for ids, kind in groups:
         for source in (bank.source(one) for one in ids if one.partition(".")[0] in bank.own):
-            slots.append(Slot(source, kind, LEVELS[len(slots) % 3], len(slots)))
+            has_levels = isinstance(source, Story) and any(getattr(source.spec, x) for x in LEVELS)
+            is_main = kind == source.kinds[0] and kind != "formula"
+            for level in LEVELS if (has_levels and is_main) or kind == "concept" else LEVELS[1:2]:
+                slots.append(Slot(source, kind, level, len(slots)))
     return build_worksheet(Job(bank, slots[:_PREVIEWED], 1, lang)) if slots else None

@@ -11,6 +11,7 @@ import rtoml
 
 from ..errors import Problems, UserError, unknown
 from ..reading import read_text
+from .toml_slips import toml_slip
 
 MAX_BYTES = 1_000_000
 MAX_PROBLEMS = 100  # reported for one file
@@ -31,8 +32,9 @@ def read_spec(path: Path, schema: type[Spec]) -> Spec:
     except rtoml.TomlParsingError as error:
         found = re.search(r" at line (\d+) column \d+$", str(error))
         detail = str(error)[: found.start() if found else None]
-        key = "files.backslash" if "escape" in detail else "files.bad_toml"
-        raise at_line(path, int(found[1]) if found else 1, UserError(key, detail=detail)) from None
+        line = int(found[1]) if found else 1
+        written = "".join(text.split("\n")[line - 1 : line])
+        raise at_line(path, line, toml_slip(written, detail)) from None
     return convert_spec(path, raw, schema)
 
 
@@ -47,7 +49,8 @@ def read_built_in(path: Path, schema: type[Spec]) -> Spec:
 def convert_spec(path: Path, raw: dict[str, Any], schema: type[Spec]) -> Spec:
     from msgspec import inspect
 
-    found = [*_stray_keys(raw, inspect.type_info(schema), ()), *_bad_texts(raw, ())]
+    top = getattr(schema, "__struct_encode_fields__", ())
+    found = [*_stray_keys(raw, inspect.type_info(schema), (), top), *_bad_texts(raw, ())]
     problems = [at(path, *one) for one in found[:MAX_PROBLEMS]]
     try:
         spec = msgspec.convert(raw, schema)
@@ -79,23 +82,38 @@ def at_line(path: Path, line: int, error: UserError) -> UserError:
     return UserError("files.at", path=path, line=line, problem=error)
 
 
-def _stray_keys(raw: Any, expected: Any, keys: Keys) -> Iterator[tuple[Keys, UserError]]:
+def _stray_keys(raw: Any, expected: Any, keys: Keys, top: Keys) -> Iterator[tuple[Keys, UserError]]:
     """Reports every misspelt key, and removes it so that the rest can still be checked."""
     for shape in getattr(expected, "types", [expected]):
         if isinstance(raw, dict) and hasattr(shape, "fields"):
             known = {field.encode_name: field.type for field in shape.fields}
             for key in list(raw):
                 if key in known:
-                    yield from _stray_keys(raw[key], known[key], (*keys, key))
+                    yield from _stray_keys(raw[key], known[key], (*keys, key), top)
                 else:
-                    yield (*keys, key), unknown("key", key, known)
+                    misplaced = UserError("files.move_up", name=key)
+                    yield (*keys, key), misplaced if key in top else unknown("key", key, known)
                     del raw[key]
         elif isinstance(raw, dict) and hasattr(shape, "value_type"):
-            for key, value in raw.items():
-                yield from _stray_keys(value, shape.value_type, (*keys, key))
+            for key, value in list(raw.items()):
+                if (
+                    key in top
+                    and hasattr(shape.value_type, "fields")
+                    and _is_no_entry(value, shape)
+                ):
+                    yield (*keys, key), UserError("files.move_up", name=key)
+                    del raw[key]
+                else:
+                    yield from _stray_keys(value, shape.value_type, (*keys, key), top)
         elif isinstance(raw, list) and hasattr(shape, "item_type"):
             for item in raw:
-                yield from _stray_keys(item, shape.item_type, keys)
+                yield from _stray_keys(item, shape.item_type, keys, top)
+
+
+def _is_no_entry(value: Any, table: Any) -> bool:
+    """A step may be called `answer`, but `answer.decimals = 1` among the steps is none."""
+    names = {field.encode_name for field in table.value_type.fields} - {"decimals", "style"}
+    return not isinstance(value, dict) or names.isdisjoint(value)
 
 
 def _bad_texts(raw: Any, keys: Keys) -> Iterator[tuple[Keys, UserError]]:

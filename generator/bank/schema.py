@@ -47,6 +47,7 @@ class StepSpec(Spec, frozen=True):
     hide: bool = False
     given: bool = False
     style: Style | None = None
+    decimals: Places | None = None
     rows: str = ""
     columns: str = ""
     beside: tuple[str, ...] = ()

@@ -42,6 +42,8 @@ def calculation_named(bank: Bank, name: str) -> Calculation:
 
 
 def topic_named(bank: Bank, name: str) -> str | None:
+    if name in bank.paths:
+        return None
     for topic in bank.by_topic:
         synonyms = bank.topics[topic].synonyms if topic in bank.topics else ()
         if _key(name) in map(_key, (topic, *_spellings(bank.topic_title(topic)), *synonyms)):
@@ -55,11 +57,21 @@ def _named(bank: Bank, name: str) -> list[Source]:
     if "." in name and name.lower().partition(".")[0] in bank.paths:
         return [bank.source(name.partition(".")[0].lower() + "." + name.partition(".")[2])]
     if files := _files_named(bank, name):
-        stories = [own for own in bank.own if bank.file(own).spec.calculation in files]
+        stories = [own for own in bank.own if _tells_of(bank, own, files)]
         if found := _sources(bank, files + stories):
             return found
         raise UserError("errors.no_questions", name=name)
     raise unknown("name", name, [*bank.by_topic, *bank.paths])
+
+
+def _tells_of(bank: Bank, own: str, files: Sequence[str]) -> bool:
+    """Whether a teacher's file has stories on one of those calculations."""
+    try:
+        return bank.file(own).spec.calculation in files
+    except UserError:
+        if not bank.own.keys() >= set(files):  # A half-written file does not stop its neighbours.
+            raise
+        return False
 
 
 def _files_named(bank: Bank, name: str) -> list[str]:

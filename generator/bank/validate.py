@@ -1,5 +1,6 @@
 """Finds all that is wrong with a question file short of drawing from it."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from .. import figures
@@ -19,6 +20,8 @@ from .sources import BankFile, Fixed, Source, Story, Theme
 MAX_STEPS = 60
 MAX_MISTAKES = 30
 MIN_PAIRS = 4
+
+_SINGLE_BRACES = re.compile(r"(?<!\{)\{ *([\w.]+) *\}(?!\})")
 
 Keys = tuple[str, ...]
 Found = Iterator[tuple[Keys, UserError]]
@@ -198,3 +201,6 @@ def _text(file: BankFile, keys: Keys, readable: Collection[str] | None, *texts: 
         if readable is not None:
             used = PLACEHOLDER.findall(" ".join([*texts_in(blocks), *formulas_in(blocks)]))
             yield from _among(keys, "value", used, readable)
+            for name in _SINGLE_BRACES.findall(" ".join(texts_in(blocks))):
+                if name in readable:
+                    yield keys, UserError("files.single_braces", name=name)

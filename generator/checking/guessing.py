@@ -1,5 +1,8 @@
 """Scores the blind rules on finished questions, from what a student sees."""
 
+import re
+
+from ..errors import UserError
 from ..options.number_rules import NAMES, number_scores
 from ..options.text_rules import FORMULAS, LABELS, STATEMENTS, text_scores
 from ..question.model import Question
@@ -13,6 +16,13 @@ def rule_scores(question: Question) -> dict[str, float]:
     if question.kind == "choice" and question.answer.value is not None:
         return scores | dict(zip(NAMES, number_scores(texts), strict=True))
     if question.kind == "faulty-step":
-        return scores | {f"'{text}'": float(text == texts[0]) for text in texts}
+        steps = ["".join(filter(str.isdigit, text)) for text in texts]
+        return scores | {f"step {n}" if n else "no step": float(n == steps[0]) for n in steps}
     rules = {"choice": LABELS, "formula": FORMULAS}.get(question.kind, STATEMENTS)
     return scores | dict(zip(rules, text_scores(rules, texts), strict=True))
+
+
+def rule_name(rule: str) -> UserError:
+    """A rule's name, to be worded in the reader's language."""
+    number = "".join(filter(str.isdigit, rule))
+    return UserError("rules." + re.sub(r"\W+", "_", re.sub(r"(?<=[nkp] )\d+", "n", rule)), n=number)

@@ -18,7 +18,7 @@ from ..question.model import Question
 from ..question.request import Request
 from ..wording import LANGUAGES
 from ..writers.html.fragments import Html
-from .guessing import rule_scores
+from .guessing import rule_name, rule_scores
 
 DRAWS = 2000
 # The best blind rule's highest acceptable score over DRAWS draws. The derived kinds have fewer
@@ -41,9 +41,14 @@ class Trial(Struct, kw_only=True):
     problems: list[str] = []
 
 
+def subject_of(source: Source) -> str:
+    """The stories of one file are tried together."""
+    return source.file.id if isinstance(source, Story) else source.id
+
+
 def try_out(bank: Bank, sources: Sequence[Source], kind: Kind, draws: int, lang: str) -> Trial:
     """`choice` and `concept` get all the draws, and the other kinds a quarter."""
-    trial = Trial(skill=sources[0].skill, kind=kind)
+    trial = Trial(skill=subject_of(sources[0]), kind=kind)
     count = 1 if isinstance(sources[0], Fixed) else draws if kind in LIMITS else draws // 4
     scores: dict[str, float] = {}
     alone: Counter[str] = Counter()
@@ -115,7 +120,9 @@ def _faults(trial: Trial, count: int) -> Iterator[UserError]:
     if trial.best_score and trial.best_score > limit:
         key = "guessable_concept" if trial.kind == "concept" else "guessable"
         scores = {"score": f"{trial.best_score:.0%}", "limit": f"{limit:.0%}"}
-        yield UserError(f"checking.{key}", kind=trial.kind, rule=trial.best_rule, **scores)
+        yield UserError(
+            f"checking.{key}", kind=trial.kind, rule=rule_name(trial.best_rule or ""), **scores
+        )
 
 
 def _placed(source: Source, problem: UserError) -> UserError:

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from ..api.checking import check
+from ..checking.guessing import rule_name
 from ..checking.trial import DRAWS, Trial
 from ..errors import UserError
 from ..paper.model import Paper
@@ -16,7 +17,7 @@ from ..writers.terminal import columns
 from . import options
 from .options import option
 from .output import print_files, print_json, progress
-from .shell import Command, word
+from .shell import LANG, Command, word
 
 
 @click.command("check", cls=Command)
@@ -43,7 +44,9 @@ def command(what: tuple[str, ...], format: str, out: str, **asked: Any) -> None:
 
 
 def _row(trial: Trial) -> list[str]:
-    best = f"{trial.best_score:.1%} {trial.best_rule}" if trial.best_score else "-"
+    best = "-"
+    if trial.best_rule:
+        best = f"{trial.best_score:.1%} {rule_name(trial.best_rule).message(LANG.get())}"
     counts = (trial.draws, trial.failed, trial.equal_options)
     return [trial.skill, trial.kind, *map(str, counts), best]
 

@@ -18,6 +18,7 @@ def mathml(tex: str, large: bool = False) -> str:
     try:
         markup = _CONVERTER.convert_with_local_state(tex, displaystyle=large)
     except LatexError as error:
-        raise UserError("errors.bad_latex", tex=tex[:80], detail=error) from None
+        detail = str(error).lstrip("0123456789: ").rstrip(".")
+        raise UserError("errors.bad_latex", tex=tex[:80], detail=detail) from None
     markup = markup.replace("&ApplyFunction;", "\u2061").replace("&nbsp;", "\u00a0")
     return markup.replace('<math display="block"', '<math displaystyle="true"', 1)

@@ -31,6 +31,7 @@ _VERBATIM = re.compile(
     r"`[^`]*`|\\[$<\\]|\$\$(?P<shown>[^$]+)\$\$"
     r"|\$(?P<inline>(?!\s)(?:\\.|[^$\\\n])+(?<!\s))\$(?!\d|\{\{)|(?P<slot>\{\{[\w. ]+\}\}|<)"
 )
+_PICTURE = re.compile(r"(?i)(?<=\]\()[^()\n]{1,200}\.(?:png|jpe?g)(?=\))")
 _BOLD = re.compile(r"\*\*(?=\S)([^*]+)(?<=\S)\*\*")
 # Private-use characters count as letters to Markdown, so they pass through it untouched.
 _HELD = re.compile("\ue000(\\d+)\ue001")
@@ -61,6 +62,8 @@ class _Reader:
         self.pictures = pictures
         self.lifted: list[Block] = []  # Met within a line, and placed after it.
         text = _VERBATIM.sub(self._hold, re.sub("[\ue000\ue001]", "", markdown))
+        # Markdown allows no space in a picture's path, but teachers' file names have them.
+        text = _PICTURE.sub(lambda found: found[0].replace(" ", "%20"), text)
         # Without the padding, CommonMark leaves **95%**이다 and **MSE(오차)**는 as they are.
         text = _BOLD.sub(rf"**{_PAD}\1{_PAD}**", text)
         self.events = map(_flat, pyromark.events(text, options=pyromark.Options.ENABLE_TABLES))

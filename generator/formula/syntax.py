@@ -3,12 +3,14 @@
 import ast
 from collections.abc import Mapping
 from functools import lru_cache
+from inspect import signature
 from typing import Any, NamedTuple
 
-from ..errors import UserError, unknown
+from ..errors import UserError
 from .functions import FUNCTIONS
 from .limits import MAX_DEPTH, MAX_LENGTH
 from .numbers import exact
+from .slips import no_such_function, tidied, unreadable
 
 
 class Expr(NamedTuple):
@@ -28,12 +30,12 @@ _OPERATORS: dict[type[ast.AST], str] = {
 def parse(formula: str) -> Expr:
     if len(formula) > MAX_LENGTH:
         raise UserError("errors.long_formula", limit=MAX_LENGTH)
-    if "^" in formula:
-        raise UserError("errors.caret", formula=formula)
     try:
-        tree = ast.parse(" ".join(formula.split()), mode="eval")
+        tree = ast.parse(tidied(formula), mode="eval")
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        raise UserError("errors.bad_formula", formula=formula) from None
+        raise unreadable(formula) from None
+    if isinstance(tree.body, ast.Tuple):
+        raise unreadable(formula)
     return _read(tree.body, MAX_DEPTH)
 
 
@@ -71,10 +73,33 @@ def _read(node: ast.expr, depth: int) -> Expr:
         case ast.Subscript(whole, position):
             return call("at", whole, position)
         case ast.Call(ast.Name(name), args, []):
-            if name not in FUNCTIONS:
-                raise unknown("function", name, filter(str.isidentifier, FUNCTIONS))
-            return call(name, *args)
+            _check_call(name.lower(), len(args))
+            return call(name.lower(), *args)
+        case ast.Slice():
+            raise UserError("errors.slice")
     raise UserError("errors.not_allowed", part=type(node).__name__)
+
+
+@lru_cache(maxsize=512)
+def _check_call(name: str, arguments: int) -> None:
+    if name not in FUNCTIONS:
+        raise no_such_function(name, filter(str.isidentifier, FUNCTIONS))
+    function = FUNCTIONS[name]
+    try:
+        signature(function.plain).bind(*range(arguments + function.random))
+    except TypeError:
+        raise UserError("errors.arguments", usage=usage(name), count=arguments) from None
+
+
+def usage(name: str) -> str:
+    """How a function is called: `integer(low, high, [step])`."""
+    function = FUNCTIONS[name]
+    parameters = list(signature(function.plain).parameters.values())[function.random :]
+    written = [
+        (p.name if p.default is p.empty else f"[{p.name}]") + "…" * (p.kind is p.VAR_POSITIONAL)
+        for p in parameters
+    ]
+    return f"{name}({', '.join(written)})"
 
 
 @lru_cache(maxsize=8192)

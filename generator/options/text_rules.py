@@ -7,7 +7,10 @@ from functools import lru_cache
 from .number_rules import hit, hit_least, hit_most
 
 _ABSOLUTE = re.compile(r"(?i)\b(always|never|only|all)\b|항상|반드시|모든|절대")
-_HEDGE = re.compile(r"(?i)\b(can|may|might|usually|often|tends?)\b|수 있|경향|대체로")
+_HEDGE = re.compile(
+    r"(?i)\b(can|may|might|usually|often|generally|tends?)\b|수 있|경향|대체로|보통|일반적"
+)
+_NEGATION = re.compile(r"(?i)\b(not|no|cannot|without)\b|않|없|아니|못")
 _TOKEN = re.compile(r"-?\d+(?:[./]\d+)?|\w+|\S")
 _NUMBER = re.compile(r"(-?\d+(?:\.\d+)?)(?:/(\d+))?")
 
@@ -56,6 +59,7 @@ FORMULAS = _LENGTH | {
 STATEMENTS = _LENGTH | {
     "absolute word": lambda texts: hit([_has(_ABSOLUTE, text) for text in texts]),
     "no absolute word": lambda texts: hit([not _has(_ABSOLUTE, text) for text in texts]),
+    "negation": lambda texts: hit([_has(_NEGATION, text) for text in texts]),
     "hedging word": lambda texts: hit([_has(_HEDGE, text) for text in texts]),
 }
 LABELS = FORMULAS | {

@@ -72,6 +72,8 @@ def _looks(
             return (), (), False
         parts = value if type(value) is tuple else (value,)
         place = tuple([part if type(part) is str else scaled(part, places) for part in parts])
+        if place == (0,) and parts[0]:  # 0.004 shown as 0.00 would hide its mistake.
+            return (), place, False
         return written, place, _is_impossible(value, form)
 
     return look

@@ -61,7 +61,8 @@ def _subject(bank: Bank, sources: Sequence[Source], lang: str) -> tuple[str, str
     """The narrowest name for all the questions: for files, and for the heading."""
     first = sources[0]
     if all(source.file is first.file for source in sources):
-        return first.file.id, pick(first.title, lang)
+        title = pick(first.title, lang)
+        return first.file.id, title if first.file.built_in else title[:1].upper() + title[1:]
     if all(source.topic == first.topic for source in sources) and first.topic != OWN_TOPIC:
         return first.topic, pick(bank.topic_title(first.topic), lang)
     built_in = all(source.file.built_in for source in sources)

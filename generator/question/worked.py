@@ -54,7 +54,7 @@ def story_fingerprint(story: Story, level: Level, *more: object) -> str:
     calculation, spec = story.calculation, story.spec
     return fingerprint(
         [(k, v.whole, v.min, v.max, v.default) for k, v in calculation.inputs.items()],
-        [(k, v.formula, v.hide, v.style) for k, v in calculation.steps.items()],
+        [(k, v.formula, v.hide, v.style, v.decimals) for k, v in calculation.steps.items()],
         [
             (k, v.instead, v.likely, v.alone, v.not_with, v.share)
             for k, v in calculation.mistakes.items()

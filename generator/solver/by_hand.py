@@ -55,7 +55,7 @@ def _by_hand(scope: Scope, path: Path) -> Scope | None:
             return value
         if not scope.written(name, true).rounded:  # It comes out even: 2, not 1.9999.
             return true
-        places = places_for(value, scope.places)
+        places = len(scope.written(name, true).text.partition(".")[2])
         return approximate(rounded(value, places) if name in on_the_page else value)
 
     def read_off(_: str, __: Number, result: Number) -> Number:

@@ -2,13 +2,24 @@
 
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 
-from ..formula.evaluate import compiled
+from ..errors import UserError
+from ..formula.evaluate import compiled, evaluate
 from ..formula.functions import FUNCTIONS
 from ..formula.functions.arithmetic import looking_up
 from ..formula.functions.registry import cells
 from ..formula.latex import SUM, Tex, compose, has_notation, in_a_row, write
-from ..formula.numbers import Value, fixed, is_exact, is_number, is_whole, precisely, terminates
+from ..formula.numbers import (
+    Value,
+    exact,
+    fixed,
+    is_exact,
+    is_number,
+    is_whole,
+    precisely,
+    terminates,
+)
 from ..formula.syntax import Expr
 from .display import Written, as_given, fits_fraction
 from .scope import Scope, shortened
@@ -19,6 +30,7 @@ _SPREAD = {"sum", "mean", "product", "max", "min"}  # Written out term by term.
 _SIMPLIFIED = {"+", "-", "*", "/", "**", "sqrt", "abs", "floor", "ceil", "larger", "ln", "log2"}
 _TESTS = {"<", "<=", ">", ">=", "==", "!=", "and", "or", "not"}
 _BREAK = re.compile(r"[{(]|[})]|\\left|\\right| [-+] |,\\ ")
+_MOST_EXTRA = 12  # places
 _LINE = 36  # About what fits across a phone, in characters of LaTeX.
 
 
@@ -132,17 +144,42 @@ class _Numbers:
         if formula.op in ("floor", "ceil") and is_whole(self._value(first)):
             return self._result(formula)
         chained = formula.op in "+-" and first.op in ("+", "-")
-        head = self.simplify(first) if chained else self._result(first)
-        return compose(formula.op, [head, *map(self._result, rest)])
+        extra = self._extra_places(formula) if formula.op in ("*", "/", "**") else 0
+        head = self.simplify(first) if chained else self._result(first, extra)
+        return compose(formula.op, [head, *[self._result(arg, extra) for arg in rest]])
 
-    def tex(self, name: str, value: Value) -> Tex:
+    def _extra_places(self, formula: Expr) -> int:
+        """As many as it takes for the line to multiply out: 4400 × 1.1964 is not 5264.2195."""
+
+        def shown(expr: Expr, extra: int) -> Written:
+            return self.scope.written(self._owner(expr), self._value(expr), extra * bool(expr.args))
+
+        def result(value: Value) -> object:
+            if self.step == self.scope.calculation.answer:
+                return self.scope.answer_parts(value)
+            return fixed(value, self.scope.places_of(self.step))
+
+        inner = [arg for arg in formula.args if arg.args]
+        if not all(is_number(self._value(arg)) for arg in formula.args) or not any(
+            shown(arg, 0).rounded for arg in inner
+        ):
+            return 0
+        for extra in range(_MOST_EXTRA):
+            with suppress(UserError):
+                operands = [Expr("value", leaf=exact(shown(a, extra).text)) for a in formula.args]
+                reached = evaluate(Expr(formula.op, tuple(operands)), {})
+                if result(reached) == result(self.scope.values[self.step]):
+                    return extra
+        return 0
+
+    def tex(self, name: str, value: Value, extra: int = 0) -> Tex:
         if value is None:
             return Tex(r"\cdots")
         if type(value) is str:
             return self.scope.label_tex(value)
         if type(value) is tuple:
             return compose("[]", [self.tex(name, item) for item in shortened(value)] or [Tex("")])
-        written = self.scope.written(name, value)
+        written = self.scope.written(name, value, extra)
         self.rounded |= written.rounded
         return written.tex
 
@@ -156,11 +193,15 @@ class _Numbers:
                 self.known[expr] = compiled(expr)(self.scope.values)
         return self.known[expr]
 
-    def _result(self, expr: Expr) -> Tex:
+    def _result(self, expr: Expr, extra: int = 0) -> Tex:
         value = self._value(expr)
         if self.row is not None and type(value) is tuple:
             value = value[self.row]
-        return self.tex({"name": expr.leaf, "value": ""}.get(expr.op, self.step), value)
+        return self.tex(self._owner(expr), value, extra * bool(expr.args))
+
+    def _owner(self, expr: Expr) -> str:
+        """The step or input whose way of writing numbers applies."""
+        return self.step if expr.args else expr.leaf if expr.op == "name" else ""
 
     def _leaf(self, expr: Expr) -> Tex | None:
         op = expr.op

@@ -55,13 +55,19 @@ class Scope:
         source = pick(text, self.lang)
         return fill_line(parse_line(source), self) if "{{" in source else parse_line(source)
 
-    def written(self, name: str, number: Number) -> Written:
+    def places_of(self, name: str) -> int:
+        step = self.calculation.steps.get(name)
+        return self.places if step is None or step.decimals is None else step.decimals
+
+    def written(self, name: str, number: Number, extra: int = 0) -> Written:
         """A number that belongs to the step or input `name`."""
         step = self.calculation.steps.get(name)
         if step is None:
             return as_given(number)
         fraction = step.style == "fraction" if step.style else self.fractions
-        return on_the_way(number, self.places, fraction)
+        if step.decimals is not None and not extra:
+            return Written(fixed(number, step.decimals), not terminates(number, step.decimals))
+        return on_the_way(number, self.places_of(name) + extra, fraction)
 
     def show(self, name: str, value: Value) -> Line:
         if type(value) is str:

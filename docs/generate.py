@@ -1,0 +1,119 @@
+"""Writes the pages that are made from the product itself. A test keeps them current.
+
+python docs/generate.py
+"""
+
+import inspect
+from pathlib import Path
+
+import examsmith
+from examsmith.api.writing import paper_files
+from examsmith.bank.catalogue import built_in_bank
+from examsmith.bank.schema import pick
+from examsmith.document.markdown import line_markdown, markdown
+from examsmith.formula.functions import FUNCTIONS
+from examsmith.formula.syntax import usage
+
+ROOT = Path(__file__).resolve().parent.parent
+
+GALLERY = """\
+# Gallery
+
+Each of the bank's {calculations} calculations once, at medium difficulty, and its {pairs} pairs of \
+statements by theme.
+Figures are given here by their text alternatives. `python docs/generate.py` writes this page.
+
+{choice} calculations are offered as `choice`. For the others, real mistakes cannot give three wrong \
+options that hide the key,
+so they come in the other kinds only: {others}.
+"""
+
+OPERATORS = """\
+# Functions
+
+What a formula can use. `python docs/generate.py` writes this page.
+
+A value is a number, a label in quotes, a list `[1, 2, 3]` or a table `[[0, 0], [1, 1]]`. Positions \
+count from 1.
+
+| Write | For |
+|---|---|
+| `+ - * / ** %` | Arithmetic; `**` or `^` is a power and `%` a remainder |
+| `< <= > >= == != and or not` | Tests, which give 1 or 0. `0 < p < 1` works for a name |
+| `a if test else b` | One of two values; only that one is worked out |
+| `values[2]` | The second value, or row |
+
+Operators work cell by cell: two lists pair off by position, a list goes down a table's rows, and a \
+number goes with every cell.
+"""
+
+
+def gallery():
+    bank = built_in_bank()
+    specs = {name: bank.file(name).spec for name in bank.paths}
+    calculations = [name for name, spec in specs.items() if spec.calculates]
+    others = [n for n in calculations if not any("choice" in s.kinds for s in bank.sources(n))]
+    yield GALLERY.format(
+        calculations=len(calculations),
+        pairs=sum(len(spec.statements) for spec in specs.values()),
+        choice=len(calculations) - len(others),
+        others=", ".join(f"`{name}`" for name in others),
+    )
+    for topic, names in bank.by_topic.items():
+        yield f"## {pick(bank.topic_title(topic), 'en')} (`{topic}`)\n"
+        yield from (_example(bank, name) for name in names if name in calculations)
+        themes = [f"`{n}` ({len(specs[n].statements)})" for n in names if specs[n].statements]
+        yield f"### Statements\n\n{', '.join(themes)}\n"
+
+
+def _example(bank, name):
+    paper = examsmith.worksheet(name, n=1, difficulty="medium", seed=1)
+    [question] = paper.versions[0].questions
+    calculation = bank.calculation(name)
+    kinds = dict.fromkeys(kind for source in bank.sources(name) for kind in source.kinds)
+    options = [
+        f"- {line_markdown(option.line)}: "
+        + ("**the key**" if option.correct else " and ".join(f"`{m}`" for m in option.mistakes))
+        for option in question.options
+    ]
+    parts = [
+        f"### `{name}`: {question.title}, {pick(calculation.title, 'ko')}",
+        f"Inputs: {', '.join(f'`{one}`' for one in calculation.inputs)}. Kinds: {', '.join(kinds)}.",
+        markdown(question.body),
+        "\n".join(options) or f"Answer: {line_markdown(question.answer.line)}",
+    ]
+    return "\n\n".join(parts) + "\n"
+
+
+def functions():
+    yield OPERATORS
+    modules = {}
+    for name, function in FUNCTIONS.items():
+        if name.isidentifier() and function.plain.__doc__:
+            modules.setdefault(inspect.getmodule(function.plain), []).append((name, function))
+    for module, members in modules.items():
+        title = module.__name__.rpartition(".")[2].capitalize()
+        rows = [f"| `{usage(name)}` | {_doc(f.plain)} |" for name, f in members]
+        yield "\n".join(
+            [f"## {title}\n\n{_doc(module)}\n", "| Function | Gives |", "|---|---|", *rows, ""]
+        )
+
+
+def _doc(thing):
+    return " ".join(thing.__doc__.split())
+
+
+def pages():
+    """Each generated file's path and content."""
+    yield ROOT / "docs" / "gallery.md", "\n".join(gallery()).encode()
+    yield ROOT / "docs" / "functions.md", "\n".join(functions()).encode()
+    for file in paper_files(examsmith.worksheet("mse", n=2, seed=1), "md"):
+        yield ROOT / "output" / "sample" / file.path, b"".join(file.chunks)
+
+
+if __name__ == "__main__":
+    for stale in (ROOT / "output" / "sample").rglob("*.*"):
+        stale.unlink()
+    for path, content in pages():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
