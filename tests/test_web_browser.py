@@ -1,5 +1,6 @@
 """A teacher and a student use the real server in Chromium."""
 
+import re
 import sqlite3
 from contextlib import closing
 from io import BytesIO
@@ -201,7 +202,7 @@ def test_a_student_drills_by_keyboard_and_sees_their_progress(page, address, hom
     expect(page.locator(".step.wrong")).to_contain_text("step 2")
     assert_usable(page)
     type_in(page, "17")
-    press(page, "5.67")
+    press(page, re.compile(r"^[A-D] ?5\.67$"))
     expect(page.locator(".verdict")).to_contain_text("A step went wrong")
     assert len(answers(home)) == 2
 
