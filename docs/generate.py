@@ -19,13 +19,13 @@ ROOT = Path(__file__).resolve().parent.parent
 GALLERY = """\
 # Gallery
 
-Each of the bank's {calculations} calculations once, at medium difficulty, and its {pairs} pairs of \
-statements by theme.
+Each of the bank's {calculations} calculations once, at medium difficulty,
+and its {pairs} pairs of statements by theme.
 Figures are given here by their text alternatives. `python docs/generate.py` writes this page.
 
-{choice} calculations are offered as `choice`. For the others, real mistakes cannot give three wrong \
-options that hide the key,
-so they come in the other kinds only: {others}.
+{choice} calculations are offered as `choice`.
+Where real mistakes cannot give three wrong options that hide the key, a question comes in
+the other kinds only: {others}.
 """
 
 OPERATORS = """\
@@ -33,8 +33,8 @@ OPERATORS = """\
 
 What a formula can use. `python docs/generate.py` writes this page.
 
-A value is a number, a label in quotes, a list `[1, 2, 3]` or a table `[[0, 0], [1, 1]]`. Positions \
-count from 1.
+A value is a number, a label in quotes, a list `[1, 2, 3]` or a table `[[0, 0], [1, 1]]`.
+Positions count from 1.
 
 | Write | For |
 |---|---|
@@ -43,8 +43,8 @@ count from 1.
 | `a if test else b` | One of two values; only that one is worked out |
 | `values[2]` | The second value, or row |
 
-Operators work cell by cell: two lists pair off by position, a list goes down a table's rows, and a \
-number goes with every cell.
+Operators work cell by cell: two lists pair off by position, a list goes down a table's rows,
+and a number goes with every cell.
 """
 
 
@@ -52,11 +52,12 @@ def gallery():
     bank = built_in_bank()
     specs = {name: bank.file(name).spec for name in bank.paths}
     calculations = [name for name, spec in specs.items() if spec.calculates]
-    others = [n for n in calculations if not any("choice" in s.kinds for s in bank.sources(n))]
+    stories = [story for name in calculations for story in bank.sources(name)]
+    others = [story.id for story in stories if "choice" not in story.kinds]
     yield GALLERY.format(
         calculations=len(calculations),
         pairs=sum(len(spec.statements) for spec in specs.values()),
-        choice=len(calculations) - len(others),
+        choice=len({story.skill for story in stories if "choice" in story.kinds}),
         others=", ".join(f"`{name}`" for name in others),
     )
     for topic, names in bank.by_topic.items():
@@ -78,7 +79,7 @@ def _example(bank, name):
     ]
     parts = [
         f"### `{name}`: {question.title}, {pick(calculation.title, 'ko')}",
-        f"Inputs: {', '.join(f'`{one}`' for one in calculation.inputs)}. Kinds: {', '.join(kinds)}.",
+        f"Inputs: `{'`, `'.join(calculation.inputs)}`. Kinds: {', '.join(kinds)}.",
         markdown(question.body),
         "\n".join(options) or f"Answer: {line_markdown(question.answer.line)}",
     ]

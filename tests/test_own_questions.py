@@ -185,7 +185,8 @@ def test_markup_stays_text_and_a_local_picture_is_embedded(cli, page):
 
 
 def test_questions_from_a_spreadsheet(cli):
-    rows = "1학기 퀴즈\n번호,문제,보기1,보기2,보기3,정답\n1,2*3*4는?,24,9,위 보기 모두 틀림,①\n2,반은?,,,,0.50\n"
+    rows = "1학기 퀴즈\n번호,문제,보기1,보기2,보기3,정답\n"
+    rows += "1,2*3*4는?,24,9,위 보기 모두 틀림,①\n2,반은?,,,,0.50\n"
     bank_with(rows.encode("cp949"), "quiz.csv")
     bank_with("name,id\nA,1\n", "roster.csv")
     by_kind = {question["kind"]: question for question in drawn(cli, "quiz", n=2)}
