@@ -71,7 +71,7 @@ def at(path: Path, keys: Sequence[str], error: UserError) -> UserError:
     text = re.sub(r"(?m)^[ \t]*#.*$", "", read_text(path, MAX_BYTES))
     offset = 0
     for key in keys:
-        as_key = re.compile(rf"(?<![\w-])[\"']?{re.escape(key)}[\"']?\s*[=.\]]")
+        as_key = re.compile(rf"(?<![\w-])[\"']?{re.escape(key)}[\"']?\s*([=\]]|\.[\"']?\w)")
         if found := as_key.search(text, offset):
             offset = found.start()
     where = UserError("files.in_key", keys=".".join(keys), problem=error) if keys else error
