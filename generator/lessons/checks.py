@@ -1,6 +1,5 @@
 """Finds the faults of a lesson file, so that none reaches a reader as an "undefined" value."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any
@@ -16,13 +15,10 @@ from ..document.walk import formulas_in
 from ..errors import UserError, unknown
 from ..formula.syntax import names, parse
 from ..wording import PLACEHOLDER
-from .schema import LessonSpec
+from .schema import ROW, STEP_OF_RUN, LessonSpec
 from .table import example_cells, read_cells
 
 Found = Iterator[tuple[Keys, UserError]]
-
-STEP_OF_RUN = re.compile(r"[^\W\d]\w*\.[^\W\d]\w*")  # mse.total
-ROW = "row"  # The row's number, in the inputs of a calculation that is run for each row.
 
 
 def problems(spec: LessonSpec, bank: Bank) -> Found:

@@ -110,5 +110,5 @@ def _column(numbers: Numbers, name: str, cells: Cells, rows: int) -> Column:
     except UserError:
         value = ()
     shown: list[Line] = [scope.cell(name, v) for v in (value if type(value) is tuple else [value])]
-    typed = cells[name][:rows] if name in numbers.lesson.spec.inputs else ()
+    typed = cells[name][:rows] if len(cells.get(name, ())) >= rows else ()
     return Column(name, scope.heading(name), (*shown, *[("–",)] * rows)[:rows], tuple(typed))

@@ -40,7 +40,7 @@ def formulas_of(lesson: Lesson, name: str, lang: str) -> Formulas:
 
 def _for_display(calculation: Calculation, symbols: dict[str, str]) -> Calculation:
     """A copy that is never run. A step with no notation can be written once it has a symbol."""
-    steps = {step: replace(calculation.steps[step], sym=sym) for step, sym in symbols.items()}
+    steps = {k: replace(calculation.steps[k], sym=sym, label="") for k, sym in symbols.items()}
     spec = FileSpec(steps=steps, answer=calculation.spec.answer)
     copy = Calculation(calculation.id, calculation.topic, spec, [calculation])
     copy.formulas = {step: _usual_case(formula) for step, formula in copy.formulas.items()}

@@ -26,7 +26,7 @@ from ..solver.scope import Scope
 from .content import SECONDS
 from .table import FieldError
 
-MAX_VALUES = 100  # in one input: as many as a question may draw
+MAX_VALUES = 40  # in one input, so that even distances between all pairs keep up with typing
 MAX_CHARACTERS = 1000
 
 

@@ -13,7 +13,7 @@ from ..formula.syntax import parse, replace
 from ..question.solution import solved
 from ..solver.display import typeset
 from ..solver.scope import Scope
-from .checks import ROW, STEP_OF_RUN
+from .schema import ROW, STEP_OF_RUN
 from .shelf import Lesson
 
 _NO_CALCULATION = Calculation("", "", FileSpec(), ())

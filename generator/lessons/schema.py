@@ -1,5 +1,6 @@
 """The keys that a lesson file may hold. docs/lessons.md explains each."""
 
+import re
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -8,6 +9,8 @@ from ..bank.schema import Places, Show, Source, Spec, Text
 
 MIN_ROWS, MAX_ROWS = 2, 12  # A figure draws twelve rows.
 MAX_STOPS = 25  # of a slider
+STEP_OF_RUN = re.compile(r"[^\W\d]\w*\.[^\W\d]\w*")  # mse.total
+ROW = "row"  # The row's number, in the inputs of a calculation that is run for each row.
 
 Few = Meta(min_length=1, max_length=12)
 
@@ -20,7 +23,9 @@ class Term(Spec, frozen=True):
 class Field(Spec, frozen=True):
     """What the reader may edit: a column of the table if its example is a list, or one number."""
 
-    example: int | float | Annotated[tuple[Source, ...], Meta(min_length=2, max_length=MAX_ROWS)]
+    example: (
+        int | float | Annotated[tuple[Source, ...], Meta(min_length=MIN_ROWS, max_length=MAX_ROWS)]
+    )
     label: Text
     shape: Literal["number", "label"] = "number"
     whole: bool = False

@@ -64,8 +64,9 @@
       values.set("rows", target.dataset.rows);
       ask(values);
     } else if (target.matches("[data-reset]")) {
-      for (const name of example.keys()) {
+      for (const name of new Set(example.keys())) {
         const inputs = document.getElementsByName(name);
+        inputs[0].removeAttribute("max"); // A shorter table may have shortened the slider.
         example.getAll(name).forEach((text, row) => inputs[row] && (inputs[row].value = text));
       }
       ask(example);

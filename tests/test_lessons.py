@@ -1,0 +1,273 @@
+"""What the lessons say, checked against scikit-learn and arithmetic done here."""
+
+import re
+from math import log
+
+import numpy as np
+import pytest
+from examsmith.bank.catalogue import Bank, built_in_bank
+from examsmith.document.text import plain
+from examsmith.document.tree import Figure
+from examsmith.figures import svg
+from examsmith.figures.marks import ACCENT, PALE
+from examsmith.lessons.checks import problems
+from examsmith.lessons.content import content, frames
+from examsmith.lessons.shelf import open_lesson
+from examsmith.lessons.table import FieldError, example_cells
+from examsmith.writers.terminal import blocks_text
+from sklearn import metrics
+
+NAMES = [
+    "regression-metrics",
+    "classification-metrics",
+    "ranking-metrics",
+    "clustering-metrics",
+    "model-selection",
+]
+
+
+def lesson(name):
+    return open_lesson(built_in_bank(), name)
+
+
+def edited(name, stop=None, lang="en", **columns):
+    found = lesson(name)
+    typed = {key: [*map(str, values)] for key, values in columns.items()}
+    return content(found, lang, {**example_cells(found.spec), **typed}, stop)
+
+
+def assert_values(frame, **expected):
+    """Each is shown correctly rounded, to as many places as it has."""
+    shown = {card.reading.id: plain(card.reading.value) for card in frame.cards}
+    assert shown.keys() == expected.keys()
+    for name, text in shown.items():
+        digits = text.replace("−", "-").removesuffix("%")
+        half = 0.5 * 10 ** -len(digits.partition(".")[2]) + 1e-9
+        assert float(digits) == pytest.approx(expected[name], abs=half), name
+
+
+def test_the_fixed_example():
+    shown = content(lesson("regression-metrics"), "en")
+    assert {one.id: plain(one.value) for one in shown.readings} == {
+        "sse": "17",
+        "mean_error": "0.33",
+        "mse": "5.67",
+        "mae": "2.33",
+        "rmse": "2.38",
+        "mape": "11.46%",
+    }
+
+
+def test_the_regression_slider_grows_the_largest_error():
+    actual = np.array([12, 25, 35])
+    for growth, frame in enumerate(frames(lesson("regression-metrics"), "en")):
+        predicted = np.array([10, 28 + growth, 33])
+        assert plain(frame.label) == f"Day 2 is off by {3 + growth}"
+        assert_values(
+            frame,
+            sse=((actual - predicted) ** 2).sum(),
+            mean_error=(actual - predicted).mean(),
+            mse=metrics.mean_squared_error(actual, predicted),
+            mae=metrics.mean_absolute_error(actual, predicted),
+            rmse=metrics.root_mean_squared_error(actual, predicted),
+            mape=100 * metrics.mean_absolute_percentage_error(actual, predicted),
+        )
+
+
+@pytest.mark.parametrize("tenths", [0, 3, 5, 8])
+def test_the_classification_slider_moves_the_threshold(tenths):
+    labels, scores = [1, 0, 1, 1, 0, 0], [0.9, 0.8, 0.5, 0.3, 0.3, 0.1]
+    flagged = [int(score >= tenths / 10) for score in scores]
+    assert_values(
+        edited("classification-metrics", tenths, labels=labels, scores=scores).frame,
+        precision=metrics.precision_score(labels, flagged),
+        recall=metrics.recall_score(labels, flagged),
+        specificity=metrics.recall_score(labels, flagged, pos_label=0),
+        accuracy=metrics.accuracy_score(labels, flagged),
+        f1=metrics.f1_score(labels, flagged),
+        auc=metrics.roc_auc_score(labels, scores),
+    )
+
+
+@pytest.mark.parametrize(
+    ("drop", "order"), [(0, [1, 3, 0, 2, 0]), (1, [1, 0, 3, 2, 0]), (3, [1, 0, 2, 0, 3])]
+)
+def test_the_ranking_slider_moves_the_best_item_down(drop, order):
+    hits, scores = np.array(order) > 0, [5, 4, 3, 2, 1]
+    assert_values(
+        edited("ranking-metrics", drop, relevance=[1, 3, 0, 2, 0], k=[2]).frame,
+        precision_at_k=hits[:2].mean(),
+        reciprocal_rank=1 / (hits.argmax() + 1),
+        average_precision=metrics.average_precision_score(hits, scores),
+        dcg=metrics.dcg_score([order], [scores], k=2),
+        ndcg=metrics.ndcg_score([order], [scores], k=2),
+        hamming=(hits != np.sort(hits)[::-1]).sum(),
+    )
+
+
+@pytest.mark.parametrize("stop", [0, 5, 10])
+def test_the_clustering_slider_moves_a_point(stop):
+    x, y, labels = [0, 1, 4, 5, 9, 9], [0, 2, 1, 3, 7, 5], np.array([1, 1, 2, 2, 3, 3])
+    truth = list("PPPQQQ")
+    points = np.array([[x[0] + stop / 2, *x[1:]], y]).T
+    assert_values(
+        edited("clustering-metrics", stop, x=x, y=y, labels=labels, truth=truth).frame,
+        silhouette=metrics.silhouette_samples(points, labels)[0],
+        mean_silhouette=metrics.silhouette_score(points, labels),
+        wcss=sum(2 * points[labels == k].var(axis=0).sum() for k in (1, 2, 3)),
+        calinski_harabasz=metrics.calinski_harabasz_score(points, labels),
+        davies_bouldin=metrics.davies_bouldin_score(points, labels),
+        rand=metrics.rand_score(truth, labels),
+    )
+
+
+def test_the_models_of_the_model_selection_lesson_could_be_real():
+    """Its R² and log-likelihood are those of its training errors, on 20 cases of variance 25."""
+    found = lesson("model-selection")
+    table = {name: field.example for name, field in found.spec.inputs.items()}
+    for p, frame in enumerate(frames(found, "en"), 1):
+        mse, likelihood = table["training"][p - 1], table["likelihoods"][p - 1]
+        assert likelihood == pytest.approx(-10 * (log(2 * np.pi * mse) + 1), abs=0.05)
+        assert_values(
+            frame,
+            training_error=mse,
+            validation_error=table["validation"][p - 1],
+            r2=1 - mse / 25,
+            adjusted_r2=1 - mse / 25 * 19 / (19 - p),
+            aic=2 * (p + 1) - 2 * likelihood,
+            bic=log(20) * (p + 1) - 2 * likelihood,
+        )
+        verdict = "underfits" if p < 3 else "overfits" if p > 3 else "the one to choose"
+        assert verdict in blocks_text(frame.scene.text)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_lesson_is_whole(name):
+    found = lesson(name)
+    assert not list(problems(found.spec, found.bank))
+    shown = content(found, "en")
+    cards = shown.frame.cards
+    assert all(card.formulas.blocks and card.reading.value for card in cards)
+    drawn = [shown.plot, *shown.story, *(card.part for card in cards)]
+    assert all(part.figure and part.text and not part.problem for part in drawn)
+    assert [bool(slip.wrong) for slip in shown.slips] == [True] * len(found.spec.mistakes)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_lesson_is_written_in_both_languages(name, cli, tmp_path):
+    pages = {}
+    for lang in ("en", "ko"):
+        assert f"lesson-{name}-{lang}.html" in cli("lesson", name, "--lang", lang).stdout
+        html = (tmp_path / "output" / f"lesson-{name}-{lang}.html").read_text(encoding="utf-8")
+        pages[lang] = re.sub(r"(?s)<(style|script)>.*?</\1>|<[^>]*>", " ", html)
+        assert "{{" not in pages[lang] and "**" not in pages[lang] and "$" not in pages[lang]
+    assert not re.search("[가-힣]", pages["en"])
+    assert not re.search(r"[a-z]{3,} [a-z]{2,} [a-z]{3,}", pages["ko"])
+
+
+def test_the_lessons_are_listed_in_order(cli):
+    assert [line.split()[0] for line in cli("lesson").stdout.splitlines()] == NAMES
+    assert "regression-metrics" in cli("lesson", "regresion-metrics", code=1).stderr
+    assert cli("lesson", "ranking-metrics", "-o", "-").stdout.startswith("<!doctype html>")
+
+
+def test_the_prose_follows_the_numbers():
+    def said(predicted):
+        shown = edited("regression-metrics", actual=[10, 20], predicted=predicted)
+        return blocks_text(shown.frame.cards[1].part.text) + blocks_text(shown.story[1].text)
+
+    assert re.search("predicts too low.*takes 25 tiles", said([7, 16]))
+    assert re.search("predicts too high.*takes 5 tiles", said([11, 22]))
+    assert re.search("neither way.*takes 18 tiles", said([13, 17]))
+
+
+def test_an_undefined_metric_says_why_and_leaves_the_others():
+    shown = edited("regression-metrics", actual=[12, 0, 35])
+    *others, mape = shown.frame.cards
+    assert not mape.reading.value and "actual value is 0" in mape.part.problem
+    assert plain(others[0].reading.value) == str(2**2 + 28**2 + 2**2)
+    assert all(card.part.figure for card in others) and all(one.text for one in shown.story)
+
+
+def test_a_mistake_that_gives_the_right_answer_is_not_called_wrong():
+    slip = edited("regression-metrics", actual=[5, 7], predicted=[4, 6]).slips[0]
+    assert not slip.wrong and "happen to get the right answer" in blocks_text(slip.feedback)
+
+
+@pytest.mark.parametrize(
+    ("name", "columns"),
+    [
+        ("regression-metrics", {"actual": [0, 0], "predicted": [0, 0]}),
+        ("regression-metrics", {"actual": ["9e20", "1e-20"], "predicted": ["-1/3", "50%"]}),
+        ("classification-metrics", {"labels": [0, 0], "scores": [0, 0]}),
+        ("classification-metrics", {"labels": [1, 1], "scores": [1, 1]}),
+        ("ranking-metrics", {"relevance": [0, 0], "k": [12]}),
+        ("clustering-metrics", {"x": [1, 1], "y": [1, 1], "labels": [1, 1], "truth": "PP"}),
+        ("clustering-metrics", {"x": [1, 1], "y": [1, 1], "labels": [1, 2], "truth": "1Q"}),
+        ("model-selection", {"n": [2]}),
+    ],
+)
+def test_degenerate_numbers_still_give_a_lesson(name, columns):
+    for stop in (0, 99):
+        for card in edited(name, stop, **columns).frame.cards:
+            assert card.reading.value or card.part.problem
+
+
+@pytest.mark.parametrize(
+    ("scores", "words"),
+    [("x", "not a number"), ("", "enter a value"), ("1.2", "1 or less"), ("0" * 13, "at most 12")],
+)
+def test_a_bad_cell_is_named(scores, words):
+    with pytest.raises(FieldError, match=f"Score, row 2: .*{words}") as caught:
+        edited("classification-metrics", labels=[1, 0], scores=[0.5, scores])
+    assert (caught.value.name, caught.value.row) == ("scores", 1)
+
+
+@pytest.fixture
+def own(tmp_path):
+    """Writes a teacher's copy of a lesson, with one change."""
+
+    def write(old, new):
+        source = built_in_bank().root / "lessons" / "regression-metrics.toml"
+        text = source.read_text(encoding="utf-8").replace(old, new, 1)
+        path = tmp_path / "bank" / "lessons" / "mine.toml"
+        path.parent.mkdir(parents=True)
+        path.write_text(text, encoding="utf-8")
+        return text
+
+    return write
+
+
+def test_a_teachers_lesson_is_found_and_its_text_stays_text(own, cli):
+    own("How wrong is a prediction?", "<script>alert(1)</script>")
+    html = cli("lesson", "mine", "--bank", "bank", "-o", "-").stdout
+    assert "<h1>&lt;script&gt;alert(1)" in html and "<script>alert" not in html
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ('"mse.error"', '"mse.eror"', "mse.error"),
+        ("argmax(abs(error))", "argmax(abs(eror))", "Did you mean: error"),
+        ('"mse.no_division"', '"mse.no_divison"', "mse.no_division"),
+        ('"mse.sales"', '"mse.sale"', "mse.sales"),
+        ("order = 1", "oder = 1", "order"),
+    ],
+)
+def test_a_fault_in_a_teachers_lesson_is_placed(own, cli, old, new, words):
+    text = own(old, new)
+    line = text[: text.index(new)].count("\n") + 1
+    told = cli("lesson", "mine", "--bank", "bank", code=1).stderr
+    assert re.search(rf"mine\.toml\D+{line}\b", told) and words in told
+
+
+def test_a_value_that_depends_on_itself_is_reported(own, tmp_path):
+    own("'too_low' if mean_error > 0", "lean if mean_error > 0")
+    shown = content(open_lesson(Bank([tmp_path / "bank"]), "mine"), "en")
+    assert "depends on itself" in shown.frame.cards[1].part.problem
+
+
+def test_one_bar_can_be_picked_out():
+    image = svg(Figure("bars", {"names": list("ABC"), "values": [1, 2, 3], "highlight": 2}, ""))
+    bars = {fill: route for route, fill in re.findall(r'd="([^"]*)" fill="(#\w+)"', image)}
+    assert (bars[ACCENT].count("z"), bars[PALE].count("z")) == (1, 2)
