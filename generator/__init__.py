@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from .api.checking import check
     from .api.exams import exam
     from .api.grading import grade, write_marks
+    from .api.lessons import list_lessons, write_lesson
     from .api.listing import list_questions
     from .api.solving import solve
     from .api.studying import drill, progress
@@ -20,12 +21,14 @@ __all__ = [
     "drill",
     "exam",
     "grade",
+    "list_lessons",
     "list_questions",
     "progress",
     "read_record",
     "solve",
     "worksheet",
     "write",
+    "write_lesson",
     "write_marks",
 ]
 
@@ -36,12 +39,14 @@ _HOMES = {
     "drill": "api.studying",
     "exam": "api.exams",
     "grade": "api.grading",
+    "list_lessons": "api.lessons",
     "list_questions": "api.listing",
     "progress": "api.studying",
     "read_record": "api.writing",
     "solve": "api.solving",
     "worksheet": "api.worksheets",
     "write": "api.writing",
+    "write_lesson": "api.lessons",
     "write_marks": "api.grading",
 }
 

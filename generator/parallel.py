@@ -42,7 +42,9 @@ def processes() -> int:
     return min(len(os.sched_getaffinity(0)), MOST_PROCESSES)
 
 
-def in_processes(work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
+def in_processes(
+    work: Callable[[Job], Result], jobs: Iterable[Job], ahead: int = 16
+) -> Iterator[Result]:
     """As `map`. Forked processes inherit `work`, and all that is loaded, without a copy."""
     if (count := processes()) == 1:
         return map(work, jobs)
@@ -50,7 +52,7 @@ def in_processes(work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator
     from multiprocessing import get_context
 
     pool = ProcessPoolExecutor(count, get_context("fork"), _adopt, (work,))
-    return in_order(pool, _do, jobs, ahead=2 * count)
+    return in_order(pool, _do, jobs, ahead)
 
 
 def _adopt(work: Callable[[Any], Any]) -> None:

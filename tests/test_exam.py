@@ -56,7 +56,7 @@ def test_shipped_exams_have_the_shape_of_the_real_ones(name, counts, minutes, mi
         assert 0 < len(concepts) < len(questions)
         if name == "adsp-analysis":
             assert sum("NOT" in q.stem.upper() or "않" in q.stem for q in concepts) > 15
-    assert (name, sum(counts)) in [(one.name, one.questions) for one in list_blueprints()]
+    assert list_blueprints()[0][name].questions == sum(counts)
 
 
 def test_versions_are_parallel_and_questions_stay_in_their_subject(quiz):
@@ -189,3 +189,12 @@ def test_a_damaged_record_is_refused(cli, quiz, damage):
     assert "damaged" in cli("render", "record.json", "--format", "md", code=1).stderr
     assert "damaged" in cli("grade", "record.json", "r.csv", code=1).stderr
     assert not Path("output").exists()
+
+
+def test_rendering_again_never_replaces_a_filled_in_responses_sheet(cli):
+    cli("exam", "model-evaluation", "--format", "json")
+    [sheet], [record] = (Path("output").rglob(name) for name in ("*.xlsx", "*.json"))
+    sheet.write_bytes(b"the class's answers")
+    cli("render", record, "--format", "md")
+    cli("render", record, "--format", "md", "--force")
+    assert sheet.read_bytes() == b"the class's answers"

@@ -12,7 +12,7 @@ import pytest
 from examsmith.document.tree import Box, Formula, Math, Paragraph, Picture, Styled, Table
 from examsmith.errors import UserError
 from examsmith.writers.export.markup import ExportHtml
-from examsmith.writers.export.pools import EXPORTS
+from examsmith.writers.formats import EXPORTS
 from exports import MARKUP, Seen
 
 # Where MathJax, under any importer's settings, starts to typeset within a text node.

@@ -4,11 +4,10 @@ import json
 import random
 from pathlib import Path
 
+import examsmith
 import openpyxl
 import pytest
 from sklearn import metrics
-
-import examsmith
 
 CLEAN = "actual,predicted\n12,10\n25,28\n35,33\n"
 

@@ -1,8 +1,7 @@
 """Values that others have published come out of `solve`."""
 
-import pytest
-
 import examsmith
+import pytest
 
 ERRORS = {"actual": [3, -0.5, 2, 7], "predicted": [2.5, 0, 2, 8]}
 MATRIX = {"tp": 48, "fn": 12, "fp": 2, "tn": 38}

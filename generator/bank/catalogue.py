@@ -129,11 +129,14 @@ class Bank:
         if spec.calculation or spec.calculates:
             self._known(file, ["calculation"], filter(None, [spec.calculation]))
             calculation = self.calculation(spec.calculation or file.id)
+            home = self.file(calculation.id)
             for name in spec.questions:
                 question = self._question(file, name)
                 kinds = question.kinds or calculation.spec.kinds
                 title = spec.title or calculation.title
-                yield Story(f"{file.id}.{name}", topic, title, kinds, file, calculation, question)
+                yield Story(
+                    f"{file.id}.{name}", topic, title, kinds, file, calculation, question, home
+                )
         if spec.statements:
             yield Theme(file.id, topic, spec.title or spec.about or file.id, ("concept",), file)
         for name, fixed in spec.fixed.items():

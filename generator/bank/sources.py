@@ -73,6 +73,7 @@ class Sample(NamedTuple):
 class Story(Source):
     calculation: Calculation
     spec: QuestionSpec
+    home: BankFile  # The calculation's file.
     sample: Sample | None = None
 
     @property

@@ -12,20 +12,11 @@ from ..writers.formats import FORMATS
 from .output import print_bytes, print_files, progress
 from .shell import word
 
-PRACTICE_VARIANTS = 6
-
 
 def chosen_formats(given: Sequence[str], practice: bool, default: str) -> list[str]:
     """Checked now, so that a misspelt one does not cost a long job."""
     names = [one_of("format", name, FORMATS) for name in several(given)]
     return [*names, "practice"] if practice else names or [default]
-
-
-def version_count(given: int | None, practice: bool) -> int:
-    """A practice page needs spare versions, for "another like this"."""
-    if given is None:
-        return PRACTICE_VARIANTS if practice else 1
-    return given
 
 
 def deliver(paper: Paper, formats: Sequence[str], out: str, page: str, force: bool) -> None:

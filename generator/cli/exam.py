@@ -1,5 +1,6 @@
 """`examsmith exam`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +10,9 @@ from ..api.exams import exam
 from ..bank.catalogue import built_in_bank
 from ..errors import UserError
 from ..paper.blueprint import blueprint_paths
+from ..writers.formats import check_export_size, usual_versions
 from . import options
-from .deliver import chosen_formats, deliver, version_count
+from .deliver import chosen_formats, deliver
 from .options import option
 from .output import progress
 from .shell import Command
@@ -47,7 +49,8 @@ def command(
     if roster and versions is not None:
         raise UserError("exam.versions_and_roster")
     formats = chosen_formats(format, practice, default="pdf")
-    count = 1 if roster else version_count(versions, practice)
-    report = progress("cli.drawing")
-    paper = exam(blueprint, versions=count, roster=roster, progress=report, **asked)
+    if versions is None:
+        versions = 1 if roster else usual_versions(formats)
+    report, fits = progress("cli.drawing"), partial(check_export_size, formats=formats)
+    paper = exam(blueprint, versions=versions, roster=roster, progress=report, fits=fits, **asked)
     deliver(paper, formats, out, page, force)

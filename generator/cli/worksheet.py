@@ -6,8 +6,9 @@ import click
 
 from ..api.worksheets import worksheet
 from ..bank.schema import KINDS, LEVELS
+from ..writers.formats import check_export_size, usual_versions
 from . import options
-from .deliver import chosen_formats, deliver, version_count
+from .deliver import chosen_formats, deliver
 from .options import named, option
 from .output import progress
 from .shell import Command
@@ -41,10 +42,8 @@ def command(
     force: bool,
     **asked: Any,
 ) -> None:
-    from ..writers.export.pools import check_export_size
-
     formats = chosen_formats(format, practice, default="html")
-    count = version_count(versions, practice)
+    count = usual_versions(formats) if versions is None else versions
     check_export_size(asked["n"], count, formats)
     paper = worksheet(*what, versions=count, progress=progress("cli.drawing"), **asked)
     deliver(paper, formats, out, page, force)

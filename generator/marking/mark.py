@@ -3,7 +3,7 @@
 import re
 import statistics
 from collections import defaultdict
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from ..errors import UserError
 from ..paper.model import Paper, Version
@@ -25,13 +25,18 @@ Faults = list[tuple[int, UserError]]  # Each with its row.
 _OUR_SHEET = re.compile(r"-(?:en|ko)-([2-9A-Z]{6})-responses")
 
 
+def check_belongs(paper: Paper, responses: PurePath) -> None:
+    """The name of one of our responses sheets says which exam it is for."""
+    if (named := _OUR_SHEET.search(responses.stem)) and named[1] != paper.code:
+        raise UserError("grade.other_exam", path=responses, theirs=named[1], ours=paper.code)
+
+
 def mark(
     paper: Paper, path: Path, swapped: bool = False, progress: Progress | None = None
 ) -> Marks:
     """Marks every row or none: all that cannot be read is reported together."""
     count = check_paper(paper)
-    if (named := _OUR_SHEET.search(path.stem)) and named[1] != paper.code:
-        raise UserError("grade.other_exam", path=path, theirs=named[1], ours=paper.code)
+    check_belongs(paper, path)
     columns, register = read_responses(path, count), Register(seats(paper), swapped)
     faults: Faults = []
     sitters = _sitters(columns, register, faults)

@@ -36,7 +36,7 @@ class Balance(msgspec.Struct, frozen=True, array_like=True):
 class Contest(Generic[Item]):
     """One kind of question at one difficulty, against the blind rules."""
 
-    file: BankFile
+    file: BankFile  # Beside which its balance may be shipped.
     fingerprint: str  # Of everything that decides its options.
     offers: Callable[[Chance, int], Sequence[Offer[Item]]]  # That many, from one draw.
     shares: tuple[float, ...] = ()  # The ceilings of the scores that follow the rules' own.
@@ -62,9 +62,8 @@ def choose(
 @lru_cache(maxsize=4096)
 def balance_of(contest: Contest[Item]) -> Balance:
     """As shipped with the bank, as cached from an earlier run, or fitted now. All three agree."""
-    if contest.file.built_in and (
-        found := stored(shipped_path(contest.file)).get(contest.fingerprint)
-    ):
+    shipped = _shipped(contest.file) if contest.file.built_in else {}
+    if found := shipped.get(contest.fingerprint):
         return found
     from platformdirs import user_cache_path
 
@@ -84,6 +83,10 @@ def shipped_path(file: BankFile) -> Path:
 
 
 @lru_cache(maxsize=1024)
+def _shipped(file: BankFile) -> dict[str, Balance]:
+    return stored(shipped_path(file))
+
+
 def stored(path: Path) -> dict[str, Balance]:
     try:
         return msgspec.json.decode(path.read_bytes(), type=dict[str, Balance])

@@ -61,6 +61,11 @@ class Blueprint(NamedTuple):
     groups: dict[str, list[Group]]  # For each subject.
     penalty: float
 
+    @property
+    def size(self) -> int:
+        """How many questions it asks."""
+        return sum(group.size for some in self.groups.values() for group in some)
+
 
 def blueprint_paths(bank: Bank) -> dict[str, Path]:
     """Those known by name. A teacher's takes the place of a built-in one of the same name."""

@@ -43,8 +43,7 @@ def build_exam(
     """With `students`, there is a version for each."""
     exam, count = _rules(blueprint, lang), len(students) or versions
     heading = one_line(title or "") or one_line(pick(blueprint.spec.title, lang))
-    size = sum(subject.count for subject in exam.subjects)
-    check_size(size, count, heading)
+    check_size(blueprint.size, count, heading)
     job = Job(bank, plan_exam(blueprint, seed), seed, lang, parallel=True)
     names = printed_names(students)
 
@@ -70,7 +69,7 @@ def build_exam(
         title=heading or one_line(blueprint.path.stem),
         code=code,
         exam=exam,
-        versions=build_versions(make, count, size, progress),
+        versions=build_versions(make, count, blueprint.size, progress),
     )
 
 

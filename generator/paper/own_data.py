@@ -17,7 +17,6 @@ from ..formula.numbers import is_number, is_whole
 from ..solver.columns import Columns, read_columns, read_data, row_inputs
 from ..wording import LANGUAGES, say
 
-
 _UNSUITED = ("data.no_column", "errors.misspelt", "errors.unknown", "errors.no_draw")
 _TRIAL_DRAWS = 200
 

@@ -67,7 +67,7 @@ def contest(story: Story, level: Level) -> Contest[Candidate]:
     # The fit holds scores down, so a share to be reached enters it with a minus sign.
     floors = [-mistake.share for mistake in story.calculation.mistakes.values() if mistake.share]
     return Contest(
-        story.file,
+        story.home,
         story_fingerprint(story, level, story.calculation.words),
         partial(_offers, story, level),
         shares=(_MOST_PAIRS, *floors),

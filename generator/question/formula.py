@@ -65,7 +65,7 @@ def contest(story: Story, level: Level) -> Contest[Candidate]:
     """The same at every level: the numbers only prove that no two formulas are equivalent."""
     paths = paths_of(story.calculation)
     written = [in_full(path)[0] for path in (paths.right, *paths.singles) if _is_writable(path)]
-    return Contest(story.file, story_fingerprint(story, "hard", written), partial(_offers, story))
+    return Contest(story.home, story_fingerprint(story, "hard", written), partial(_offers, story))
 
 
 def _offers(

@@ -11,7 +11,7 @@ from ..api.writing import paper_files
 from ..errors import UserError
 from ..paper.model import Paper
 from ..paper.versions import Progress
-from ..writers.files import File
+from ..writers.files import File, readership
 from .forms import Output
 from .kept import Scratch
 from .site import page, site
@@ -19,8 +19,6 @@ from .site import page, site
 blueprint = Blueprint("downloads", __name__, url_prefix="/files")
 
 MAX_BYTES = 500_000_000  # before packing
-
-_FOR_STUDENTS = ("worksheet", "practice")
 
 
 class Download(Scratch):
@@ -66,7 +64,7 @@ def _apart(paper: Paper, files: Iterable[File]) -> Iterator[File]:
     folder = "teacher"
     for file in files:
         if file.role:  # One without is a picture of the page before it.
-            folder = "students" if file.role in _FOR_STUDENTS else "teacher"
+            folder = readership(file.role)
         yield file._replace(path=f"{paper.name}/{folder}/{file.path}")
 
 

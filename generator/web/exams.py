@@ -4,10 +4,9 @@ from flask import Blueprint, request, url_for
 from werkzeug import Response
 from werkzeug.datastructures import MultiDict
 
-from ..api.exams import Listed, exam
-from ..bank.schema import pick
-from ..errors import Problems, UserError, unknown
-from ..paper.blueprint import blueprint_paths, read_blueprint
+from ..api.exams import exam, list_blueprints
+from ..errors import UserError, unknown
+from ..paper.blueprint import blueprint_paths
 from ..paper.roster import read_roster
 from . import forms
 from .downloads import made_at, offer
@@ -28,7 +27,7 @@ def make() -> Response:
     uploads = Uploads()
     try:
         with uploads.received("roster"), job() as progress:
-            listed, _ = _blueprints()
+            listed, _ = list_blueprints(lang(), bank())
             # Only a listed name will do: `exam` would take any other for a path.
             if (name := request.form.get("blueprint", "")) not in listed:
                 raise unknown("blueprint", name, listed)
@@ -50,7 +49,7 @@ def make() -> Response:
 
 
 def _form(form: MultiDict[str, str], uploads: Uploads, error: UserError | None = None) -> Response:
-    listed, faults = _blueprints()
+    listed, faults = list_blueprints(lang(), bank())
     return page(
         "web/exam.html",
         error,
@@ -62,17 +61,3 @@ def _form(form: MultiDict[str, str], uploads: Uploads, error: UserError | None =
         recent=[(url_for("downloads.ready", token=t), one) for t, one in made_at(request.path)],
         faults=faults.message(lang()),
     )
-
-
-def _blueprints() -> tuple[dict[str, Listed], Problems]:
-    """As `list_blueprints`, but a teacher's broken one does not hide the others."""
-    listed, faults = {}, []
-    for name, path in blueprint_paths(bank()).items():
-        try:
-            _, spec, groups, _ = read_blueprint(bank(), path)
-        except UserError as error:
-            faults.append(error)
-        else:
-            size = sum(group.size for some in groups.values() for group in some)
-            listed[name] = Listed(name, pick(spec.title, lang()) or name, size, spec.minutes)
-    return listed, Problems(faults)

@@ -10,13 +10,10 @@ from ..bank.schema import KINDS, LEVELS, Kind, Level, pick
 from ..bank.sources import Source
 from ..errors import UserError
 from ..wording import say
-from ..writers.export.pools import check_export_size
 from ..writers.files import PAGES
-from ..writers.formats import FORMATS
+from ..writers.formats import FORMATS, check_export_size, usual_versions
 from .jobs import MAX_VERSIONS, check_job
 from .site import bank, lang, topic_title
-
-PRACTICE_VARIANTS = 6
 
 
 class Topic(NamedTuple):
@@ -82,7 +79,7 @@ def output(questions: int, versions: int | None = None) -> Output:
     if not formats:
         raise UserError("web.no_format")
     if versions is None:
-        usual = PRACTICE_VARIANTS if "practice" in formats else 1
+        usual = usual_versions(formats)
         versions = number("versions", UserError("web.versions"), 1, MAX_VERSIONS, usual)
     check_job(questions, versions)
     check_export_size(questions, versions, formats)

@@ -1,8 +1,8 @@
 """Marking: a record and responses in; the report, the scores and students' pages out."""
 
-import re
 from collections.abc import Iterator
 from itertools import islice
+from pathlib import PurePath
 from urllib.parse import quote
 
 from flask import Blueprint, abort, redirect, request, url_for
@@ -12,6 +12,7 @@ from werkzeug import Response
 from ..api.grading import grade, marks_files
 from ..api.writing import read_record
 from ..errors import UserError
+from ..marking.mark import check_belongs
 from ..marking.model import Marks
 from ..paper.record import record_chunks
 from ..paper.versions import Progress
@@ -26,8 +27,6 @@ from .uploads import LIMITS, Upload, Uploads
 blueprint = Blueprint("marking", __name__, url_prefix="/marking")
 
 MAX_STUDENTS = 1000
-
-_OUR_SHEET = re.compile(r"-(?:en|ko)-([2-9A-Z]{6})-responses")
 
 
 @blueprint.get("")
@@ -59,9 +58,7 @@ def _form(uploads: Uploads, error: UserError | None = None) -> Response:
 
 def _marks(record: Upload, responses: Upload, progress: Progress) -> Marks:
     paper = read_record(record.path)
-    # `grade` makes this check on a file's name, which it is not given here.
-    if (named := _OUR_SHEET.search(responses.name)) and named[1] != paper.code:
-        raise UserError("grade.other_exam", path=responses.name, theirs=named[1], ours=paper.code)
+    check_belongs(paper, PurePath(responses.name))  # `grade` sees only our name for the upload.
     marks = grade(paper, responses.path, swapped="swapped" in request.form, progress=progress)
     if len(marks.students) > MAX_STUDENTS:
         raise UserError("web.many_students", high=MAX_STUDENTS)

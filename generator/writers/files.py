@@ -13,6 +13,7 @@ from ..paper.versions import Progress
 Page = Literal["a4", "letter"]
 PAGES: tuple[Page, ...] = get_args(Page)
 _FOR_STUDENTS = {"worksheet", "papers", "answer-sheets", "practice"}
+_FILLED_IN = "responses"  # It may hold a class's answers by now, so not even force replaces it.
 
 
 class Settings(NamedTuple):
@@ -26,11 +27,15 @@ class File(NamedTuple):
     chunks: Iterable[bytes]
 
 
+def readership(role: str) -> str:
+    return "students" if role in _FOR_STUDENTS else "teacher"
+
+
 def paper_file(paper: Paper, role: str, extension: str, chunks: Iterable[bytes]) -> File:
     """A worksheet's files lie side by side. An exam's are in a folder for each readership."""
     name = f"{paper.name}-{role}.{extension}"
     if paper.exam:
-        name = f"{paper.name}/{'students' if role in _FOR_STUDENTS else 'teacher'}/{name}"
+        name = f"{paper.name}/{readership(role)}/{name}"
     return File(role, name, chunks)
 
 
@@ -46,7 +51,9 @@ def save(files: Iterable[File], folder: Path, force: bool = False) -> list[tuple
                     raise UserError("files.outside_output", path=target)
                 with draft.open("wb") as stream:
                     stream.writelines(file.chunks)
-                is_same = target.is_file() and filecmp.cmp(draft, target, shallow=False)
+                is_same = target.is_file() and (
+                    file.role == _FILLED_IN or filecmp.cmp(draft, target, shallow=False)
+                )
                 if target.exists() and not is_same and not (force and target.is_file()):
                     raise UserError("files.exists", path=target)
                 staged.append((file.role, draft, target, is_same))

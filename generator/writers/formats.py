@@ -1,9 +1,9 @@
 """The formats, each imported only when it is asked for."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from importlib import import_module
 
-from ..errors import unknown
+from ..errors import UserError, unknown
 from ..paper.model import Paper
 from .files import File, Settings
 
@@ -19,6 +19,20 @@ _MODULES = {
     "practice": "practice",
 }
 FORMATS = tuple(_MODULES)
+EXPORTS = ("moodle", "qti", "anki")
+MAX_ITEMS = 5000  # questions times variants, in an export
+_PRACTICE_VARIANTS = 6
+
+
+def usual_versions(formats: Collection[str]) -> int:
+    """A practice page needs spare versions, for "another like this"."""
+    return _PRACTICE_VARIANTS if "practice" in formats else 1
+
+
+def check_export_size(questions: int, versions: int, formats: Collection[str] = EXPORTS) -> None:
+    """A command calls this before it draws, so that a refusal does not cost a long job."""
+    if questions * versions > MAX_ITEMS and any(name in EXPORTS for name in formats):
+        raise UserError("export.too_many", size=questions * versions, high=MAX_ITEMS)
 
 
 def files_of(paper: Paper, format: str, settings: Settings) -> Iterator[File]:

@@ -1,7 +1,6 @@
 """The rules, on options whose weaknesses are known."""
 
 import pytest
-
 from examsmith.options.number_rules import NAMES, number_scores
 from examsmith.options.text_rules import STATEMENTS, text_scores
 

@@ -1,9 +1,6 @@
 from xml.etree import ElementTree
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-
 from examsmith.document.fill import fill_line
 from examsmith.document.markdown import markdown
 from examsmith.document.parse import parse_blocks, parse_line
@@ -12,6 +9,8 @@ from examsmith.document.text import plain, spoken
 from examsmith.document.tree import Formula, Items, Math, Paragraph, Styled, Table
 from examsmith.korean import agree
 from examsmith.writers.html.fragments import Html
+from hypothesis import given
+from hypothesis import strategies as st
 
 
 @pytest.mark.parametrize(

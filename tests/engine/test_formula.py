@@ -3,17 +3,16 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from scipy.spatial.distance import cdist
-from sklearn.metrics.cluster import contingency_matrix
-
 from examsmith import UserError
 from examsmith.formula.chance import Chance
 from examsmith.formula.evaluate import CHANCE, evaluate
 from examsmith.formula.latex import Tex, write
 from examsmith.formula.numbers import exact, fixed, is_exact, to_json
 from examsmith.formula.syntax import parse
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.spatial.distance import cdist
+from sklearn.metrics.cluster import contingency_matrix
 
 
 def value(formula):

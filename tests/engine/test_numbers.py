@@ -2,12 +2,11 @@ from decimal import ROUND_HALF_UP, Decimal, localcontext
 from fractions import Fraction
 
 import pytest
+from examsmith import UserError
+from examsmith.formula.numbers import exact, fixed
 from gmpy2 import mpq
 from hypothesis import given
 from hypothesis import strategies as st
-
-from examsmith import UserError
-from examsmith.formula.numbers import exact, fixed
 
 
 @given(st.fractions(-1000, 1000, max_denominator=2000), st.integers(0, 6))

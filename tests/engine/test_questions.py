@@ -6,13 +6,12 @@ from itertools import pairwise
 from math import sqrt
 from statistics import mean
 
-import pytest
-from scipy.stats import chisquare
-
 import examsmith
+import pytest
 from examsmith.bank.catalogue import built_in_bank
 from examsmith.document.text import plain
 from examsmith.document.tree import Box, Styled
+from scipy.stats import chisquare
 
 
 def questions(*what, **asked):

@@ -1,14 +1,13 @@
 import json
 from fractions import Fraction
 
+import examsmith
 import numpy as np
 import pytest
+from examsmith.writers.terminal import steps_text
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics
-
-import examsmith
-from examsmith.writers.terminal import steps_text
 
 EXAMPLE = {"actual": [12, 25, 35], "predicted": [10, 28, 33]}
 TYPED = ["actual=12,25,35", "predicted=10,28,33"]

@@ -73,7 +73,7 @@ def test_a_letter_is_a_position_even_if_another_option_reads_so(history, own):
         ("7/3", {"absolute_instead"}, "MAE"),
         ("0.3", {"no_squaring"}, "not squaring"),
         ("7", {"absolute_instead", "no_division"}, "two mistakes"),
-        ("24.5", {"squared_the_sum", "n_minus_one"}, "two mistakes"),  # 7² ÷ 2
+        ("8.17", {"squared_the_sum", "counted_both_lists"}, "two mistakes"),  # 7² ÷ 6
         ("987", set(), "No common mistake"),
     ],
 )
@@ -83,7 +83,7 @@ def test_a_typed_answer_is_diagnosed(example, history, text, mistakes, said):
     assert (result.outcome, set(result.mistakes)) == ("wrong", mistakes)
     assert said in blocks_text(result.diagnosis)
     assert {habit.mistake for habit in history.habits()} == mistakes
-    assert text != "24.5" or "24.50" not in [trap.text for trap in attempt.question.traps]
+    assert text != "8.17" or text not in [trap.text for trap in attempt.question.traps]
 
 
 def test_hints_go_step_by_step_and_stop_short_of_the_answer(example):

@@ -1,17 +1,13 @@
 """A paper as an importer sees it: each question a pool of variants, to pick one from."""
 
-from collections.abc import Iterable
 from hashlib import sha256
 from typing import NamedTuple
 
 from ...document.tree import Box
-from ...errors import UserError
 from ...paper.model import Paper
 from ...paper.versions import one_line
 from ...question.model import Question
-
-EXPORTS = ("moodle", "qti", "anki")
-MAX_ITEMS = 5000  # questions times variants
+from ..formats import check_export_size
 
 
 class Variant(NamedTuple):
@@ -23,12 +19,6 @@ class Pool(NamedTuple):
     name: str  # "03 MSE": the zero keeps the order where an importer sorts by name.
     points: float
     variants: list[Variant]
-
-
-def check_export_size(questions: int, versions: int, formats: Iterable[str] = EXPORTS) -> None:
-    """A command calls this before it draws, so that a refusal does not cost a long job."""
-    if questions * versions > MAX_ITEMS and any(name in EXPORTS for name in formats):
-        raise UserError("export.too_many", size=questions * versions, high=MAX_ITEMS)
 
 
 def pools_of(paper: Paper) -> list[Pool]:

@@ -31,8 +31,9 @@ def key_stamp(paper: Paper) -> str:
 
 def particulars(paper: Paper, version: Version) -> list[tuple[str, str]]:
     """The boxes at the top of a paper or an answer sheet. An empty one is to be filled in."""
+    name, number = version.student or "", version.student_number or ""
     return [
-        (say("paper.name", paper.lang), version.student or ""),
+        (say("paper.name", paper.lang), name if number in name else f"{name} ({number})"),
         (say("print.version", paper.lang), version.label),
         (say("print.code", paper.lang), paper.code),
     ]

@@ -1,12 +1,12 @@
 """Long jobs: one count of progress through all of a format's files, and work on two cores."""
 
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from ...paper.model import Paper, Version
 from ...paper.versions import Progress
+from ...parallel import in_order
 from .headings import roles
 
 Job = TypeVar("Job")
@@ -27,11 +27,4 @@ def counted(paper: Paper, role: str, progress: Progress | None) -> Iterator[Vers
 
 def in_parallel(work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
     """In order, and never far ahead. Threads will do, since Typst lets go of Python's lock."""
-    with ThreadPoolExecutor(_WORKERS) as pool:
-        running: deque[Future[Result]] = deque()
-        for job in jobs:
-            running.append(pool.submit(work, job))
-            if len(running) > _WORKERS:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
+    return in_order(ThreadPoolExecutor(_WORKERS), work, jobs, ahead=_WORKERS)

@@ -1,0 +1,50 @@
+"""Times examsmith through each interface, in floors. See docs/benchmarks.md.
+
+python benchmarks/run.py [GROUP...]    peer, commands, formats, library, web, scale; all by default
+"""
+
+import compileall
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+import in_process
+import processes
+
+GROUPS = {
+    "peer": processes.peer,
+    "commands": processes.commands,
+    "formats": processes.formats,
+    "library": in_process.library,
+    "web": in_process.web,
+    "scale": processes.scale,
+}
+
+
+def main(wanted):
+    compileall.compile_dir(Path(__file__).parent.parent / "generator", quiet=1)  # As pip does.
+    missed = 0
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        os.environ.update(XDG_DATA_HOME=folder, XDG_CACHE_HOME=folder, LC_ALL="C.UTF-8")
+        # Processes first: a child's peak memory starts from its parent's.
+        for name in sorted(wanted or GROUPS, key=lambda name: name in ("library", "web")):
+            floor = processes.floor()
+            print(f"\n### {name} (a floor was {floor * 1000:.0f} ms)\n")
+            print("| Job | Floors | Target | MiB |\n|---|--:|--:|--:|")
+            for job, seconds, target, memory, most in GROUPS[name]():
+                fails = seconds / floor > (target or 1e9) or (memory or 0) > (most or 1e9)
+                missed += fails
+                row = [
+                    job,
+                    f"{seconds / floor:.2f}",
+                    target or "",
+                    f"{memory:.0f}" if memory else "",
+                ]
+                print("|", " | ".join(map(str, row)), "|" + " MISSED" * fails, flush=True)
+    return bool(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

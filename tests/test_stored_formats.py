@@ -1,0 +1,46 @@
+"""What users stored with a release must open in every later one. Never regenerate these files."""
+
+import json
+from pathlib import Path
+
+import examsmith
+import msgspec
+from examsmith.writers.formats import FORMATS
+
+RECORDS = Path(__file__).parent / "records"
+EXAM = RECORDS / "exam-v1.json"
+
+
+def is_within(old, new):
+    if isinstance(old, dict):
+        return all(key in new and is_within(value, new[key]) for key, value in old.items())
+    if isinstance(old, list):
+        return len(old) == len(new) and all(map(is_within, old, new))
+    return old == new
+
+
+def test_a_version_1_record_opens_whole_and_renders_in_every_format(tmp_path):
+    paper = examsmith.read_record(EXAM)
+    assert is_within(json.loads(EXAM.read_bytes()), json.loads(msgspec.json.encode(paper)))
+    written = examsmith.write(paper, tmp_path, format=FORMATS)
+    assert {"papers", "solutions", "moodle", "qti", "anki", "practice"} <= dict(written).keys()
+
+
+def test_a_version_1_record_is_still_marked(tmp_path):
+    def key(question):
+        right = [str(n) for n, option in enumerate(question["options"], 1) if option["correct"]]
+        return right[0] if right else question["answer"]["text"]
+
+    questions = json.loads(EXAM.read_bytes())["versions"][1]["questions"]
+    (tmp_path / "r.csv").write_text(
+        "name,version,1,2,3,4,5,6\nX,B," + ",".join(map(key, questions))
+    )
+    [result] = examsmith.grade(EXAM, tmp_path / "r.csv").students
+    assert result.score == 3 * 1 + 3 * 2
+
+
+def test_a_version_1_question_file_still_draws():
+    paper = examsmith.worksheet("questions-v1", n=3, kind="number", bank=RECORDS)
+    assert [question.calculation for question in paper.versions[0].questions] == [
+        "questions-v1"
+    ] * 3
