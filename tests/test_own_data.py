@@ -23,7 +23,7 @@ def mse_of(cli, content, *more, code=0):
     [
         CLEAN,
         CLEAN.encode("utf-16"),
-        "\ufeffSales, week 1\r\n\r\nDay,FORECAST,Actual (kg)\r\n1,10,12\r\n,,\r\n2,28,25\r\n3,33,35",
+        "\ufeffWeek 1\r\n\r\nDay,FORECAST,Actual (kg)\r\n1,10,12\r\n,,\r\n2,28,25\r\n3,33,35",
         "실제값,예측값\n12,10\n25,28\n35,33\n".encode("cp949"),
         "actual;predicted\n12,5;10,5\n25;28\n35;33\n",
         'actual,predicted\n"1,012","1,010"\n25,28\n35,33\n',

@@ -10,14 +10,14 @@ from unicodedata import normalize
 from ..errors import Problems, UserError, unknown
 from ..wording import data_folder
 from .calculation import Calculation
-from .files import MAX_PROBLEMS, SPREADSHEETS, at, read_built_in, read_spec
+from .files import MAX_PROBLEMS, at, read_built_in
+from .folders import question_files, read_own
 from .schema import FileSpec, QuestionSpec, Spec, Text
 from .sources import BankFile, Fixed, Source, Story, Theme, inherit
 
 MAX_FILES = 1000
 MAX_CHAIN = 10  # of `extends` or `like`
 OWN_TOPIC = "own"
-_NOT_QUESTIONS = {"exams", "lessons", "balance", "output"}
 
 
 class Topic(Spec, frozen=True):
@@ -49,7 +49,7 @@ class Bank:
         if not given.exists():
             raise UserError("files.no_folder", path=given)
         folder = given if given.is_dir() else given.parent
-        for path in _question_files(given) if given.is_dir() else [given]:
+        for path in question_files(given) if given.is_dir() else [given]:
             name = re.sub(r"[\s.]+", "_", normalize("NFC", path.stem.lower().removesuffix(".toml")))
             if name in self.own and self.paths[name].samefile(path):
                 continue
@@ -64,7 +64,7 @@ class Bank:
             if name not in self.paths:
                 raise unknown("calculation", name, self.paths)
             path, folder = self.paths[name], self.own.get(name)
-            spec = _read_own(path) if folder else read_built_in(path, FileSpec)
+            spec = read_own(path) if folder else read_built_in(path, FileSpec)
             self._files[name] = BankFile(name, path, folder or self.root, spec, not folder)
         return self._files[name]
 
@@ -173,32 +173,6 @@ class Bank:
 @cache
 def built_in_bank() -> Bank:
     return Bank()
-
-
-def _question_files(folder: Path) -> Iterator[Path]:
-    """Those at most one folder down. A link that leads out of the folder is not followed."""
-    for path in sorted([*folder.glob("*"), *folder.glob("*/*")]):
-        parts = path.relative_to(folder).parts
-        hidden = any(part.startswith((".", "~$")) or part in _NOT_QUESTIONS for part in parts)
-        inside = path.resolve().is_relative_to(folder.resolve())
-        if inside and not hidden and path.is_file() and _is_question_file(path):
-            yield path
-
-
-def _is_question_file(path: Path) -> bool:
-    if path.suffix.lower() in SPREADSHEETS:
-        from .spreadsheet import holds_questions
-
-        return holds_questions(path)
-    return path.name.lower().endswith((".toml", ".toml.txt"))  # Notepad adds the .txt.
-
-
-def _read_own(path: Path) -> FileSpec:
-    if path.suffix.lower() in SPREADSHEETS:
-        from .spreadsheet import read_spreadsheet
-
-        return read_spreadsheet(path)
-    return read_spec(path, FileSpec)
 
 
 def _refuse(file: BankFile, problems: Iterable[tuple[Sequence[str], UserError]]) -> None:
