@@ -257,8 +257,28 @@ def test_a_teachers_lesson_is_found_and_its_text_stays_text(own, cli):
 def test_a_fault_in_a_teachers_lesson_is_placed(own, cli, old, new, words):
     text = own(old, new)
     line = text[: text.index(new)].count("\n") + 1
-    told = cli("lesson", "mine", "--bank", "bank", code=1).stderr
-    assert re.search(rf"mine\.toml\D+{line}\b", told) and words in told
+    for command in (("lesson", "mine", "--bank", "bank"), ("check", "bank")):
+        told = cli(*command, code=1).stderr
+        assert re.search(rf"mine\.toml\D+{line}\b", told) and words in told
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_check_passes_a_copy_of_a_lesson(cli, tmp_path, name):
+    (tmp_path / "lessons").mkdir()
+    source = built_in_bank().root / "lessons" / f"{name}.toml"
+    (tmp_path / "lessons" / "mine.toml").write_bytes(source.read_bytes())
+    assert "No problems found" in cli("check", ".").stdout
+
+
+def test_check_works_a_lessons_example_and_plans_the_exams(own, cli, tmp_path):
+    own("[12, 25, 35]", "[12, 0, 35]")
+    (tmp_path / "bank" / "exams").mkdir()
+    for name, what in {"good": "mse", "bad": "regresion"}.items():
+        blueprint = f'[subjects.one.questions]\nall = {{ what = "{what}", count = 2 }}'
+        (tmp_path / "bank" / "exams" / f"{name}.toml").write_text(blueprint, encoding="utf-8")
+    told = cli("check", "bank", code=1).stderr
+    assert re.search(r"mine\.toml.*mape.*actual value is 0", told)
+    assert re.search(r"bad\.toml\D+2\b.*regresion", told) and "good.toml" not in told
 
 
 def test_a_value_that_depends_on_itself_is_reported(own, tmp_path):

@@ -98,20 +98,48 @@ def test_the_offline_question_names_the_mistake_then_gives_the_solution(offline)
     expect(quiz.get_by_role("heading", name="Question 2 of 3")).to_be_focused()
 
 
-@pytest.mark.parametrize("lang", ["en", "ko"])
-def test_every_served_lesson_fits_a_phone(page, address, lang):
-    page.context.add_cookies([{"name": "examsmith-lang", "value": lang, "url": address}])
-    for lesson in list_lessons():
-        page.goto(f"{address}/lessons/{lesson.name}")
+@pytest.mark.parametrize("name", [lesson.name for lesson in list_lessons()])
+def test_every_lesson_is_usable_on_a_phone(page, address, tmp_path, name):
+    def unfolded(url):
+        page.goto(url)
         page.evaluate("document.querySelectorAll('details').forEach(one => one.open = true)")
-        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), lesson.name
+        return page
 
-
-def test_a_served_lesson_is_usable(page, address):
-    """The lessons share one layout, and this one has every sort of field."""
+    assert_usable(unfolded(write_lesson(name, tmp_path).as_uri()))
+    unfolded(f"{address}/lessons/{name}")
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     page.context.add_cookies([{"name": "examsmith-lang", "value": "ko", "url": address}])
-    page.goto(f"{address}/lessons/model-selection")
-    assert_usable(page)
+    assert_usable(unfolded(f"{address}/lessons/{name}"))
+
+
+def test_edits_outlast_a_reload_and_a_switch_of_language(served):
+    values, expected = served.locator("#totals dd"), six([12, 25, 35, 35], [10, 28, 33, 40])
+    served.get_by_role("button", name="Add a row").click()
+    cell(served, "Predicted.* 4$").fill("40")
+    expect(values).to_have_text(expected)
+    served.get_by_role("slider").press("ArrowRight")
+    expect(served.locator("#stop-label")).to_have_text("Day 4 is off by 6")
+    served.reload()
+    expect(values).to_have_text(expected)
+    expect(served.locator("#stop-label")).to_have_text("Day 4 is off by 6")
+    expect(served.get_by_role("slider")).to_have_value("1")
+    cell(served, "Actual.* 4$").fill("3x")
+    served.get_by_role("button", name="한국어").click()
+    expect(cell(served, "실제값.* 4$")).to_have_value("3x")
+    expect(served.get_by_role("alert")).to_contain_text("4행")
+    expect(values).to_have_text(expected)
+    served.locator("[data-reset]").click()
+    expect(values).to_have_text(six([12, 25, 35], [10, 28, 33]))
+    served.reload()
+    expect(served.locator("#table tbody tr")).to_have_count(3)
+
+
+def test_a_lesson_leads_to_a_drill_on_its_own_metrics(served):
+    served.get_by_role("link", name="Practise in the drill").click()
+    ticked = served.locator("[name=only]:checked")
+    expect(ticked).to_have_count(6)
+    names = {one.get_attribute("value") for one in ticked.all()}
+    assert names == {"sse", "mean_error", "mse", "mae", "rmse", "mape"}
 
 
 def test_typing_changes_everything_and_keeps_the_caret(served):
@@ -183,6 +211,10 @@ def test_a_calculations_live_page_follows_typing(page, address):
     assert_usable(page)
     cell(page, "Predicted").fill("10, 28, 33")
     expect(page.locator("#outcome > .answer strong")).to_have_text("5.67")
+    page.reload()
+    expect(page.locator("#outcome > .answer strong")).to_have_text("5.67")
+    page.get_by_role("link", name="Another example").click()
+    expect(cell(page, "Predicted")).not_to_have_value("10, 28, 33")
 
 
 @pytest.mark.parametrize("name", CALCULATIONS)

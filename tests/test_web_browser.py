@@ -199,7 +199,7 @@ def test_a_student_drills_by_keyboard_and_sees_their_progress(page, address, hom
     press(page, "Step by step")
     type_in(page, "2, -3, 2")
     type_in(page, "4, -9, 4")
-    expect(page.locator(".step.wrong")).to_contain_text("step 2")
+    expect(page.locator(".step.wrong")).to_contain_text("Step 2 is not right")
     assert_usable(page)
     type_in(page, "17")
     press(page, re.compile(r"^[A-D] ?5\.67$"))

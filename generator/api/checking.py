@@ -12,6 +12,10 @@ from ..bank.search import select
 from ..bank.sources import Source, Story
 from ..checking.trial import DRAWS, Trial, subject_of, try_out
 from ..errors import Problems, UserError
+from ..lessons.shelf import lesson_paths
+from ..lessons.trial import lesson_faults
+from ..paper.blueprint import blueprint_paths, read_blueprint
+from ..paper.exam import plan_exam
 from ..paper.model import Paper
 from ..paper.plan import Slot
 from ..paper.versions import Job, Progress
@@ -38,14 +42,21 @@ def check(
     bank: Folders = (),
     progress: Progress | None = None,
 ) -> Report:
-    """Try out question files or folders, or names in the bank. With neither, the whole bank."""
+    """Try out question files or folders, or names in the bank. With neither, the whole bank.
+
+    A teacher's folder is checked with its `lessons` and `exams`.
+    """
     if not 1 <= draws <= MAX_DRAWS:
         raise UserError("errors.out_of_range", name="draws", low=1, high=MAX_DRAWS)
     lang, given = language(lang), open_bank(bank)
     paths = [Path(name) for name in what if _is_path(name, given)]
     opened = Bank([*given.folders, *paths]) if paths else given
     files = [n for n in opened.own if any(opened.paths[n].is_relative_to(p) for p in paths)]
-    if paths and not files:
+    folders = paths if what else opened.folders
+    shelf = lesson_paths(opened) if folders else {}
+    lessons = [name for name, path in shelf.items() if path.parents[1] in folders]
+    exams = [path for path in blueprint_paths(opened).values() if path.parents[1] in folders]
+    if paths and not (files or lessons or exams):
         raise UserError("checking.no_files", path=paths[0])
     sources, faults = _readable(opened, files if what else list(opened.paths))
     if names := [name for name in what if Path(name) not in paths]:
@@ -53,6 +64,8 @@ def check(
         sound, more = _readable(opened, list(dict.fromkeys(source.file.id for source in named)))
         sources += filter(sound.__contains__, named)
         faults += more
+    faults += [fault for name in lessons for fault in lesson_faults(opened, name, lang)]
+    faults += filter(None, (_exam_fault(opened, path) for path in exams))
     groups: dict[tuple[str, Kind], list[str]] = {}
     for source in dict.fromkeys(sources):
         for kind in source.kinds:
@@ -68,7 +81,7 @@ def check(
         trials.append(trial)
         if progress:
             progress(len(trials), len(todo))
-    problems = Problems(faults).message(lang).splitlines()
+    problems = list(dict.fromkeys(Problems(faults).message(lang).splitlines()))
     problems += dict.fromkeys(problem for trial in trials for problem in trial.problems)
     working = [group for group, trial in zip(todo, trials, strict=True) if not trial.failed]
     return Report(trials, problems, _preview(opened, working, lang))
@@ -93,6 +106,15 @@ def _readable(bank: Bank, files: Sequence[str]) -> tuple[list[Source], list[User
         except UserError as error:
             faults.append(error)
     return sources, faults
+
+
+def _exam_fault(bank: Bank, path: Path) -> UserError | None:
+    """Planning it shows whether each group has enough questions to offer."""
+    try:
+        plan_exam(read_blueprint(bank, path), seed=1)
+    except UserError as error:
+        return error
+    return None
 
 
 def _preview(bank: Bank, groups: Sequence[Group], lang: str) -> Paper | None:

@@ -70,8 +70,8 @@ def show_result(question: Question, result: Result) -> None:
     if is_wrong:
         mark = _mark(question.key) + " " if question.options else ""
         say("\n" + word("drill.key", answer=mark + plain(question.answer.line)), bold=True)
-    if question.options:
-        _indented(question.options[question.key].feedback)
+    if question.options and (why := question.options[question.key].feedback) != result.diagnosis:
+        _indented(why)
     if is_wrong and question.steps:
         say("\n" + word("drill.working"), bold=True)
         say(indent(steps_text(question.steps), "  "))

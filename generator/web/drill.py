@@ -49,7 +49,7 @@ class Drill:
 
 @blueprint.get("/drill")
 def choose() -> Response:
-    return _form(MultiDict({"only": request.args.get("only", "")}))
+    return _form(MultiDict({"only": request.args.getlist("only")}))
 
 
 @blueprint.post("/drill")

@@ -44,7 +44,8 @@ def index() -> Response:
 def lesson(name: str) -> Response:
     found = _lesson(name)
     values = layout_values(found, lang(), content(found, lang()))
-    return page(LAYOUT, live=True, name=name, **values)
+    skills = list(dict.fromkeys(found.calculation(run).id for run in found.spec.metrics))
+    return page(LAYOUT, live=True, name=name, skills=skills, **values)
 
 
 @blueprint.get("/lessons/<name>/offline")

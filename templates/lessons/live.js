@@ -6,6 +6,8 @@
   const form = document.getElementById("numbers");
   const problem = document.getElementById("problem");
   const example = new FormData(form);
+  const STORE = `examsmith:${location.pathname}:${form.dataset.example ?? ""}`;
+  let worked = example; // The last numbers that gave results.
   let timer;
   let asked = 0; // Replies may overtake one another: only that to the latest edit is shown.
 
@@ -32,11 +34,46 @@
     const holder = document.createElement("template");
     holder.innerHTML = html;
     patch(holder.content);
+    worked = new FormData(form);
+    keep();
+  }
+
+  function fill(values) {
+    for (const name of new Set(values.keys())) {
+      const inputs = document.getElementsByName(name);
+      inputs[0]?.removeAttribute("max"); // A shorter table may have shortened the slider.
+      values.getAll(name).forEach((text, row) => inputs[row] && (inputs[row].value = text));
+    }
+  }
+
+  // The tab keeps the numbers, so that a reload or a switch of language loses nothing.
+  function keep() {
+    try {
+      sessionStorage.setItem(STORE, JSON.stringify([[...worked], [...new FormData(form)]]));
+    } catch {} // Where storage is blocked, the page works without it.
+  }
+
+  // First the numbers that worked, which bring back the rows; then anything half typed over them.
+  async function restore() {
+    let sound, typed;
+    try {
+      [sound, typed] = JSON.parse(sessionStorage.getItem(STORE)).map((pairs) => new URLSearchParams(pairs));
+    } catch {
+      return;
+    }
+    fill(sound);
+    await ask(sound);
+    if (asked > 1 || String(typed) === String(sound)) return;
+    typed.delete("stop"); // The reply has placed the slider.
+    fill(typed);
+    keep();
+    ask(new FormData(form));
   }
 
   document.addEventListener("input", ({ target }) => {
     if (target.form !== form) return;
     clearTimeout(timer);
+    keep();
     if (target.type === "range") return slide();
     asked++;
     timer = setTimeout(() => ask(new FormData(form)), PAUSE);
@@ -64,12 +101,10 @@
       values.set("rows", target.dataset.rows);
       ask(values);
     } else if (target.matches("[data-reset]")) {
-      for (const name of new Set(example.keys())) {
-        const inputs = document.getElementsByName(name);
-        inputs[0].removeAttribute("max"); // A shorter table may have shortened the slider.
-        example.getAll(name).forEach((text, row) => inputs[row] && (inputs[row].value = text));
-      }
+      fill(example);
       ask(example);
     }
   });
+
+  restore();
 }

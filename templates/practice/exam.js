@@ -78,6 +78,9 @@ function showMarks() {
     for (const name in total) total[name] += sums[name];
   });
   fill($("#marks tfoot tr"), total);
+  // Rounded down, so that a narrow fail never reads as the pass mark.
+  $("#percent").textContent = `${Math.floor((total.score * 1000) / total.full) / 10}%`.replace("-", "−");
+  $("#blanks").textContent = all.length - total.right - total.wrong;
   passed &&= scheme.needed === null || total.score >= scheme.needed;
   const outcome = $("#outcome");
   outcome.hidden = [scheme, ...scheme.subjects].every(({ needed }) => needed === null);

@@ -76,6 +76,7 @@ function showFeedback(variant, given) {
   const diagnosis = $(`#question [data-wrong="${wrong}"] dd`);
   if (diagnosis) verdict.append(...diagnosis.cloneNode(true).childNodes);
   else if (outcome === "wrong" && $("#typed")) verdict.append(words.unexplained);
+  $("#question .why").hidden = diagnosis?.textContent.trim() === $("#question .why").textContent.trim();
   $(".feedback").hidden = false;
 }
 

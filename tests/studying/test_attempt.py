@@ -31,7 +31,7 @@ def test_what_cannot_be_marked_is_asked_again(example, history, text):
     attempt = example()
     with pytest.raises(AskAgainError) as raised:
         attempt.answer(text)
-    assert ("2 digits after the point" in str(raised.value)) == (text in ("5.7", "6"))
+    assert ("places needed: 2" in str(raised.value)) == (text in ("5.7", "6"))
     assert not history.tallies()
     assert attempt.answer("5.67").outcome == "right"
 
@@ -114,7 +114,7 @@ def test_step_by_step(example, errors):
 
 @pytest.mark.parametrize(
     ("squares", "mistakes", "said"),
-    [("4 -9 4", ("sign_kept",), "minus sign"), ("4 8 4", (), "in the list: 2")],
+    [("4 -9 4", ("sign_kept",), "minus sign"), ("4 8 4", (), "in your list: 2")],
 )
 def test_leaving_the_path_is_placed_named_and_saved_at_once(
     example, history, squares, mistakes, said

@@ -174,6 +174,9 @@ def test_exam_from_start_to_another_version(page, written):
     expect(page.locator("#time-up")).to_be_visible()
     expect(page.locator("#confirm")).to_be_hidden()
     expect(page.locator("tfoot td")).to_have_text(["1", "0", "0.1 / 0.5"])
+    expect(page.locator("#standing li")).to_have_text(
+        ["Score: 20%", "Pass mark: 60%", "Not answered: 4"]
+    )
     assert_usable(page)
     button(page, "Review the answers").click()
     expect(page.locator("#question .verdict")).to_have_text("Right.")

@@ -23,7 +23,7 @@ def assert_in_order(text, *parts):
 def test_a_wrong_answer_gets_its_diagnosis_and_then_the_working(example):
     shown = example("-n", 1, typed=["what", "5.7", "17"]).stdout
     assert_in_order(
-        shown, "Question 1/1", "12", "is not a number", "2 digits after the point", "Not right",
+        shown, "Question 1/1", "12", "is not a number", "places needed: 2", "Not right",
         "17 is the sum", "The answer is 5.67", "Working", "17/3", "0 of 1 right",
     )  # fmt: skip
 
