@@ -34,7 +34,8 @@ def exact(number: object) -> Number:
         return mpq(top.lstrip("+"))
     if _TYPED.fullmatch(top) and _TYPED.fullmatch(bottom) and (divisor := exact(bottom)):
         return exact(top) / divisor
-    raise UserError("errors.not_a_number", text=str(number)[:40])
+    key = "many_digits" if re.search(r"\d{21}", text) else "not_a_number"
+    raise UserError(f"errors.{key}", text=str(number)[:40])
 
 
 def approximate(number: Number) -> Number:

@@ -39,7 +39,7 @@ def read_number(text: str, comma: Comma = "either") -> Typed:
     digits = digits.replace(",", "" if grouped else ".")
     try:
         value = exact(digits)
-    except UserError:
-        raise UserError("errors.not_a_number", text=text[:40]) from None
+    except UserError as error:
+        raise UserError(error.key, text=text[:40]) from None
     places = None if re.search("[/eE]", digits) else len(digits.partition(".")[2])
     return Typed(value, places, typed.endswith("%"))
