@@ -74,6 +74,12 @@ def test_instructions_state_only_the_rules_that_apply():
     }
 
 
+def test_a_subject_keeps_a_number_of_its_own():
+    own = Exam((Subject("제2과목 탐색", 1, 1), Subject("Part 3: Models", 1, 1)))
+    found = headings.subjects(replace(sheet([question(words("?"))] * 2), exam=own))
+    assert [name for name, _ in found.values()] == ["제2과목 탐색", "Part 3: Models"]
+
+
 @pytest.mark.parametrize(
     ("versions", "count", "sheets"), [(1, 1, 1), (30, 60, 1), (50, 25, 1), (31, 60, 2), (30, 61, 2)]
 )

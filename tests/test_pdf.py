@@ -6,7 +6,7 @@ import examsmith
 import printed
 import pymupdf
 import pytest
-from examsmith.document.tree import Formula, Math, Paragraph, Picture, Styled
+from examsmith.document.tree import Box, Formula, Math, Paragraph, Picture, Styled
 from examsmith.errors import UserError
 from examsmith.writers.pdf import paper as pdf_paper
 from hypothesis import given, settings
@@ -142,3 +142,12 @@ def test_pictures(tmp_path):
 def test_the_key_of_a_class_is_one_page(tmp_path):
     [text] = pages(printed.only("key", printed.big_class("en"), tmp_path, "pdf", "letter"))
     printed.assert_whole_key(text)
+
+
+def test_the_label_of_a_statement_hangs(tmp_path):
+    box = Box("Statements", (words("II. " + "word " * 40),))
+    with pymupdf.open(printed.only("papers", exam([question(box)]), tmp_path, "pdf")) as pdf:
+        found = pdf[0].get_text("words")
+    [label] = [one for one in found if one[4] == "II."]
+    assert len({round(one[1]) for one in found if one[4] == "word"}) > 1
+    assert min(one[0] for one in found if one[4] == "word") > label[2]

@@ -125,3 +125,25 @@ def test_the_pages_in_a_browser(page, tmp_path, lang):
     page.locator(".fresh summary").first.click()
     assert answer.is_visible()
     assert_usable(page)
+
+
+def test_the_command_says_what_to_do_about_a_slip(cli, tmp_path):
+    record, path = sit(tmp_path)
+    assert "record.json) first" in cli("grade", path, record, code=1).stderr
+    path = responses(tmp_path, [["con", "D", "", "", "", ""]])
+    assert "no answers in it" in cli("grade", record, path).stderr
+    path = responses(tmp_path, [["김민서", "E", 1, 1, 1, 1], ["con", "D", "결시", 1, "", ""]])
+    first, second, hint = cli("grade", record, path, code=1).stderr.splitlines()
+    assert "김민서 is not on the roster" in first and "--" not in first
+    assert "has answers too" in second
+    assert "--swapped" in hint
+
+
+def test_the_old_page_of_a_student_now_absent_is_named(cli, tmp_path):
+    record, _ = sit(tmp_path)
+    rows = [["con", "D", 1, 1, 1, 1], ["김민수", "E", 1, 1, 1, 1]]
+    assert "hand them out" not in cli("grade", record, responses(tmp_path, rows)).stderr
+    rows[1][2:] = ["결시", "", "", ""]
+    result = cli("grade", record, responses(tmp_path, rows), "--force")
+    assert "Students marked: 1." in result.stdout
+    assert "Do not hand them out: 김민수-E.html\n" in result.stderr

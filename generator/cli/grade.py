@@ -5,15 +5,19 @@ from pathlib import Path
 import click
 
 from ..api.grading import grade, marks_data, marks_files, write_marks
+from ..errors import Problems, UserError
 from ..marking.model import Marks
 from ..paper.versions import one_line
 from ..writers.report import words
+from ..writers.report.files import page_names
 from . import options
 from .options import option
 from .output import print_bytes, print_files, print_json, progress
 from .shell import LANG, Command, word
 
 _SHOWN_MISTAKES = 3
+_SHEETS = (".xlsx", ".csv", ".tsv")
+_SWAPS = ("grade.not_theirs", "grade.not_on_roster")
 _FILE = click.Path(path_type=Path)
 
 
@@ -37,13 +41,15 @@ def command(
     out: str | None,
     force: bool,
 ) -> None:
-    marks = grade(record, responses, swapped=swapped, progress=progress("grade.marking"))
+    marks = _marks(record, responses, swapped)
     for notice in words.notices(marks, LANG.get()):
         click.echo(notice, err=True)
     files = []
     if out != "-" and (out or format == "text"):
         report = progress("cli.writing")
         files = write_marks(marks, out or "output", bank=bank, force=force, progress=report)
+    if folder := dict(files).get("feedback"):
+        _name_old_pages(marks, folder)
     if format == "json":
         print_json(marks_data(marks))
     elif out == "-":
@@ -51,6 +57,26 @@ def command(
     else:
         _print_summary(marks)
         print_files(files)
+
+
+def _marks(record: Path, responses: Path, swapped: bool) -> Marks:
+    if record.suffix.lower() in _SHEETS:
+        raise UserError("grade.record_first", path=record)
+    try:
+        return grade(record, responses, swapped=swapped, progress=progress("grade.marking"))
+    except Problems as error:
+        # The web app shows the same faults, so only here is the flag named.
+        causes = [problem.values.get("problem") for problem in error.problems]
+        if any(isinstance(cause, UserError) and cause.key in _SWAPS for cause in causes):
+            raise Problems([error, UserError("grade.swapped_hint")]) from None
+        raise
+
+
+def _name_old_pages(marks: Marks, folder: Path) -> None:
+    """A student who was renamed, removed or found absent still has the page of an earlier run."""
+    ours = {Path(page).name.casefold() for page in page_names(marks.students) if page}
+    if old := sorted(p.name for p in folder.glob("*.html") if p.name.casefold() not in ours):
+        click.echo(word("grade.old_pages", path=folder, names=", ".join(old)), err=True)
 
 
 def _print_summary(marks: Marks) -> None:

@@ -23,6 +23,7 @@ from .tally import Tally
 Faults = list[tuple[int, UserError]]  # Each with its row.
 
 _OUR_SHEET = re.compile(r"-(?:en|ko)-([2-9A-Z]{6})-responses")
+_ABSENT = {"absent", "결시", "결석", "미응시"}
 
 
 def check_belongs(paper: Paper, responses: PurePath) -> None:
@@ -80,9 +81,15 @@ def _sitters(
 
 def _responses(columns: Columns, row: Row, version: Version, faults: Faults) -> list[Response]:
     sheet, responses = columns.sheet, []
-    for question, column in zip(version.questions, columns.questions, strict=True):
+    cells = [row.cells[column] for column in columns.questions]
+    if word := next((cell for cell in cells if cell.casefold() in _ABSENT), None):
+        if any(cell.casefold() not in {*_ABSENT, "", "-"} for cell in cells):
+            problem = UserError("grade.absent_with_answers", text=word)
+            faults.append((row.number, sheet.at(row, problem)))
+        cells = [""] * len(cells)
+    for question, column, cell in zip(version.questions, columns.questions, cells, strict=True):
         try:
-            responses.append(respond(question, row.cells[column], sheet.comma))
+            responses.append(respond(question, cell, sheet.comma))
         except UserError as error:
             faults.append((row.number, sheet.bad_number(row, column, error)))
     return responses

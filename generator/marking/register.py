@@ -49,7 +49,8 @@ class Register:
         own = self._own_places(student)
         if place in self._owners and place not in own and not self._swapped:
             owner, label = self._owners[place], self._labels[place]
-            raise UserError("grade.not_theirs", label=label, owner=owner, student=student)
+            key = "grade.not_theirs" if own else "grade.not_on_roster"
+            raise UserError(key, label=label, owner=owner, student=student)
         seat = place if place in own else own[0] if len(own) == 1 else None
         if seat is not None:
             owner = self._owners[seat]

@@ -111,6 +111,8 @@
   },
 )
 
+#let statement(label, words) = block(inset: (left: indent), { h(-indent); box(width: indent, label); words })
+
 #let drawing(svg) = block(image(bytes(svg), format: "svg", width: 21em))
 #let picture(name) = block(layout(room => {
   let size = measure(image(name))

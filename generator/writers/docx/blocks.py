@@ -17,6 +17,7 @@ from ...document.tree import (
 )
 from ..printing.fitting import formula_lines, table_bands
 from ..printing.notation import notation
+from ..printing.statements import labelled
 from ..printing.widths import tex_width
 from .formulas import equation
 from .images import Images
@@ -99,11 +100,17 @@ class Word:
                 return self._box(block, place, keep)
         return paragraph(place.style, self.images.drawing(block, place.width), keep)
 
+    def _boxed(self, block: Block, place: Place) -> str:
+        if not (statement := labelled(block)):
+            return self._block(block, place, True)
+        runs = run(statement[0]) + TAB + line(statement[1], place.width - HANG)
+        return paragraph(place.style, runs, True, f'<w:ind w:left="{HANG}" w:hanging="{HANG}"/>')
+
     def _box(self, box: Box, place: Place, keep: bool) -> str:
         title = f"<{box.title}>" if self.lang == "ko" else box.title
         inside = Place("BoxText", "BoxText", 0, place.width - HANG)
         content = paragraph("BoxTitle", run(title), True) if box.title else ""
-        content += self.blocks(box.blocks, inside) or paragraph("BoxText")
+        content += "".join(self._boxed(one, inside) for one in box.blocks) or paragraph("BoxText")
         # A row that may not split would lose whatever runs past the foot of the column.
         rows = [row([cell(content)], whole=False)]
         return table("Box", [place.width], rows, place.indent, keep)

@@ -26,6 +26,7 @@ from ...document.tree import (
 )
 from ..printing.fitting import CELL_PADDING, formula_lines, table_bands
 from ..printing.notation import Token, notation
+from ..printing.statements import labelled
 from ..printing.widths import line_width, tex_width, text_width
 from .formulas import math
 from .strings import array, ems, quoted, sequence
@@ -66,10 +67,16 @@ class Typst:
                 items = ",".join([line(item, room - INDENT) for item in lines])
                 return f"{'enum' if numbered else 'list'}({items})"
             case Box(title, inside):
-                return f"framed({quoted(title)},{self.blocks(inside, room - INDENT)})"
+                shown = sequence([self.named(self._boxed(one, room - INDENT)) for one in inside])
+                return f"framed({quoted(title)},{shown})"
             case Figure():
                 return f"drawing({quoted(figures.svg(block))})"
         return self._picture(block)
+
+    def _boxed(self, block: Block, room: float) -> str:
+        if statement := labelled(block):
+            return f"statement({quoted(statement[0])},{line(statement[1], room - INDENT)})"
+        return self.block(block, room)
 
     def _table(self, table: Table, widths: list[float]) -> str:
         rooms = [round(width - CELL_PADDING / 2, 1) for width in widths]
@@ -102,7 +109,7 @@ def height(blocks: Blocks, room: float) -> float:
             case Table(rows):
                 total += sum(3 + 3 * sum(map(line_width, row)) // room * 2 for row in rows)
             case Box(_, inside):
-                total += 4 + height(inside, room - INDENT)
+                total += 4 + height(inside, room - 2 * INDENT)
             case _:
                 total += 36
     return total

@@ -1,9 +1,12 @@
 """The words around the questions: titles, version stamps, instructions and subject headings."""
 
+import re
 from collections.abc import Iterator
 
 from ...paper.model import Exam, Paper, Version
 from ...wording import say
+
+_NUMBERED = re.compile(r"제? ?\d+ ?과목|(part|section|subject) \d", re.IGNORECASE)
 
 
 def roles(paper: Paper) -> tuple[str, ...]:
@@ -79,7 +82,9 @@ def subjects(paper: Paper) -> dict[int, tuple[str, str]]:
     headings = {}
     spans = list(paper.exam.spans()) if paper.exam else []
     for index, (subject, span) in enumerate(spans, 1):
-        name = say("print.subject", paper.lang, number=index, title=subject.title)
+        name = subject.title
+        if len(spans) > 1 and not _NUMBERED.match(name):
+            name = say("print.subject", paper.lang, number=index, title=name)
         detail = say(
             "print.span" if len(span) > 1 else "print.span_of_one",
             paper.lang,
@@ -87,7 +92,7 @@ def subjects(paper: Paper) -> dict[int, tuple[str, str]]:
             last=span.stop,
             points=_points(subject.points, paper.lang),
         )
-        headings[span.start + 1] = (name if len(spans) > 1 else subject.title, detail)
+        headings[span.start + 1] = (name, detail)
     return headings
 
 

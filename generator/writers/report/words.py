@@ -38,12 +38,16 @@ def names(students: Iterable[Student]) -> str:
 
 def notices(marks: Marks, lang: str) -> list[str]:
     """Who is not in the statistics, and why."""
+    if not marks.present:
+        return [say("grade.no_answers", lang)]
     absent = [result.student for result in marks.students if result.absent]
     groups = {"grade.absent_note": absent, "grade.missing_note": marks.missing}
     return [say(key, lang, names=names(group)) for key, group in groups.items() if group]
 
 
 def summary(marks: Marks, lang: str) -> str:
+    if not marks.present:
+        return say("grade.summary_none", lang)
     first = marks.students[0]
     mean, out_of = points(marks.mean), points(first.out_of)
     text = say("grade.summary", lang, count=len(marks.present), mean=mean, out_of=out_of)
