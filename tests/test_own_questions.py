@@ -151,6 +151,8 @@ def test_a_guessable_key_is_reported(cli):
         ("integer(1, 90)", "integers(1, 9, 101)", "more than 100 values"),
         ("integer(1, 90)", "sum(integers(1, 9, 10 ** 9))", "the limit is 1000000"),
         ("2 * x", "abs(" * 30 + "x" + ")" * 30, "at most 20 deep"),
+        ("[steps]", "# " + "{{ x }}" * 2001 + "\n[steps]", "at most 2000 values"),
+        ("[steps]", f'words.w = "{"a" * 201}"\n[steps]', "longer than 200"),
         ("A pen", "a" * 6000, "at most 5000 characters"),
         ("[steps]", "#" * 1_000_001 + "\n[steps]", "larger than 1 MB"),
         ("[steps]", "deep = " + "[" * 5000 + "\n[steps]", "not valid TOML"),
@@ -166,6 +168,20 @@ def test_a_strangers_file_is_held_within_limits(cli, old, new, said):
     Path("secret.png").write_bytes(PNG)
     bank_with("").with_name("link.png").symlink_to(Path("secret.png").resolve())
     assert said in problems(cli, DOUBLE.replace(old, new))
+
+
+def test_deep_but_lawful_formulas_are_written_in_every_format(cli):
+    nested = "".join(f's{i + 1}.is = "{"abs(" * 17}s{i}{")" * 17}"\n' for i in range(55))
+    steps = f'[steps]\ns0.is = "x"\n{nested}'
+    tower = "$" + "x^{" * 30 + "2" + "}" * 30 + "$"
+    bank_with(DOUBLE.replace("[steps]\n", steps).replace("2 * x", "s55").replace("A pen", tower))
+    cli("worksheet", "mine", "--bank", "bank", "-n", 1, "--format", "html,docx")
+    assert len(list(Path("output").iterdir())) == 5
+
+
+def test_options_of_one_value_are_refused(cli):
+    found = problems(cli, '[fixed.q]\nask = "?"\nright = "0.5"\nwrong = ["1/2", "2"]')
+    assert "two options are the same" in found
 
 
 def test_a_slow_file_is_stopped(cli, monkeypatch):

@@ -15,6 +15,7 @@ from .toml_slips import toml_slip
 
 MAX_BYTES = 1_000_000
 MAX_PROBLEMS = 100  # reported for one file
+MAX_LOOK_UPS = 2000
 MAX_TEXT = 5000  # characters
 SPREADSHEETS = (".csv", ".tsv", ".xlsx")
 # What "\frac", "\beta", "\times" and "\rho" turn into between double quotes.
@@ -27,6 +28,8 @@ Keys = tuple[str, ...]
 def read_spec(path: Path, schema: type[Spec]) -> Spec:
     """A user's TOML file as `schema`."""
     text = read_text(path, MAX_BYTES)
+    if text.count("{{") > MAX_LOOK_UPS:
+        raise at_line(path, 1, UserError("files.many_look_ups", limit=MAX_LOOK_UPS))
     try:
         raw = rtoml.loads(text)
     except rtoml.TomlParsingError as error:
@@ -127,7 +130,7 @@ def _bad_texts(raw: Any, keys: Keys) -> Iterator[tuple[Keys, UserError]]:
     elif isinstance(raw, str) and len(raw) > MAX_TEXT:
         yield keys, UserError("files.long_text", limit=MAX_TEXT)
     elif isinstance(raw, str) and _CONTROL.search(raw):
-        yield keys, UserError("files.backslash")
+        yield keys, UserError("files.control")
     elif isinstance(raw, float) and not isfinite(raw):
         yield keys, UserError("errors.not_a_number", text=raw)
 

@@ -1,6 +1,6 @@
 """What a question is made from: a story on a calculation, a theme of statements, or fixed text."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +16,7 @@ from .calculation import Calculation
 from .schema import LEVELS, FileSpec, FixedSpec, Format, Kind, QuestionSpec, Text, pick
 
 MAX_PICTURE = 1_000_000
+MAX_PICTURE_FILES = 100  # for one question file
 MAX_PICTURES = 5  # in one text
 
 
@@ -26,6 +27,7 @@ class BankFile:
     folder: Path  # Nothing outside it is ever read for this file.
     spec: FileSpec
     built_in: bool
+    _pictures: dict[Path, bytes] = field(default_factory=dict)
 
     def blocks(self, text: Text, lang: str) -> Blocks:
         markdown = pick(text, lang)
@@ -40,7 +42,11 @@ class BankFile:
         path = None if relative.anchor else (self.path.parent / relative).resolve()
         if path is None or not path.is_relative_to(self.folder.resolve()) or not path.is_file():
             raise UserError("files.picture_outside", path=address)
-        content = read_bytes(path, MAX_PICTURE)
+        if path not in self._pictures:
+            if len(self._pictures) == MAX_PICTURE_FILES:
+                raise UserError("files.many_picture_files", limit=MAX_PICTURE_FILES)
+            self._pictures[path] = read_bytes(path, MAX_PICTURE)
+        content = self._pictures[path]
         if content.startswith(b"\x89PNG\r\n\x1a\n"):
             return Picture("image/png", content, alt)
         if content.startswith(b"\xff\xd8\xff"):

@@ -1,9 +1,10 @@
 """Reads fixed questions, or pairs of statements, from a spreadsheet: one to a row."""
 
 import re
+from difflib import get_close_matches
 from pathlib import Path
 
-from ..errors import UserError
+from ..errors import UserError, unknown
 from ..formula.numbers import fixed
 from ..formula.typed_numbers import read_number
 from ..sheets import Row, Sheet, header_key, read_sheet
@@ -20,8 +21,9 @@ _COLUMNS = {
     "false": r"false(statement)?|거짓(인진술)?|(틀린|옳지않은)(설명|진술)",
     "why": r"why|reason|explanation|solution|해설|이유|풀이",
 }
+_SPELT = ("wrong1", "wrong2", "wrong3", "wrong4", "option1", "option2", "option3", "option4")
 _MARKS = ("12345", "abcde", "①②③④⑤")
-_STAR_OUTSIDE_FORMULA = re.compile(r"(\$[^$\s][^$]*\$)|\*")
+_STAR_OUTSIDE_FORMULA = re.compile(r"(\$[^$\s][^$]*\$|\*\*[^\W\d][^*]*\*\*)|\*")
 
 
 def _role(header: str) -> str | None:
@@ -45,6 +47,9 @@ def read_spreadsheet(path: Path) -> FileSpec:
     needed = ("ask", "right") if is_fixed else ("true", "false", "why")
     if any(roles.count(role) != 1 for role in needed):
         raise sheet.at(sheet.header, UserError("files.sheet_columns"))
+    for header, role in zip(sheet.header.cells, roles, strict=True):
+        if not role and (close := get_close_matches(header_key(header), _SPELT, 1, cutoff=0.75)):
+            raise sheet.at(sheet.header, unknown("column", header, close))
     questions: dict[str, FixedSpec] = {}
     pairs: dict[str, Pair] = {}
     problems: list[UserError] = []
@@ -86,6 +91,8 @@ def _fixed(sheet: Sheet, row: Row, cells: dict[str | None, list[str]]) -> FixedS
 def _number_text(sheet: Sheet, row: Row, cell: str) -> str:
     """With a point for its decimal mark, and as many decimals as were typed."""
     try:
+        if sheet.doubtful_points([cell]):
+            raise UserError("data.ambiguous_point", text=cell)
         typed = read_number(cell, sheet.comma)
     except UserError as error:
         raise sheet.bad_number(row, row.cells.index(cell), error) from None
@@ -103,6 +110,6 @@ def _place(answer: str, options: list[str]) -> int | None:
 
 
 def _text(cell: str) -> str:
-    """A cell as Markdown. In a spreadsheet, 2*3*4 is a product and a line break is meant."""
+    """A cell as Markdown. In a spreadsheet, 2*3*4 is a product, and a line break is meant."""
     text = _STAR_OUTSIDE_FORMULA.sub(lambda found: found[1] or r"\*", cell)
     return re.sub(r"\s*\n\s*", "\n\n", text.strip())

@@ -9,6 +9,7 @@ from ..document.tree import Blocks
 from ..document.walk import formulas_in, texts_in
 from ..errors import UserError, unknown
 from ..formula.functions import FUNCTIONS
+from ..formula.limits import MAX_LABEL
 from ..formula.numbers import exact
 from ..formula.syntax import names, operations, parse
 from ..wording import LANGUAGES, PLACEHOLDER
@@ -81,6 +82,9 @@ def source_problems(file: BankFile, sources: Sequence[Source]) -> Found:
         yield ("questions",), UserError("files.needs_calculation")
     elif not (sources or spec.calculates):
         yield (), UserError("files.empty")
+    words = [*spec.words.values(), *(w for q in spec.questions.values() for w in q.words.values())]
+    if any(len(pick(word, lang)) > MAX_LABEL for word in words for lang in LANGUAGES):
+        yield ("words",), UserError("errors.long_label", limit=MAX_LABEL)
     if spec.calculation and (spec.calculates or spec.mistakes):
         yield ("calculation",), UserError("files.use_extends")
     for source in sources:
@@ -144,8 +148,16 @@ def _fixed(source: Fixed, keys: Keys) -> Found:
     yield from _text(source.file, keys, None, spec.ask, spec.why, *options, *whys)
     if len(options) > 5:
         yield (*keys, "wrong"), UserError("files.many_options")
-    if any(option in options[:i] for i, option in enumerate(options)):
+    if any(len({_meaning(pick(o, lang)) for o in options}) < len(options) for lang in LANGUAGES):
         yield (*keys, "wrong"), UserError("files.equal_options")
+
+
+def _meaning(option: str) -> object:
+    """0.5, 0.50 and 1/2 are one option. 01 may be a code, and is not 1."""
+    try:
+        return option if re.match(r"0\d", option) else exact(option)
+    except UserError:
+        return option.strip()
 
 
 def _show(file: BankFile, keys: Keys, show: Show, values: list[str], readable: list[str]) -> Found:

@@ -93,6 +93,11 @@ class Commands(Command, click.Group):
             _fail(_reworded(error), code=2)
         except UserError as error:
             _fail(error, code=1)
+        except OSError as error:
+            path = f"{str(error.filename)[:100]}: " if error.filename else ""
+            _fail(UserError("errors.system", path=path, detail=error.strerror), code=1)
+        except UnicodeEncodeError:
+            _fail(UserError("errors.not_unicode"), code=1)
         except click.Abort:
             code = 130
         sys.exit(code or 0)

@@ -1,8 +1,10 @@
 """Spans and blocks. Records store these as they are, so a field's meaning never changes."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
+
+_FILLED = Meta(min_length=1)
 
 
 class Node(Struct, frozen=True, omit_defaults=True, gc=False, tag=str.lower):
@@ -42,7 +44,7 @@ class Formula(Node, frozen=True):
 class Table(Node, frozen=True):
     """Rows of equal length, of which the first rows and columns may be headings."""
 
-    rows: tuple[tuple[Line, ...], ...]
+    rows: Annotated[tuple[Annotated[tuple[Line, ...], _FILLED], ...], _FILLED]
     head_rows: int = 1
     head_columns: int = 0
 

@@ -13,6 +13,7 @@ from ..formula.chance import Chance
 from ..formula.evaluate import CHANCE, Program, Values, evaluate, explained, program, run
 from ..formula.functions.registry import cells
 from ..formula.limits import MAX_ROWS, TooSlowError
+from ..formula.numbers import is_number
 from ..formula.syntax import Expr, names, parse
 from ..solver.by_hand import agrees_by_hand
 from ..solver.display import answer_parts
@@ -20,6 +21,7 @@ from ..solver.inputs import work_out
 from ..solver.scope import Scope
 
 MAX_DRAWS = 2000
+_DIGITS = 15  # of an answer, before the point: a student has to be able to type it.
 
 Result = TypeVar("Result")
 
@@ -79,6 +81,10 @@ def _acceptable(story: Story, inputs: Values, form: Format) -> Scope:
     _require(late, values)
     if answer_parts(values[calculation.answer], form) is None:
         raise RejectedError("errors.unwritable_key")
+    if any(
+        is_number(part) and abs(part) >= 10**_DIGITS for part in cells(values[calculation.answer])
+    ):
+        raise RejectedError("errors.too_large", digits=_DIGITS)
     fractions = story.format.style == "fraction"
     scope = Scope(calculation, values, form, fractions, "en", story.words, story.spec.labels)
     if not agrees_by_hand(scope):

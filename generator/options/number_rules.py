@@ -11,16 +11,17 @@ from typing import NamedTuple
 NAMES = (
     "smallest", "second smallest", "second largest", "largest",
     "nearest the mean", "farthest from the mean", "closest to another",
-    "whole", "not whole", "neat ending", "no neat ending", "shortest fraction",
-    "commonest denominator",
+    "whole", "not whole", "neat ending", "no neat ending",
+    "shortest", "longest", "commonest denominator",
     "source of a pair", "result of a pair", "one of a ± pair", "one of two that add up to 1",
-    "most related", "least related",
+    "most related", "least related", "source of an exact pair", "result of an exact pair",
 )  # fmt: skip
 
 _NEAT = {0, 20, 25, 33, 40, 50, 60, 67, 75, 80}
 _FACTORS = {2, 3, 4, 5, 6, 10, 100}
 _PAIRS = ((0, 1), (0, 2), (0, 3), (1, 2), (1, 3), (2, 3))
 _SOURCE, _RESULT, _OPPOSITE, _COMPLEMENT = 1, 2, 4, 8
+_EXACT = 16  # A pair even without allowing for rounding: 11 and 33, but not 5.67 and 17.
 
 
 class _Look(NamedTuple):
@@ -56,17 +57,19 @@ def number_scores(texts: Sequence[str]) -> tuple[float, ...]:
     off = [abs(4 * a - total), abs(4 * b - total), abs(4 * c - total), abs(4 * d - total)]
     ab, ac, ad, bc, bd, cd = abs(a - b), abs(a - c), abs(a - d), abs(b - c), abs(b - d), abs(c - d)
     gaps = [min(ab, ac, ad), min(ab, bc, bd), min(ac, bc, cd), min(ad, bd, cd)]
-    fractions = (0.25, 0.25)
+    lengths, by_bottom = [len(w), len(x), len(y), len(z)], 0.25
     if k.bottom or p.bottom or q.bottom or r.bottom:
         bottoms = [k.bottom, p.bottom, q.bottom, r.bottom]
-        fractions = hit_least([*map(len, texts)]), hit_most([*map(bottoms.count, bottoms)])
+        by_bottom = hit_most([*map(bottoms.count, bottoms)])
     return (
         *_RANKS[(b < a) + (c < a) + (d < a)],
         hit_least(off),
         hit_most(off),
         hit_least(gaps),
         *_endings(k.ending, p.ending, q.ending, r.ending),
-        *fractions,
+        hit_least(lengths),
+        hit_most(lengths),
+        by_bottom,
         *_relations(_link(w, x), _link(w, y), _link(w, z), _link(x, y), _link(x, z), _link(y, z)),
     )
 
@@ -92,34 +95,42 @@ def _endings(*endings: int) -> tuple[float, ...]:
 def _link(first: str, second: str) -> int:
     a, b = _look(first), _look(second)
     slack = a.slack + b.slack + 1e-9
+    forward, backward = _leads_to(a, b), _leads_to(b, a)
     one = 100 if first.endswith("%") else 1
     return (
-        _SOURCE * _leads_to(a, b)
-        | _RESULT * _leads_to(b, a)
+        _SOURCE * (forward > 0)
+        | _RESULT * (backward > 0)
+        | _EXACT * (2 in (forward, backward))
         | _OPPOSITE * (a.units == -b.units)
         | _COMPLEMENT * (abs(a.value + b.value - one) <= slack)
     )
 
 
-def _leads_to(source: _Look, result: _Look) -> bool:
+def _leads_to(source: _Look, result: _Look) -> int:
+    """2 if `result` is exactly a multiple or the square of `source`, 1 if within rounding."""
     x, y = source.value, result.value
     if not x:
-        return False
+        return 0
     factor = round(y / x)
-    if factor in _FACTORS and abs(y - factor * x) <= factor * source.slack + result.slack:
-        return True
-    return abs(y - x * x) <= 2 * abs(x) * source.slack + result.slack
+    if factor in _FACTORS and (gap := abs(y - factor * x)) <= factor * source.slack + result.slack:
+        return 1 + (gap < 1e-8)
+    gap = abs(y - x * x)
+    return (gap <= 2 * abs(x) * source.slack + result.slack) + (gap < 1e-9)
 
 
 @lru_cache(maxsize=16384)
 def _relations(*links: int) -> tuple[float, ...]:
-    roles, related = [0] * 4, [0] * 4
+    roles, exact, related = [0] * 4, [0] * 4, [0] * 4
     for (i, j), link in zip(_PAIRS, links, strict=True):
         mirrored = link & ~3 | (link & _SOURCE) * 2 | (link & _RESULT) // 2
         roles[i] |= link
         roles[j] |= mirrored
+        if link & _EXACT:
+            exact[i] |= link
+            exact[j] |= mirrored
         related[i] += bool(link)
         related[j] += bool(link)
     parts = (_SOURCE, _RESULT, _OPPOSITE, _COMPLEMENT)
     picks = [hit([role & part for role in roles]) for part in parts]
-    return (*picks, hit_most(related), hit_least(related))
+    exactly = [hit([role & part for role in exact]) for part in parts[:2]]
+    return (*picks, hit_most(related), hit_least(related), *exactly)

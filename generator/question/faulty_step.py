@@ -9,7 +9,7 @@ from ..document.tree import Block, Blocks, Box, Paragraph, Step, Styled
 from ..draw.data import RejectedError
 from ..errors import UserError
 from ..options.wrong import wrong_answers
-from ..solver.by_hand import as_worked, printed_values
+from ..solver.by_hand import agrees_by_hand, as_worked, printed_values
 from ..solver.feedback import mistake_name
 from ..solver.figure import solution_figure
 from ..solver.paths import Path, Reach, paths_of
@@ -42,7 +42,8 @@ def make(story: Story, request: Request) -> Question:
         if paths:
             path = chance.weighted(paths, [3 if path.likely else 1 for path in paths])
             mistaken = scope.mistaken(path.values(scope.values))
-            if _shows_at(faulty, scope, mistaken):
+            # No slip in a last digit may look like an earlier fault.
+            if _shows_at(faulty, scope, mistaken) and agrees_by_hand(mistaken, path):
                 return path, mistaken
         raise RejectedError("errors.no_visible_fault", condition=faulty)
 

@@ -1,6 +1,7 @@
 """Works a user's own numbers, and explains a wrong answer to them."""
 
 from collections.abc import Mapping, Sequence
+from itertools import product
 from typing import Any
 
 from msgspec import Struct, structs
@@ -83,12 +84,11 @@ def solution(scope: Scope, got: str | None = None) -> Solution:
         )
         if got is None:
             return result
-        if _matches(scope, got, key, strictly=True):
+        ways = _ways(scope, got, [(paths.right, key)], wrong) or _ways(
+            scope, got, paths.wrong_answers(scope.values)
+        )
+        if ways == [paths.right]:
             return structs.replace(result, got_is_right=True)
-        ways = _ways(scope, got, wrong)
-        if not ways and _matches(scope, got, key, strictly=False):
-            return structs.replace(result, got_is_right=True)
-        ways = ways or _ways(scope, got, paths.wrong_answers(scope.values))
         ids = tuple(dict.fromkeys(mistake for path in ways for mistake in path.mistakes))
         return structs.replace(result, got=ids, got_feedback=feedback(scope, ways) if ways else ())
 
@@ -118,10 +118,10 @@ def _mistaken(scope: Scope, path: Path, value: Value) -> Mistaken:
     )
 
 
-def _ways(scope: Scope, got: str, wrong: Sequence[tuple[Path, Value]]) -> list[Path]:
-    """The paths that lead to `got`: exactly, if any do, or else to as many digits as it has."""
-    for strictly in (True, False):
-        if found := [path for path, value in wrong if _matches(scope, got, value, strictly)]:
+def _ways(scope: Scope, got: str, *groups: Sequence[tuple[Path, Value]]) -> list[Path]:
+    """The paths of the first group to give `got` exactly, or else to as many digits as it has."""
+    for strictly, group in product((True, False), groups):
+        if found := [path for path, value in group if _matches(scope, got, value, strictly)]:
             return found
     return []
 

@@ -14,6 +14,7 @@ IsName = Callable[[str], object]
 
 MAX_CELLS = 5_000_000  # in the rectangle from the first cell to the last
 MAX_PROBLEMS = 200
+_DOTTED = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 # What Excel makes of 3/5 or 1-2, as a date cell and as it then saves it in a CSV file.
 _DATE = re.compile(
@@ -53,6 +54,16 @@ class Sheet(NamedTuple):
         if _DATE.fullmatch(text := row.cells[column]):
             problem = UserError("sheets.date", text=text[:40])
         return self.at(row, problem, column)
+
+    def doubtful_points(self, column: Sequence[str]) -> set[str]:
+        """The cells, such as 1.200, whose point may group thousands, as it does beside 3,5."""
+        joined = " ".join(column)
+        has_commas = self.comma != "thousands" and re.search(r",(?!\d{3}\b)", joined)
+        if not has_commas and self.comma != "decimal":
+            return set()
+        doubtful = set(filter(_DOTTED.fullmatch, column))
+        has_points = any("." in cell and cell not in doubtful for cell in column)
+        return doubtful if has_commas or not has_points else set()
 
     @staticmethod
     def refuse(problems: Sequence[UserError]) -> None:

@@ -24,9 +24,9 @@ from .paths import Path, paths_of
 from .scope import Scope
 
 
-def agrees_by_hand(scope: Scope) -> bool:
+def agrees_by_hand(scope: Scope, path: Path | None = None) -> bool:
     """Whether working with the printed, rounded values leads to the same displayed answer."""
-    return _by_hand(scope, paths_of(scope.calculation).right) is not None
+    return _by_hand(scope, path or paths_of(scope.calculation).right) is not None
 
 
 def as_worked(scope: Scope, path: Path) -> Scope:

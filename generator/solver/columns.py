@@ -12,16 +12,15 @@ from ..bank.calculation import Calculation
 from ..bank.schema import Input
 from ..errors import UserError, unknown
 from ..formula.evaluate import Values
-from ..formula.numbers import Number, Value
+from ..formula.numbers import Number, Value, is_number
 from ..formula.typed_numbers import read_number
 from ..sheets import Row, Sheet, header_key, read_sheet
 from .given import input_named, labels_of, needed_inputs
 
 _COORDINATE = re.compile(r"[xyz]|x\d+")
 _UNIT = re.compile(r"\s*[(\[].*[)\]]$")
-_TOTAL = re.compile(r"(?i)(grand |sub)?total|sum|mean|average|합계|총계|소계|총합|평균|계")
+_TOTAL = re.compile(r"(?i).*(\b((sub)?totals?|sum|mean|average)\b|합계|총계|소계|총합|평균).*|계")
 _PLAIN = re.compile(r"-?[0-9]{1,20}(\.[0-9]{1,20}|,[0-9]{1,2})?")
-_DOTTED = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 
 
 class Columns(NamedTuple):
@@ -76,9 +75,6 @@ def read_columns(
     places = {name: _places(sheet, calculation, name, chosen) for name in names}
     used = [place for some in places.values() for place in some]
     rows = [row for row in sheet.rows if any(row.cells[place] for place in used)]
-    for row in rows[-3:]:
-        if total := next(filter(_TOTAL.fullmatch, row.cells), None):
-            raise sheet.at(row, UserError("data.total_row", word=total))
     values: Values = {}
     problems: list[UserError] = []
     for name, some in places.items():
@@ -93,10 +89,24 @@ def read_columns(
             and (is_single or not own[1:])
         ):
             values[name] = lists[0][0]
+    _refuse_summary(sheet, rows, [] if problems else list(values.values()))
     sheet.refuse(problems)
     headers = {k: ", ".join(sheet.header.cells[p] for p in some) for k, some in places.items()}
     content = "\0".join([row.cells[place] for row in rows for place in used])
     return Columns(values, headers, sha256(content.encode(errors="replace")).hexdigest())
+
+
+def _refuse_summary(sheet: Sheet, rows: Sequence[Row], columns: Sequence[Value]) -> None:
+    """A row of totals under the data, known by its label or by its values, is not a case."""
+    for row in rows[-3:]:
+        for place, cell in enumerate(row.cells):
+            if _TOTAL.fullmatch(cell[:40]) and not _TOTAL.fullmatch(rows[0].cells[place][:40]):
+                raise sheet.at(row, UserError("data.total_row", word=cell[:40]))
+    lists = [one for one in columns if type(one) is tuple and one and is_number(one[0])]
+    is_unlabelled = len(rows) > 2 and rows[-1].cells.count("") > rows[-2].cells.count("")
+    is_telling = is_unlabelled or (len(rows) > 3 and len(lists) > 1)
+    if lists and is_telling and all(one[-1] and sum(one[:-1]) == one[-1] for one in lists):
+        raise sheet.at(rows[-1], UserError("data.total_row", word=" ".join(rows[-1].cells)[:40]))
 
 
 def _input_of(calculation: Calculation, header: str) -> str | None:
@@ -137,8 +147,7 @@ def _column(
     texts = [row.cells[place] for row in rows]
     if spec.shape in ("labels", "text") and all(texts):
         return labels_of(texts)
-    # Where commas mark decimals, the point in 1.234 may well group thousands.
-    commas = sheet.comma != "thousands" and re.search(r",(?!\d{3}\b)", " ".join(texts))
+    doubtful = sheet.doubtful_points(texts)
     numbers: dict[str, Number] = {}
     for row, text in zip(rows, texts, strict=True):
         if text in numbers:
@@ -146,7 +155,7 @@ def _column(
         try:
             if not text:
                 raise UserError("data.empty_cell")
-            if commas and _DOTTED.fullmatch(text):
+            if text in doubtful:
                 raise UserError("data.ambiguous_point", text=text)
             numbers[text] = _number(sheet, text)
         except UserError as error:

@@ -65,8 +65,7 @@ def _points_on_a_line(calculation: Calculation, values: Values) -> Values:
 
 def _value(spec: Input, given: Any) -> Value:
     if spec.shape == "text":
-        text = "".join(map(str, given)) if _is_list(given) else str(given)
-        return _filled(bounded(text.replace(",", "").strip()))
+        return _text([*map(str, given)] if _is_list(given) else str(given).split(","))
     if isinstance(given, str):
         rows = [row.split(",") for row in given.strip("[]() ").strip(";").split(";")]
         is_table = spec.shape == "table" or len(rows) > 1
@@ -87,6 +86,13 @@ def _value(spec: Input, given: Any) -> Value:
     if len(set(map(len, table))) > 1:
         raise UserError("errors.ragged")
     return _filled(table[0]) and table
+
+
+def _text(parts: list[str]) -> Value:
+    """1011 and 1,0,1,1 are the same text, but 10,11 is two values."""
+    values = [_filled(part.strip()) for part in _filled(parts)]
+    is_text = len(values) == 1 or max(map(len, values)) == 1
+    return bounded("".join(values) if is_text else tuple(values))
 
 
 def _is_list(given: Any) -> bool:

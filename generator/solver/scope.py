@@ -10,7 +10,7 @@ from ..document.parse import parse_line
 from ..document.phrases import Parts, joined
 from ..document.text import plain
 from ..document.tree import Line, Math
-from ..errors import unknown
+from ..errors import UserError, unknown
 from ..formula.evaluate import Values
 from ..formula.functions.arithmetic import LookUp
 from ..formula.latex import Tex, as_text
@@ -18,6 +18,7 @@ from ..formula.limits import MAX_ROWS, check_time
 from ..formula.numbers import Number, Value, fixed, is_exact, is_whole, terminates
 from .display import GUARD, Written, answer_parts, as_given, on_the_way, typeset
 
+_LONGEST_LOOK_UP = 3000  # characters
 MOST_SHOWN = 12  # In a working, longer lists and tables are shortened.
 
 
@@ -136,7 +137,10 @@ class Scope:
         if name.startswith("right."):
             return (self.right or self).line(name.removeprefix("right."))
         if name in self.values:
-            return self.show(name, self.values[name])
+            line = self.show(name, self.values[name])
+            if len(line) > 1 and len(plain(line)) > _LONGEST_LOOK_UP:
+                raise UserError("errors.long_look_up", name=name, limit=_LONGEST_LOOK_UP)
+            return line
         if name in self.words:
             return self.word(name)
         if name == "answer":

@@ -8,6 +8,7 @@ from ..formula.syntax import Expr
 from .display import as_given
 from .paths import Path
 
+_DEEPEST = 10  # steps within steps
 _LONGEST = 600  # Steps that each use the last one twice would double in length each time.
 
 
@@ -37,6 +38,7 @@ class _Symbols:
     def __init__(self, path: Path, in_full: bool) -> None:
         self.path = path
         self.in_full = in_full
+        self.depth = 0
         self.kept: dict[str, None] = {}
 
     def of(self, step: str) -> str:
@@ -46,7 +48,11 @@ class _Symbols:
             return ""
 
     def _expanded(self, step: str) -> Tex:
+        if self.depth == _DEEPEST:
+            raise UnwritableError(step)
+        self.depth += 1
         written = write(self.path.formulas[step], self._leaf)
+        self.depth -= 1
         if len(written.text) > _LONGEST:
             raise UnwritableError(step)
         return written

@@ -105,12 +105,13 @@ def _companions(path: Path, name: str) -> tuple[str, ...]:
         if expr.op == "name":
             source = path.calculation.steps.get(expr.leaf)
             is_nameless = source and source.hide and not (source.sym or source.label)
-            yield from row_by_row(path.formulas[expr.leaf]) if is_nameless else [expr.leaf]
+            yield from _companions(path, expr.leaf) if is_nameless else [expr.leaf]
         elif expr.op in FUNCTIONS and FUNCTIONS[expr.op].each:
             for arg in expr.args:
                 yield from row_by_row(arg)
 
-    return (*path.calculation.steps[name].beside, *row_by_row(path.formulas[name]))
+    found = (*path.calculation.steps[name].beside, *row_by_row(path.formulas[name]))
+    return tuple(dict.fromkeys(found))
 
 
 def _table(scope: Scope, path: Path, columns: list[str], group: list[str]) -> Table:

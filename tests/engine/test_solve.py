@@ -56,6 +56,31 @@ def test_a_right_answer_is_not_blamed_on_a_mistake(got):
     assert solution.got_is_right and not solution.got
 
 
+def test_a_right_answer_with_few_digits_is_not_blamed_on_a_nearby_mistake():
+    assert examsmith.solve("recall", tp=40, fn=9, fp=12, tn=50, got="0.8").got_is_right  # 0.816
+
+
+def test_commas_separate_values_in_a_text_too():
+    pairs = [("1011", "0,1,1,1"), ("10,20,30", "11,20,41"), ("acddf", "bcdxy")]
+    assert [examsmith.solve("hamming", a=a, b=b).answer.text for a, b in pairs] == ["2", "2", "3"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "conditional_probability n=100 n_a=5 n_b=40 n_ab=30",
+        "z_score x=5 mean=1 sd=2 variance=100",
+        "bayes priors=0.01,0.97 likelihoods=0.9,0.05 which=1",
+        "roc_area fpr=0,1 tpr=0,0.3",
+        "dendrogram_cut heights=1,2,3 cut=2.5 joins=1,1;1,1;9,9",
+        "choose_model validation=1,1,2",
+        "softmax scores=-69,-70 which=1",
+    ],
+)
+def test_what_has_no_sure_answer_gets_none(cli, line):
+    assert len(cli("solve", *line.split(), code=1).stderr.splitlines()) == 1
+
+
 def test_the_working_reads_as_on_a_board():
     working = steps_text(examsmith.solve("mse", EXAMPLE).steps)
     assert "4 + 9 + 4 = 17" in working and "17/3 = 5.666… ≈ 5.67" in working

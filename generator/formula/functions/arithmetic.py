@@ -74,8 +74,8 @@ function("%", each=True)(lambda a, b: mpq(whole(a) % whole(b)))
 
 @function("/", each=True)
 def divide(a: Number, b: Number) -> Number:
-    if type(b) is mpfr and not settled(b):
-        raise ZeroDivisionError
+    if type(b) is mpfr and abs(b) < 1e-15:  # It would magnify the untrusted digits of `a`.
+        raise UserError("errors.too_small")
     return a / b
 
 

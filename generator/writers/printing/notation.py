@@ -191,9 +191,8 @@ def _token(element: Element) -> Iterator[Piece]:
 
 
 def _scripts(element: Element, base: Row) -> Scripts:
-    first, last = _row(element[1:2]), _row(element[-1:])
-    below = first if element.tag.startswith(("msub", "munder")) else ()
-    above = last if element.tag.endswith(("sup", "over")) else ()
+    below = _row(element[1:2]) if element.tag.startswith(("msub", "munder")) else ()
+    above = _row(element[-1:]) if element.tag.endswith(("sup", "over")) else ()
     return Scripts(base, below, above, "after" if element.tag.startswith("ms") else "stacked")
 
 
