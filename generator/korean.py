@@ -5,14 +5,15 @@ from functools import lru_cache
 
 _AFTER_CONSONANT = {"는": "은", "가": "이", "를": "을", "와": "과", "로": "으로"}
 _AFTER_VOWEL = {closed: open_ for open_, closed in _AFTER_CONSONANT.items()}
+# The patterns with Hangul ranges are slow to compile, which English need not wait for.
 # Whole particles only, so that the 가 of 가지 and the 이 of 이다 stay as they are.
-_PARTICLE = re.compile(
+_PARTICLE = (
     r"([’”'\"]?)([은는이가을를]|[과와](?=[는의도]?(?![가-힣]))|으?로(?=(?:[는도서써의]|부터)?(?![가-힣])))"
     r"(?:(?<=[과와로])|(?![가-힣]))"
 )
 _ASIDE = re.compile(r"(?<=\w)\([^()]*\)$")
 _FRACTION = re.compile(r"(\d+)/\d+$")
-_LAST_SOUND = re.compile(r"([0-9A-Za-z가-힣%²³①-⑤])[^0-9A-Za-z가-힣%²³①-⑤]*$")
+_LAST_SOUND = r"([0-9A-Za-z가-힣%²³①-⑤])[^0-9A-Za-z가-힣%²³①-⑤]*$"
 # The last syllable of each sign as it is read aloud. A final 0 is 영, 십, 백, 천 or 만: all closed.
 _READ = dict(
     zip("0123456789%²³①②③④⑤LMNR", "영일이삼사오육칠팔구트곱곱일이삼사오엘엠엔알", strict=True)
@@ -23,7 +24,7 @@ _NO_FINAL, _RIEUL = 0, 8
 @lru_cache(maxsize=4096)
 def agree(word: str, following: str) -> str:
     """`following`, with a particle at its start changed to suit `word`."""
-    particle = _PARTICLE.match(following)
+    particle = None if following.isascii() else re.match(_PARTICLE, following)
     final = _final_consonant(word) if particle else None
     if particle is None or final is None:
         return following
@@ -36,7 +37,7 @@ def agree(word: str, following: str) -> str:
 def _final_consonant(word: str) -> int | None:
     # 재현율(민감도) agrees with 재현율, and 3/5 is read "5분의 3".
     spoken = _FRACTION.sub(r"\1", _ASIDE.sub("", word))
-    if (last := _LAST_SOUND.search(spoken)) is None:
+    if (last := re.search(_LAST_SOUND, spoken)) is None:
         return None
     syllable = _READ.get(last[1].upper(), last[1])
     return (ord(syllable) - ord("가")) % 28 if syllable >= "가" else _NO_FINAL

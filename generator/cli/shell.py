@@ -100,6 +100,8 @@ class Commands(Command, click.Group):
             _fail(UserError("errors.not_unicode"), code=1)
         except click.Abort:
             code = 130
+        if args is None:
+            gc.freeze()  # Spares the interpreter a last walk through every object.
         sys.exit(code or 0)
 
 

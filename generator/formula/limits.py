@@ -53,12 +53,15 @@ def room_for(cells: int) -> int:
 def bounded(value: Value) -> Value:
     """`value`, once it is known to be of a size that later steps can afford."""
     kind = type(value)
-    if kind is mpq and -_LARGEST < value < _LARGEST and value.denominator < _LONGEST_DENOMINATOR:
+    if kind is mpq and abs(value) < _LARGEST and value.denominator < _LONGEST_DENOMINATOR:
         return value
     if kind is tuple:
         if len(value) > MAX_ROWS:
             check_time()
-        return tuple(map(bounded, value))
+        for x in value:  # Nearly every list is of modest fractions, and can stay as it is.
+            if type(x) is not mpq or abs(x) >= _LARGEST or x.denominator >= _LONGEST_DENOMINATOR:
+                return tuple(map(bounded, value))
+        return value
     if kind is str:
         if len(value) > MAX_LABEL:
             raise UserError("errors.long_label", limit=MAX_LABEL)

@@ -56,7 +56,7 @@ def is_whole(value: Value) -> bool:
 
 
 def whole(number: Number) -> int:
-    if not is_whole(number := settled(number)):
+    if not is_whole(number) and not is_whole(number := settled(number)):
         raise ValueError("a whole number is needed")
     return int(number)
 

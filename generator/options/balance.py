@@ -20,7 +20,7 @@ import msgspec
 from ..bank.sources import BankFile
 from ..formula.chance import Chance
 
-METHOD = 4  # Raise it with any change to the rules, the sampling or the fit.
+METHOD = 5  # Raise it with any change to the rules, the sampling or the fit.
 
 Item = TypeVar("Item")
 Offer = tuple[Item, tuple[float, ...]]  # A candidate, and what each rule scores on it.

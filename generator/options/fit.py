@@ -10,7 +10,7 @@ from ..formula.limits import time_limit
 
 DRAWS = 800
 CEILING = 0.258  # Chance is 0.25, and the four ranks cannot all be held at exactly that.
-GOOD_ENOUGH = 0.02  # above a ceiling
+GOOD_ENOUGH = 0.025  # above a ceiling
 EFFORTS = ((1, 4), (1, 10), (2, 6), (4, 6))  # (draws, sets of each), cheapest first
 WORTH_MORE_EFFORT = 0.01
 SOFTNESS = 0.002  # Where the ceilings cannot all be met, this shares out the excess.

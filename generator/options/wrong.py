@@ -9,7 +9,7 @@ from itertools import accumulate
 from ..bank.schema import Format, Style, Unit
 from ..draw.data import RejectedError
 from ..formula.chance import Chance
-from ..formula.numbers import Value, scaled
+from ..formula.numbers import Value, is_number, scaled
 from ..solver.display import answer_parts
 from ..solver.paths import Path, Reach, paths_of
 from ..solver.scope import Scope
@@ -38,16 +38,17 @@ def wrong_answers(scope: Scope, reach: Reach = Reach.LIKELY_PAIRS) -> list[Wrong
     look = _looks(form.decimals, form.style, form.unit, form.min, form.max)
     gap = _least_gap(form)
     _, key_place, _ = look(key)
-    shape = type(key) if type(key) in (str, tuple) else None
     found: dict[tuple[str, ...], Wrong] = {}
     for path, value in paths_of(scope.calculation).wrong_answers(scope.values, reach):
         parts, place, impossible = look(value)
-        if not parts or len(place) != len(key_place) or (shape and type(value) is not shape):
+        if not parts or (
+            type(value) is not type(key) and not (is_number(value) and is_number(key))
+        ):
             continue
         if same := found.get(parts):
             if len(path.mistakes) == len(same.paths[0].mistakes):
                 same.paths.append(path)
-        elif type(place[0]) is not type(key_place[0]):
+        elif len(place) != len(key_place) or type(place[0]) is not type(key_place[0]):
             continue
         elif _apart(place, key_place, gap):
             found[parts] = Wrong(value, parts, place, [path], impossible)
@@ -86,11 +87,12 @@ def _least_gap(form: Format) -> int:
 
 
 def _apart(a: Place, b: Place, gap: int) -> bool:
-    for i, x in enumerate(a):
-        y = b[i]
-        if abs(x - y) >= gap if type(x) is int and type(y) is int else x != y:
-            return True
-    return False
+    if a == b or gap == 1:
+        return a != b
+    x, y = a[0], b[0]
+    if abs(x - y) >= gap if type(x) is int and type(y) is int else x != y:
+        return True
+    return _apart(a[1:], b[1:], gap)
 
 
 def _is_impossible(value: Value, form: Format) -> bool:

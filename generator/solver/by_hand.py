@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import lru_cache
+from itertools import filterfalse
 
 from ..formula.evaluate import Values, run
 from ..formula.functions.arithmetic import LOOKED_UP, looking_up
@@ -14,6 +15,7 @@ from ..formula.numbers import (
     approximate,
     is_exact,
     is_number,
+    is_whole,
     rounded,
     settled,
     terminates,
@@ -43,7 +45,8 @@ def _by_hand(scope: Scope, path: Path) -> Scope | None:
     on_the_page = [name for name in path.shown if name != calculation.answer]
 
     def is_rounded(name: str) -> bool:
-        return any(is_number(x) and scope.written(name, x).rounded for x in cells(truth[name]))
+        parts = filterfalse(is_whole, cells(truth[name]))
+        return any(is_number(x) and scope.written(name, x).rounded for x in parts)
 
     if all(map(is_exact, cells(answer))) and not any(map(is_rounded, on_the_page)):
         return scope

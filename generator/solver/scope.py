@@ -63,7 +63,7 @@ class Scope:
     def written(self, name: str, number: Number, extra: int = 0) -> Written:
         """A number that belongs to the step or input `name`."""
         step = self.calculation.steps.get(name)
-        if step is None:
+        if step is None or (step.decimals is None and is_whole(number)):
             return as_given(number)
         fraction = step.style == "fraction" if step.style else self.fractions
         if step.decimals is not None and not extra:

@@ -1,13 +1,23 @@
 """The Jinja environment for our own layouts in `templates/`. No user's text is ever a template."""
 
+import os
 from base64 import b64encode
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context, select_autoescape
+from jinja2 import (
+    Environment,
+    FileSystemBytecodeCache,
+    FileSystemLoader,
+    StrictUndefined,
+    pass_context,
+    select_autoescape,
+)
 from jinja2.runtime import Context
 from markupsafe import Markup
+from platformdirs import user_cache_path
 
 from ..wording import data_folder, say
 from . import labels
@@ -26,6 +36,7 @@ def environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        bytecode_cache=_compiled_layouts(),
     )
     html = Html()
     jinja.filters |= {
@@ -34,6 +45,14 @@ def environment() -> Environment:
     }
     jinja.globals |= {"t": _translate, "labels": labels, "asset": asset, "math_font": math_font}
     return jinja
+
+
+def _compiled_layouts() -> FileSystemBytecodeCache | None:
+    """Compiling the layouts takes longer than drawing a worksheet, so the result is kept."""
+    folder = user_cache_path("examsmith") / "layouts"
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    return FileSystemBytecodeCache(str(folder)) if os.access(folder, os.W_OK) else None
 
 
 def render(layout: str, **values: Any) -> Iterator[bytes]:

@@ -28,6 +28,9 @@ from .registry import function
 # Called with a function's name, its argument and its irrational result; returns the result to use.
 LookUp = Callable[[str, Number, Number], Number]
 LOOKED_UP = {"log2": "log2", "plog2": "log2", "ln": "ln", "log10": "log10", "exp": "exp"}
+_LONG = (
+    gmpy2.mpz(2) ** 4000
+)  # Squaring doubles a fraction's length; past this it is not kept exact.
 _look_up: ContextVar[LookUp | None] = ContextVar("look_up", default=None)
 
 
@@ -82,9 +85,8 @@ def divide(a: Number, b: Number) -> Number:
 @function("**", each=True)
 def power(base: Number, exponent: Number) -> Number:
     if exponent == 2:
-        if is_exact(base) and base.numerator.bit_length() + base.denominator.bit_length() > 8000:
-            base = mpfr(base)
-        return base * base
+        is_long = type(base) is mpq and (base.denominator > _LONG or abs(base) > _LONG)
+        return mpfr(base) ** 2 if is_long else base * base
     if abs(exponent) > 10_000:
         raise UserError("errors.too_large", digits=MAX_DIGITS)
     if is_whole(exponent) and is_exact(base):

@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left
-from itertools import accumulate
+from itertools import accumulate, cycle, islice
 
 from gmpy2 import mpq
 
@@ -163,7 +163,7 @@ def count_below(limits: List, values: List) -> List:
 def sequence(start: Number, end: Number, step: Number = ONE) -> List:
     """From start to end, both included."""
     length = room_for(max(math.floor((end - start) / step) + 1, 0))
-    return tuple(start + i * step for i in range(length))
+    return tuple(islice(accumulate(cycle([step]), initial=start), length))
 
 
 @function()
