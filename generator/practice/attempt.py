@@ -1,4 +1,4 @@
-"""One question's session: hints, steps and the answer, which is saved before any feedback."""
+"""One try at a question: hints, steps and the answer, which is saved before any feedback."""
 
 from functools import cached_property
 from threading import RLock
