@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from random import SystemRandom
 
 from ..bank.schema import KINDS, LEVELS
 from ..bank.search import select
+from ..paper.versions import new_seed
 from ..practice.history import History
 from ..practice.progress import Progress, progress_of
 from ..practice.sitting import Sitting
@@ -36,7 +36,7 @@ def drill(
         list(dict.fromkeys(sources)),
         past,
         lang=language(lang),
-        seed=SystemRandom().getrandbits(64) if seed is None else seed,
+        seed=new_seed() if seed is None else seed,
         kinds=[one_of("kind", name, KINDS) for name in several(kind)],
         level=one_of("difficulty", difficulty, LEVELS) if difficulty else None,
         text_only=text_only,

@@ -14,6 +14,7 @@ from ..formula.numbers import exact
 from ..formula.syntax import names, operations, parse
 from ..wording import LANGUAGES, PLACEHOLDER
 from .calculation import Calculation
+from .files import Keys
 from .schema import LEVELS, Show, Text, pick
 from .schema import Source as Formula
 from .sources import BankFile, Fixed, Source, Story, Theme
@@ -24,7 +25,6 @@ MIN_PAIRS = 4
 
 _SINGLE_BRACES = re.compile(r"(?<!\{)\{ *([\w.]+) *\}(?!\})")
 
-Keys = tuple[str, ...]
 Found = Iterator[tuple[Keys, UserError]]
 
 

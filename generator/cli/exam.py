@@ -26,15 +26,7 @@ def _names(_: click.Context, __: click.Parameter, begun: str) -> list[str]:
 @click.argument("blueprint", shell_complete=_names)
 @options.versions
 @option("--roster", type=click.Path(path_type=Path), metavar="FILE", help="exam.roster_help")
-@options.title
-@options.formats("exam.format_help")
-@options.practice
-@options.page
-@options.seed
-@options.lang
-@options.bank
-@options.out
-@options.force
+@options.of_a_paper("exam.format_help")
 def command(
     blueprint: str,
     versions: int | None,

@@ -74,6 +74,17 @@ text_or_json = option(
 )
 
 
-def formats(help: str = "cli.format") -> Callable[[Function], Function]:
+def formats(help: str) -> Callable[[Function], Function]:
     names = named("html", "md", "json", "pdf", "docx", "moodle", "qti", "anki")
     return option("--format", multiple=True, help=help, **names)
+
+
+def of_a_paper(format_help: str) -> Callable[[Function], Function]:
+    """The options of every command that draws a paper and writes it."""
+
+    def add(command: Function) -> Function:
+        for one in (force, out, bank, lang, seed, page, practice, formats(format_help), title):
+            command = one(command)  # Innermost first, as decorators are: the help starts at title.
+        return command
+
+    return add

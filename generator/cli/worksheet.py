@@ -23,15 +23,7 @@ from .shell import Command
 @option("--mistakes", multiple=True, metavar="ID,ID", help="cli.mistakes")
 @options.data
 @options.columns
-@options.title
-@options.formats()
-@options.practice
-@options.page
-@options.seed
-@options.lang
-@options.bank
-@options.out
-@options.force
+@options.of_a_paper("cli.format")
 def command(
     what: tuple[str, ...],
     versions: int | None,

@@ -4,10 +4,9 @@ import re
 import unicodedata
 
 from ..errors import UserError
-from ..formula.typed_numbers import read_number
+from ..formula.typed_numbers import Comma, read_number
 from ..question.model import Option, Question
 from ..question.typed import judge
-from ..sheets import Comma
 from .model import Response
 
 _BLANK, _VOID = Response("blank"), Response("void")

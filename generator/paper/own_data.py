@@ -64,12 +64,12 @@ def _retold(story: Story, columns: Columns) -> Story:
         for name, header in columns.headers.items()
     }
     numbers = (cell for values in columns.values.values() for cell in cells(values))
-    counts_only = story.format.decimals or all(is_whole(x) for x in numbers if is_number(x))
+    format_suits = story.format.decimals or all(is_whole(x) for x in numbers if is_number(x))
     spec = structs.replace(
         story.spec,
         story={"en": say("data.story", "en"), "ko": say("data.story", "ko")},
         ask="", note="", show=None, require=(), words={}, labels=labels,
-        decimals=story.spec.decimals if counts_only else 2,
+        decimals=story.spec.decimals if format_suits else 2,
     )  # fmt: skip
     kinds = tuple(kind for kind in story.kinds if kind != "formula")  # It shows no data.
     return replace(story, spec=spec, kinds=kinds, sample=Sample(columns.values, columns.digest))

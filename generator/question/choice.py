@@ -12,21 +12,15 @@ from ..options.balance import Contest, Offer, choose
 from ..options.number_rules import number_scores
 from ..options.text_rules import LABELS, text_scores
 from ..options.wrong import Wrong, trios, wrong_answers
-from ..solver.by_hand import printed_values
-from ..solver.figure import solution_figure
-from ..solver.paths import paths_of
 from ..solver.scope import Scope
-from ..solver.working import working
 from ..wording import LANGUAGES
 from .model import Question
-from .request import Request, finish, option
-from .stem import asking, conventions, rounding, setting, task
+from .request import Request, option
+from .stem import rounding
 from .worked import (
     answer_of,
-    data_of,
-    first_paths,
+    finish_asking,
     identity,
-    names_of,
     story_fingerprint,
     wrong_option,
 )
@@ -40,26 +34,14 @@ def make(story: Story, request: Request) -> Question:
     offers = partial(_offers, story, request.level, request=request)
     scope, wrongs = choose(contest(story, request.level), request.chance, offers)
     request.used.add(identity(scope))
-    scope.lang = lang = request.lang
+    scope.lang = request.lang
     answer = answer_of(scope)
     key = option(answer.line, (), correct=True, text=answer.text, value=answer.value)
     options = [key, *[wrong_option(scope, wrong) for wrong in wrongs]]
     numeric = any(type(part) is int for part in wrongs[0].place)
-    notes = [
-        *conventions(story, scope),
-        rounding(scope.format, lang, typed=False) if numeric else (),
-    ]
-    return finish(
-        request,
-        story,
-        (*setting(story, scope), asking(task(story, scope), notes, lang, printed_values(scope))),
-        working(scope, paths_of(story.calculation).right),
-        options=request.chance.shuffled(options),
-        answer=answer,
-        names=names_of(first_paths(wrongs), lang),
-        data=data_of(scope),
-        figure=solution_figure(scope),
-    )
+    note = rounding(scope.format, request.lang, typed=False) if numeric else ()
+    shuffled = request.chance.shuffled(options)
+    return finish_asking(request, story, scope, answer, wrongs, note, options=shuffled)
 
 
 @lru_cache(maxsize=2048)

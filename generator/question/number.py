@@ -4,14 +4,10 @@ from ..bank.sources import Story
 from ..errors import UserError
 from ..formula.numbers import is_number
 from ..options.wrong import wrong_answers
-from ..solver.by_hand import printed_values
-from ..solver.figure import solution_figure
-from ..solver.paths import paths_of
-from ..solver.working import working
 from .model import Question
-from .request import Request, finish
-from .stem import asking, conventions, rounding, setting, task
-from .worked import answer_of, data_of, draw_new, first_paths, in_decimals, names_of, wrong_option
+from .request import Request
+from .stem import rounding
+from .worked import answer_of, draw_new, finish_asking, in_decimals, wrong_option
 
 _MOST_PAIRS = 12
 
@@ -23,16 +19,5 @@ def make(story: Story, request: Request) -> Question:
     singles = [wrong for wrong in wrongs if len(wrong.paths[0].mistakes) == 1]
     pairs = sorted(wrongs[len(singles) :], key=lambda wrong: -wrong.weight)[:_MOST_PAIRS]
     traps = [wrong_option(scope, wrong, brief=wrong in pairs) for wrong in singles + pairs]
-    lang = request.lang
-    notes = [*conventions(story, scope), rounding(scope.format, lang, typed=True)]
-    return finish(
-        request,
-        story,
-        (*setting(story, scope), asking(task(story, scope), notes, lang, printed_values(scope))),
-        working(scope, paths_of(story.calculation).right),
-        answer=answer_of(scope),
-        traps=traps,
-        names=names_of(first_paths(singles + pairs), lang),
-        data=data_of(scope),
-        figure=solution_figure(scope),
-    )
+    answer, note = answer_of(scope), rounding(scope.format, request.lang, typed=True)
+    return finish_asking(request, story, scope, answer, singles + pairs, note, traps=traps)

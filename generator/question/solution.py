@@ -136,11 +136,9 @@ def _matches(scope: Scope, got: str, value: Value, strictly: bool) -> bool:
         spellings = (value, *(pick(scope.words.get(value, value), lang) for lang in ("en", "ko")))
         return got.strip().lower() in map(str.lower, spellings)
     typed = read_number(got)
-    shift = 2 if typed.percent and not scope.format.unit else 0
-    number = typed.value / 10**shift
-    if typed.places is None:
+    number, places, _ = typed if scope.format.unit else typed.as_share()
+    if places is None:
         return bool(number == settled(value))
-    places = typed.places + shift
     # 17 is not how anyone would round 16.67 when two decimals are asked for.
     if strictly or not places:
         places = max(places, scope.format.decimals, 0 if is_whole(value) else 1)

@@ -9,16 +9,20 @@ from msgspec import structs
 
 from ..bank.schema import Format, Level
 from ..bank.sources import Story
-from ..document.tree import Blocks, Paragraph
+from ..document.tree import Blocks, Line, Paragraph
 from ..draw.data import RejectedError, draw
 from ..formula.numbers import exact, fixed, is_exact, is_number, to_json
 from ..options.balance import fingerprint
 from ..options.wrong import Wrong
+from ..solver.by_hand import printed_values
 from ..solver.feedback import diagnosis, feedback, mistake_name
-from ..solver.paths import Path
+from ..solver.figure import solution_figure
+from ..solver.paths import Path, paths_of
 from ..solver.scope import Scope
-from .model import Answer, Option
-from .request import Request, option
+from ..solver.working import working
+from .model import Answer, Option, Question
+from .request import Request, finish, option
+from .stem import asking, conventions, setting, task
 
 Result = TypeVar("Result")
 
@@ -107,5 +111,29 @@ def names_of(paths: Iterable[Path], lang: str) -> dict[str, str]:
     return {m: mistake_name(path.calculation, m, lang) for path in paths for m in path.mistakes}
 
 
-def first_paths(wrongs: Sequence[Wrong]) -> list[Path]:
-    return [wrong.paths[0] for wrong in wrongs]
+def finish_asking(
+    request: Request,
+    story: Story,
+    scope: Scope,
+    answer: Answer,
+    wrongs: Sequence[Wrong],
+    rounding: Line,
+    *,
+    options: Sequence[Option] = (),
+    traps: Sequence[Option] = (),
+) -> Question:
+    """A question that asks for the calculation's answer, with or without options."""
+    notes = [*conventions(story, scope), rounding]
+    ask = asking(task(story, scope), notes, request.lang, printed_values(scope))
+    return finish(
+        request,
+        story,
+        (*setting(story, scope), ask),
+        working(scope, paths_of(story.calculation).right),
+        options=options,
+        answer=answer,
+        traps=traps,
+        names=names_of([wrong.paths[0] for wrong in wrongs], request.lang),
+        data=data_of(scope),
+        figure=solution_figure(scope),
+    )

@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..errors import UserError
+from ..formula.typed_numbers import Comma
 from ..reading import read_text
-from .model import Comma, Row
+from .model import Row
 
 COMMAS: dict[str, Comma] = {",": "thousands", ";": "decimal", "\t": "either", "|": "either"}
 _DECLARED = re.compile(r'"?sep=([,;\t|])[^\r\n]*', re.IGNORECASE)

@@ -4,12 +4,11 @@ import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from ..errors import Problems, UserError
+from ..formula.typed_numbers import Comma
 
-# What the comma in 1,234 is. With "either" the file does not tell, and such a number is refused.
-Comma = Literal["decimal", "thousands", "either"]
 IsName = Callable[[str], object]
 
 MAX_CELLS = 5_000_000  # in the rectangle from the first cell to the last

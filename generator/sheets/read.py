@@ -5,9 +5,10 @@ from itertools import islice
 from pathlib import Path
 
 from ..errors import UserError
+from ..formula.typed_numbers import Comma
 from ..reading import starts_with
 from .delimited import COMMAS, Delimited
-from .model import MAX_CELLS, Comma, IsName, Row, Sheet
+from .model import MAX_CELLS, IsName, Row, Sheet
 
 MAX_BYTES = 20_000_000
 MAX_ROWS = 200_000
