@@ -47,22 +47,7 @@ def build_exam(
     exam = _rules(blueprint, lang, [sum(job.sizes[a:b]) for a, b in pairwise(ends)])
     heading = one_line(title) or one_line(pick(spec.title, lang)) or say("exam.untitled", lang)
     check_size(job.size, len(students) or versions, heading)
-
-    def make(index: int) -> Version:
-        version = Version(version_label(index), tuple(job.questions(index)))
-        if index and spec.shuffle:  # The first stays as planned: a report numbers questions by it.
-            version = shuffled(version, exam, Chance(stream, "order", index))
-        return named(version, index) if versions == len(students) else version
-
-    def named(version: Version, place: int) -> Version:
-        return replace(version, student=names[place], student_number=students[place].number or None)
-
-    names = printed_names(students)
-    drawn = build_versions(make, versions, job.size, progress)
-    if versions < len(students):
-        shared = (named(drawn[place % versions], place) for place in range(len(students)))
-        is_large = isinstance(drawn, VersionsOnDisk)
-        drawn = VersionsOnDisk(map(msgspec.json.encode, shared)) if is_large else list(shared)
+    drawn = exam_versions(job, versions, students, exam if spec.shuffle else None, progress)
     code = job.code("exam", versions, spec.shuffle, [tuple(one) for one in students])
     return Paper(
         seed=seed,
@@ -76,6 +61,33 @@ def build_exam(
         exam=exam,
         versions=drawn,
     )
+
+
+def exam_versions(
+    job: Job,
+    count: int,
+    students: Sequence[Student],
+    shuffled_in: Exam | None,
+    progress: Progress | None,
+) -> Sequence[Version]:
+    """`students` take them in turn. Questions move within the subjects of `shuffled_in`."""
+
+    def make(index: int) -> Version:
+        version = Version(version_label(index), tuple(job.questions(index)))
+        if index and shuffled_in:  # The first stays as planned: a report numbers questions by it.
+            version = shuffled(version, shuffled_in, Chance(job.seed, "order", index))
+        return named(version, index) if count == len(students) else version
+
+    def named(version: Version, place: int) -> Version:
+        return replace(version, student=names[place], student_number=students[place].number or None)
+
+    names = printed_names(students)
+    drawn = build_versions(make, count, job.size, progress)
+    if count >= len(students):
+        return drawn
+    shared = (named(drawn[place % count], place) for place in range(len(students)))
+    is_large = isinstance(drawn, VersionsOnDisk)
+    return VersionsOnDisk(map(msgspec.json.encode, shared)) if is_large else list(shared)
 
 
 def practice_seed(seed: int) -> int:
