@@ -4,7 +4,10 @@ import shutil
 import pytest
 from click.testing import CliRunner
 from examsmith.cli import main
+from examsmith.web.app import create_app
+from examsmith.workspace.database import Workspace
 from hypothesis import HealthCheck, settings
+from serving import ENTRANCES
 
 settings.register_profile(
     "seeded",
@@ -41,6 +44,17 @@ def cli(tmp_path, monkeypatch):
     return run
 
 
+@pytest.fixture
+def workspace(tmp_path):
+    return Workspace(tmp_path / "workspace")
+
+
+@pytest.fixture
+def client(workspace, tmp_path):
+    """The web app on that workspace, without a server."""
+    return create_app(history=tmp_path / "history.sqlite", workspace=workspace.folder).test_client()
+
+
 @pytest.fixture(scope="session")
 def program():
     """Finds a program on PATH. A test that needs a missing one is skipped, but never in CI."""
@@ -73,6 +87,8 @@ def page(browser):
     local = ("file:", "data:", "blob:", "http://127.0.0.1:")
     context.on("request", lambda r: r.url.startswith(local) or faults.append(r.url))
     opened.on("pageerror", faults.append)
+    for entrance in ENTRANCES:
+        context.request.get(entrance)
     yield opened
     context.close()
     assert not faults

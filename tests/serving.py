@@ -10,11 +10,17 @@ import sys
 from contextlib import contextmanager
 from zipfile import ZipFile
 
+ENTRANCES = []  # What the running servers printed. The `page` fixture visits each, to be let in.
+
 
 @contextmanager
-def serving(folder, *arguments):
-    """Gives its address. Ctrl-C has to end it quietly, with no temporary file left."""
-    (temporary := folder / "tmp").mkdir()
+def serving(folder, *arguments, page=None):
+    """Gives its address. Ctrl-C has to end it quietly, with no temporary file left.
+
+    Its workspace is `folder / "examsmith"`, so a second call is a restart. A `page` that is
+    already open is let in.
+    """
+    (temporary := folder / "tmp").mkdir(exist_ok=True)
     command = [sys.executable, "-m", "examsmith", "serve", "--port", "0", "--no-browser"]
     with subprocess.Popen(
         [*command, *map(str, arguments)],
@@ -23,9 +29,15 @@ def serving(folder, *arguments):
         encoding="utf-8",
         env=os.environ | {"XDG_DATA_HOME": str(folder), "TMPDIR": str(temporary)},
     ) as server:
+        printed = re.search(r"(http://127\.0\.0\.1:\d+)\S*", server.stdout.readline())
+        assert printed, server.stderr.read()
+        ENTRANCES.append(printed[0])
         try:
-            yield re.search(r"http://127\.0\.0\.1:\d+", server.stdout.readline())[0]
+            if page:
+                page.context.request.get(printed[0])
+            yield printed[1]
         finally:
+            ENTRANCES.remove(printed[0])
             server.send_signal(signal.SIGINT)
             _, errors = server.communicate(timeout=30)
     assert (server.returncode, errors) == (0, "")

@@ -16,13 +16,16 @@ from .streams import OutputLost
 @click.command("serve", cls=Command)
 @option("--port", type=click.IntRange(0, 65535), metavar="N", help="web.port_help")
 @option("--no-browser", is_flag=True, help="web.no_browser_help")
+@option("--workspace", type=click.Path(path_type=Path), metavar="DIR", help="web.workspace_help")
 @options.lang
 @options.bank
-def command(port: int | None, no_browser: bool, lang: str, bank: tuple[Path, ...]) -> None:
+def command(
+    port: int | None, no_browser: bool, workspace: Path | None, lang: str, bank: tuple[Path, ...]
+) -> None:
     from ..web.app import create_app
     from ..web.server import Server
 
-    server = Server(create_app(bank, lang), port)
+    server = Server(create_app(bank, lang, workspace=workspace), port)
     with suppress(KeyboardInterrupt):
         with suppress(OutputLost):
             click.echo(word("web.serving", address=server.address))

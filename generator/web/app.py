@@ -7,11 +7,13 @@ from flask import Flask
 from ..api.arguments import FilePath, Folders, language, open_bank
 from ..api.listing import BankReloader
 from ..api.studying import History
-from . import browse, downloads, drill, exams, frame, guards, lessons, marking, worksheets
+from ..api.workspace import Workspace
+from . import browse, downloads, drill, exams, frame, guards, lessons, marking, papers, worksheets
 from .site import Site
 
 BLUEPRINTS = [
     frame.blueprint,
+    papers.blueprint,
     worksheets.blueprint,
     exams.blueprint,
     marking.blueprint,
@@ -22,11 +24,17 @@ BLUEPRINTS = [
 ]
 
 
-def create_app(bank: Folders = (), lang: str = "en", history: FilePath | None = None) -> Flask:
+def create_app(
+    bank: Folders = (),
+    lang: str = "en",
+    history: FilePath | None = None,
+    workspace: FilePath | None = None,
+) -> Flask:
     """`lang` holds until a browser chooses another. `history` is the drill's file."""
     app = Flask(__name__, static_folder=None, template_folder=None)
     past = History(None if history is None else Path(history))
-    app.extensions["examsmith"] = Site(BankReloader(open_bank(bank)), language(lang), past)
+    kept = Workspace(None if workspace is None else Path(workspace))
+    app.extensions["examsmith"] = Site(BankReloader(open_bank(bank)), language(lang), past, kept)
     guards.install(app)
     for blueprint in BLUEPRINTS:
         app.register_blueprint(blueprint)

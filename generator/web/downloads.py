@@ -1,7 +1,9 @@
 """Finished files, as one zip with a folder for students and one for the teacher."""
 
 from collections.abc import Iterable
+from contextlib import ExitStack
 from datetime import datetime
+from tempfile import TemporaryFile
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from flask import Blueprint, redirect, send_file, url_for
@@ -17,6 +19,30 @@ from .token_store import Scratch
 blueprint = Blueprint("downloads", __name__, url_prefix="/files")
 
 MAX_BYTES = 500_000_000  # before packing
+
+
+def send_zip(name: str, files: Iterable[File]) -> Response:
+    """Call it within `job()`, for a form that has `data-download`."""
+    return send(File("", f"{name}.zip", ()), members=files)
+
+
+def send(file: File, members: Iterable[File] | None = None) -> Response:
+    """It is made whole first, in a file without a name, so that a kill leaves nothing behind."""
+    with ExitStack() as stack:
+        made = stack.enter_context(TemporaryFile())
+        made.writelines(file.chunks)
+        if members is not None:
+            room = MAX_BYTES
+            with ZipFile(made, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+                for one in members:
+                    with archive.open(one.path, "w") as member:
+                        for chunk in one.chunks:
+                            if (room := room - member.write(chunk)) < 0:
+                                raise UserError("web.large_zip", megabytes=MAX_BYTES // 10**6)
+        made.seek(0)
+        response = send_file(made, as_attachment=True, download_name=file.path.rpartition("/")[2])
+        stack.pop_all()  # The response closes it.
+    return response
 
 
 class Download(Scratch):

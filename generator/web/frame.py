@@ -1,14 +1,16 @@
 """What surrounds every page: the front page, styles, the language switch and errors."""
 
 import re
+from urllib.parse import unquote, urlsplit
 
 from flask import Blueprint, abort, redirect, request, send_file
 from werkzeug import Response
 from werkzeug.exceptions import HTTPException
 
 from ..api.arguments import language
+from ..api.workspace import MissingError
 from ..errors import UserError
-from .site import LANG_COOKIE, assets, page
+from .site import LANG_COOKIE, assets, notices, page, site
 
 blueprint = Blueprint("frame", __name__)
 
@@ -39,10 +41,23 @@ def switch_language() -> Response:
     return response
 
 
+@blueprint.after_app_request
+def keep_notices(response: Response) -> Response:
+    """For the page that a redirect leads to, or that a download was asked from."""
+    is_download = "Content-Disposition" in response.headers
+    if notices() and (address := request.referrer if is_download else response.location):
+        site().untold[unquote(urlsplit(address).path)] = notices()
+        response.headers["Examsmith-Notices"] = str(len(notices()))
+    return response
+
+
 @blueprint.app_errorhandler(UserError)
 def user_error(error: UserError) -> Response:
     """For one that no form has caught."""
-    return page("web/problem.html", error)
+    response = page("web/problem.html", error)
+    if isinstance(error, MissingError):
+        response.status_code = 404
+    return response
 
 
 @blueprint.app_errorhandler(HTTPException)

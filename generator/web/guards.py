@@ -13,7 +13,7 @@ _POLICY = (
     "style-src 'self'",
     "style-src-attr 'unsafe-inline'",  # MathML's alignment, and the lengths of a report's bars.
     "font-src 'self'",
-    "img-src data:",
+    "img-src 'self' data:",
     "connect-src 'self'",
     "form-action 'self'",
     "base-uri 'none'",

@@ -11,6 +11,7 @@ from flask import Response, current_app, g, request, url_for
 from ..api import listing
 from ..api.listing import KINDS, LEVELS, Bank, BankReloader, LoadedBank
 from ..api.studying import History
+from ..api.workspace import Workspace
 from ..api.writing import FORMATS, LAYOUTS, ROOMS
 from ..errors import UserError
 from ..notices import Notice
@@ -30,6 +31,9 @@ class Site:
     reloader: BankReloader
     lang: str
     history: History
+    workspace: Workspace
+    # What a request had to tell but answered with no page, by the path of the page to show it.
+    untold: dict[str, list[Notice]] = field(default_factory=dict)
     stores: dict[object, TokenStore[Any]] = field(default_factory=dict)
     turns: BoundedSemaphore = field(default_factory=lambda: BoundedSemaphore(2))  # for jobs
     closing: Event = field(default_factory=Event)
@@ -58,13 +62,22 @@ def bank() -> Bank:
     return _loaded().bank
 
 
+def workspace() -> Workspace:
+    return site().workspace
+
+
+def revision() -> int:
+    """The one that the form's page showed, from `fields.revision`."""
+    return request.form.get("revision", 0, type=int)
+
+
 def lang() -> str:
     chosen = request.cookies.get(LANG_COOKIE, "")
     return chosen if chosen in LANGUAGES else site().lang
 
 
 def notices() -> list[Notice]:
-    """What this request's page is to tell the user, above its content."""
+    """What this request's page is to tell the user, above its content. It outlasts a redirect."""
     found: list[Notice] = g.setdefault("notices", [])
     return found
 
@@ -79,6 +92,7 @@ def page(layout: str, error: UserError | None = None, /, **values: Any) -> Respo
     Besides `values`, the layout is given `lang`, `request`, `url_for` and `asset_url`.
     """
     fault = _loaded().fault
+    told = [*site().untold.pop(request.path, ()), *notices()]
     shared = {
         "lang": lang(),
         "request": request,
@@ -92,7 +106,7 @@ def page(layout: str, error: UserError | None = None, /, **values: Any) -> Respo
         "url_for": url_for,
         "asset_url": asset_url,
         "error": error and error.message(lang()),
-        "notices": [(one.message(lang()), one.is_warning) for one in notices()],
+        "notices": dict.fromkeys((one.message(lang()), one.is_warning) for one in told),
         "bank_fault": fault and fault.message(lang()),
     }
     html = environment().get_template(layout).render(shared | values)

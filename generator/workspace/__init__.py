@@ -1,0 +1,1 @@
+"""What the web app keeps for a teacher. docs/formats.md describes the folder."""

@@ -1,0 +1,253 @@
+"""The folder and its database: transactions, revisions, and the files that rows name."""
+
+import re
+import secrets
+import sqlite3
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from hashlib import file_digest, sha256
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+import msgspec
+
+from ..errors import UserError
+from ..private import data_folder, make_private_folder, open_private, sync, sync_folder
+from .schema import APPLICATION_ID, SCHEMA, VERSION
+
+T = TypeVar("T")
+Revised = Literal["classes", "drafts", "papers"]
+
+DATABASE, FILES = "workspace.sqlite", "papers"
+FILE_NAME = re.compile(r"[0-9a-f]{16}-[a-z]+\.[a-z0-9]+")
+
+_WAIT_SECONDS = 30  # for another writer
+# The journal is SQLite's default, which is deleted at each commit and so keeps no old rows.
+_SETTINGS = ("foreign_keys = ON", "secure_delete = ON", "synchronous = EXTRA")
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+
+
+class WorkspaceError(UserError):
+    """The workspace cannot be read or written. What it held before is unchanged."""
+
+
+class DamagedError(WorkspaceError):
+    """Only a backup helps."""
+
+
+class MissingError(UserError):
+    """There is no such class, draft or paper, or it has been deleted."""
+
+    def __init__(self) -> None:
+        super().__init__("workspace.missing")
+
+
+class ConflictError(UserError):
+    """It has been changed since the page showed it."""
+
+    def __init__(self) -> None:
+        super().__init__("workspace.conflict")
+
+
+class Workspace:
+    """Any thread or process may use it. The folder is made on first use.
+
+    Transactions nest: several calls within one `writing()` are kept together or not at all.
+    """
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = (folder or data_folder()).absolute()
+        self.database, self.files = self.folder / DATABASE, self.folder / FILES
+        self._thread = threading.local()
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        """All that is read within it is of one moment."""
+        with self._transaction("DEFERRED") as db:
+            yield db
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """When it ends, all is on disk. If it raises, nothing has changed."""
+        with self._transaction("IMMEDIATE") as db:
+            yield db
+
+    @contextmanager
+    def changing(
+        self, table: Revised, id: int, revision: int | None
+    ) -> Iterator[sqlite3.Connection]:
+        """`writing()`, if the row still has the `revision` that the user saw. It gets the next.
+
+        None is for a change that can overwrite nothing, such as one that only adds.
+        """
+        with self.writing() as db:
+            query = f"SELECT revision FROM {table} WHERE id = ? AND deleted IS NULL"
+            found = self.row(tuple[int], query, id)[0]
+            if revision not in (None, found):
+                raise ConflictError
+            db.execute(f"UPDATE {table} SET revision = revision + 1 WHERE id = ?", [id])
+            yield db
+
+    def rows(self, shape: type[T], query: str, *values: object) -> list[T]:
+        """Each as a tuple or an `array_like` Struct, with its types checked."""
+        with self.reading() as db:
+            found = db.execute(query, values).fetchall()
+            return [msgspec.convert(row, shape, strict=False) for row in found]
+
+    def row(self, shape: type[T], query: str, *values: object) -> T:
+        if not (found := self.rows(shape, query, *values)):
+            raise MissingError
+        return found[0]
+
+    def insert(self, table: str, values: dict[str, Any]) -> int:
+        """Gives the new row's id."""
+        query = f"INSERT INTO {table} ({', '.join(values)}) VALUES ({placeholders([*values])})"
+        with self.writing() as db:
+            return db.execute(query, [*values.values()]).lastrowid or 0
+
+    def decoded(self, content: bytes, shape: type[T]) -> T:
+        """A column of JSON."""
+        with self.errors():
+            return msgspec.json.decode(content, type=shape)
+
+    def add_file(self, paper: int, role: str, extension: str, chunks: Iterable[bytes]) -> str:
+        """Gives its name, for a column that REFERENCES files. It is on disk before its row is."""
+        name, digest = f"{secrets.token_hex(8)}-{role}.{extension}", sha256()
+        with self.writing():
+            make_private_folder(self.files)
+            self._thread.added.append(self.files / name)
+            with open_private(self.files / name) as file:
+                for chunk in chunks:
+                    digest.update(chunk)
+                    file.write(chunk)
+                sync(file)
+            sync_folder(self.files)
+            row = {"name": name, "paper": paper, "role": role, "sha256": digest.hexdigest()}
+            self.insert("files", row)
+        return name
+
+    def file(self, name: str) -> Path:
+        """Its path, once it is found to be as it was written."""
+        [expected] = self.row(tuple[str], "SELECT sha256 FROM files WHERE name = ?", name)
+        path = self.files / name
+        with self.errors():
+            if not (path.is_file() and checksum(path) == expected):
+                raise DamagedError("workspace.damaged_file", path=path)
+        return path
+
+    def sweep(self) -> None:
+        """Removes the files that no row names: a kill left them, or their rows were deleted.
+
+        Call it after the transaction that deleted the rows, never within it.
+        """
+        with self.writing() as db:  # No file is being added while this lock is held.
+            named = {name for (name,) in db.execute("SELECT name FROM files")}
+            for path in self._stored():
+                if path.name not in named:
+                    path.unlink()
+
+    @contextmanager
+    def errors(self) -> Iterator[None]:
+        """Words what the disk and the database raise."""
+        try:
+            yield
+        except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
+            raise  # Our own fault.
+        except OverflowError:  # An id in an address, too large for SQLite.
+            raise MissingError from None
+        except msgspec.DecodeError as error:
+            raise self.damaged(error) from None
+        except sqlite3.DatabaseError as error:
+            # Text that is not UTF-8 has no code. The low byte is the code without its detail.
+            if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF in _DAMAGE:
+                raise self.damaged(error) from None
+            raise WorkspaceError("workspace.unusable", path=self.folder, detail=error) from None
+        except OSError as error:
+            detail = error.strerror
+            raise WorkspaceError("workspace.unusable", path=self.folder, detail=detail) from None
+
+    def damaged(self, detail: object) -> DamagedError:
+        return DamagedError("workspace.damaged", path=self.database, detail=detail)
+
+    @contextmanager
+    def _transaction(self, mode: str) -> Iterator[sqlite3.Connection]:
+        if outer := getattr(self._thread, "db", None):
+            yield outer
+            return
+        with self.errors(), closing(self._connected()) as db:
+            db.execute(f"BEGIN {mode}")
+            self._thread.db, self._thread.added = db, []
+            try:
+                yield db
+            except BaseException:
+                for path in self._thread.added:
+                    with suppress(OSError):
+                        path.unlink()
+                raise  # Closing rolls back.
+            finally:
+                self._thread.db = None
+            db.execute("COMMIT")
+
+    def _connected(self) -> sqlite3.Connection:
+        if not self.database.exists():
+            self._require_no_files()
+            make_private_folder(self.folder)
+            self.database.touch(0o600)  # SQLite gives its journal the same mode.
+        db = connect(self.database)
+        try:
+            if not db.execute("PRAGMA page_count").fetchone()[0]:
+                self._create(db)
+            if (found := version_of(db)) is None:
+                raise self.damaged("application_id")
+            if found > VERSION:
+                raise WorkspaceError("workspace.newer", path=self.folder, version=found)
+        except BaseException:
+            db.close()
+            raise
+        return db
+
+    def _create(self, db: sqlite3.Connection) -> None:
+        db.execute("BEGIN IMMEDIATE")
+        if version_of(db) is None:  # Or else another process was first.
+            self._require_no_files()
+            for statement in SCHEMA.split(";\n"):
+                db.execute(statement)
+            db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+            db.execute(f"PRAGMA user_version = {VERSION}")
+        db.execute("COMMIT")
+
+    def _require_no_files(self) -> None:
+        """A new database would take a lost one's records for leftovers, and sweep them away."""
+        if self._stored():
+            raise DamagedError("workspace.lost_database", path=self.database)
+
+    def _stored(self) -> list[Path]:
+        return [path for path in self.files.glob("*") if FILE_NAME.fullmatch(path.name)]
+
+
+def connect(path: Path) -> sqlite3.Connection:
+    db = sqlite3.connect(path, _WAIT_SECONDS, isolation_level=None)
+    try:
+        for setting in _SETTINGS:
+            db.execute(f"PRAGMA {setting}")
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
+def version_of(db: sqlite3.Connection) -> int | None:
+    """None if it is not a workspace's database."""
+    if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+        return None
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return file_digest(file, "sha256").hexdigest()
+
+
+def placeholders(values: Sequence[object]) -> str:
+    return ", ".join("?" * len(values))

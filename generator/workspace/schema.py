@@ -1,0 +1,80 @@
+"""The workspace's tables.
+
+Every row belongs to a class, a draft or a paper, by ON DELETE CASCADE, so that deleting, backing
+up and restoring need no code of their own for a new table. A row about one student refers to
+their row of `responses`, or has the columns `paper`, `name` and `number`.
+
+Times are seconds since 1970. `deleted` is when a row was put among the deleted items.
+"""
+
+VERSION = 1
+APPLICATION_ID = int.from_bytes(b"ExSw")
+
+SCHEMA = """
+CREATE TABLE classes (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    title TEXT NOT NULL,
+    revision INTEGER NOT NULL DEFAULT 1,
+    deleted REAL
+);
+CREATE TABLE students (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    class INTEGER NOT NULL REFERENCES classes ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    number TEXT NOT NULL,
+    deleted REAL
+);
+CREATE INDEX students_of_class ON students (class);
+
+CREATE TABLE drafts (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    title TEXT NOT NULL,
+    changed REAL NOT NULL,
+    revision INTEGER NOT NULL DEFAULT 1,
+    deleted REAL,
+    content BLOB NOT NULL -- JSON
+);
+
+-- The columns from `title` to `named` repeat the record, so that a list need not open it.
+CREATE TABLE papers (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    class INTEGER REFERENCES classes ON DELETE CASCADE,
+    title TEXT NOT NULL,
+    code TEXT NOT NULL,
+    date TEXT NOT NULL,
+    lang TEXT NOT NULL,
+    is_exam INTEGER NOT NULL,
+    questions INTEGER NOT NULL,
+    versions INTEGER NOT NULL,
+    named INTEGER NOT NULL,
+    made REAL NOT NULL,
+    revision INTEGER NOT NULL DEFAULT 1, -- of its responses and corrections
+    deleted REAL,
+    marked INTEGER, -- how many students, when it was last marked
+    mean REAL, -- their mean score, as a percentage
+    printing BLOB NOT NULL, -- JSON: the formats and the page's settings, as last chosen
+    corrections BLOB, -- JSON
+    draft BLOB -- JSON: what it was made from, if it was made in the editor
+);
+CREATE INDEX papers_of_class ON papers (class);
+
+-- What is in the folder `papers`. A file there never changes.
+CREATE TABLE files (
+    name TEXT PRIMARY KEY,
+    paper INTEGER NOT NULL REFERENCES papers ON DELETE CASCADE,
+    role TEXT NOT NULL, -- such as "record"
+    sha256 TEXT NOT NULL
+);
+CREATE INDEX files_of_paper ON files (paper, role);
+
+CREATE TABLE responses (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    paper INTEGER NOT NULL REFERENCES papers ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    number TEXT NOT NULL,
+    version TEXT NOT NULL,
+    scan TEXT NOT NULL DEFAULT '', -- the scanned sheet that it came from, if any
+    answers BLOB NOT NULL -- JSON
+);
+CREATE INDEX responses_to_paper ON responses (paper);
+"""
