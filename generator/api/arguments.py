@@ -5,9 +5,12 @@ from os import PathLike
 from pathlib import Path
 from typing import TypeVar
 
-from ..bank.catalogue import Bank, built_in_bank
+from ..bank.catalogue import Bank
+from ..bank.default_folder import bank_with_default
 from ..errors import UserError, unknown
+from ..notices import warn
 from ..option_marks import MAX_OPTIONS, MIN_OPTIONS
+from ..private import questions_folder
 from ..wording import LANGUAGES
 
 FilePath = str | PathLike[str]
@@ -15,12 +18,15 @@ Folders = Bank | FilePath | Iterable[FilePath]
 Name = TypeVar("Name", bound=str)
 
 
-def open_bank(bank: Folders) -> Bank:
-    """The built-in bank, with a teacher's folders added."""
+def open_bank(bank: Folders, default: Path | None = None) -> Bank:
+    """The built-in bank and the default folder, with a teacher's other folders added."""
     if isinstance(bank, Bank):
         return bank
     folders = [Path(place) for place in ([bank] if isinstance(bank, str | PathLike) else bank)]
-    return Bank(folders) if folders else built_in_bank()
+    opened = bank_with_default(folders, default or questions_folder())
+    if names := sorted(opened.left_out):
+        warn("mine.left_out", names=", ".join(names), first=names[0])
+    return opened
 
 
 def one_of(sort: str, name: str, known: Collection[Name]) -> Name:

@@ -48,8 +48,9 @@ def check(
         raise UserError("errors.out_of_range", name="draws", low=1, high=MAX_DRAWS)
     lang, given = language(lang), open_bank(bank)
     paths = [Path(name) for name in what if _is_path(name, given)]
-    opened = Bank([*given.folders, *paths]) if paths else given
-    files = [n for n in opened.own if any(opened.paths[n].is_relative_to(p) for p in paths)]
+    opened = Bank([*given.given, *paths], given.default) if paths else given
+    given_files = (name for name in opened.own if name not in opened.on_request)
+    files = [n for n in given_files if any(opened.paths[n].is_relative_to(p) for p in paths)]
     folders = paths if what else opened.folders
     known = lesson_paths(opened) if folders else {}
     lessons = [name for name, path in known.items() if path.parents[1] in folders]
@@ -57,6 +58,7 @@ def check(
     if paths and not (files or lessons or exams):
         raise UserError("checking.no_files", path=paths[0])
     sources, faults = _readable(opened, files if what else list(opened.paths))
+    faults += () if what else opened.left_out.values()
     if names := [name for name in what if Path(name) not in paths]:
         named = select(opened, names)
         sound, more = _readable(opened, list(dict.fromkeys(source.file.id for source in named)))
@@ -89,7 +91,7 @@ def check(
 
 def _is_path(name: str, bank: Bank) -> bool:
     """A folder that happens to be named as a topic is written ./regression."""
-    known = name in bank.topics or name in bank.paths
+    known = name in bank.topics or name in bank.paths or name in bank.left_out
     return not known and (
         Path(name).exists() or name.lower().endswith((".toml", *SPREADSHEETS)) or "/" in name
     )

@@ -1,21 +1,25 @@
 """`import`."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from msgspec import Struct
 
-from ..bank.catalogue import MAX_FILES, Bank, id_of
+from ..bank.catalogue import MAX_FILES, Bank, id_of, question_files
+from ..bank.files import SPREADSHEETS
+from ..bank.search import is_built_in_name
+from ..bank.starters import RESERVED
 from ..errors import UserError
-from ..importing.convert import Converted, convert
-from ..importing.load import read_questions
+from ..importing.convert import convert
+from ..importing.load import MAX_BYTES, read_questions
 from ..importing.model import Original
 from ..importing.toml import printable
 from ..notices import tell, warn
 from ..paper.versions import Progress
+from ..reading import read_bytes
 from ..wording import say
 from ..writers.files import ExistsError, File, save
 from .arguments import FilePath, language
@@ -50,11 +54,15 @@ def import_questions(
     """Turn Moodle XML, GIFT, Aiken or Canvas QTI into question files in the folder `bank`.
 
     They are named after the file, or `name`. Nothing is written if one would replace another file.
+    A question spreadsheet is a question file already, so it is checked and copied.
     """
     path, folder, lang = Path(file), Path(bank), language(lang)
     stem = name or re.sub(r"(?i)\.(gift|aiken|moodle|qti|xml)$", "", path.stem)
     stem = re.sub(r"[^\w-]+", "_", id_of(Path(stem.replace("/", "_") + ".toml")))
     stem = stem.strip("_-")[:40] or "imported"
+    stem += "_questions" * bool(RESERVED.fullmatch(stem))
+    if path.suffix.lower() in SPREADSHEETS:
+        return _copied(path, folder / f"{stem}{path.suffix.lower()}")
     originals = read_questions(path)
     with TemporaryDirectory() as scratch:
         made = convert(originals, stem, Path(scratch), lang, progress)
@@ -67,7 +75,7 @@ def import_questions(
         lists = {"left_out": left_out, "changed": changed}
         if notes := "\n\n".join(_sections(lists, lang)):
             files.append(File("import-notes", f"{stem}-import.txt", [f"{notes}\n".encode()]))
-        _check_names(made, folder)
+        _check_names([f"{one}.toml" for one in made.files], folder)
         pictures = (File("", one, [Path(scratch, one).read_bytes()]) for one in made.pictures)
         written = _saved(files, pictures, folder)
     tell("importing.read", path=path, count=len(originals), made=len(made.ids))
@@ -77,9 +85,28 @@ def import_questions(
     if made.keys_are_alike:
         warn("importing.keys_alike")
     paths = [one for role, one in written if role == "question"]
+    _warn_of_hiding(paths)
     return Imported(
         paths, made.ids, made.name, left_out, changed, written[-1][1] if notes else None
     )
+
+
+def _copied(sheet: Path, target: Path) -> Imported:
+    sources = Bank([sheet]).sources(id_of(sheet))
+    if not sources:
+        raise UserError("importing.no_questions", path=sheet)
+    _check_names([target.name], target.parent)
+    file = File("question", target.name, [read_bytes(sheet, MAX_BYTES)])
+    _saved([file], iter(()), target.parent)
+    tell("importing.read", path=sheet, count=len(sources), made=len(sources))
+    _warn_of_hiding([target])
+    ids = [target.stem + one.id.removeprefix(id_of(sheet)) for one in sources]
+    return Imported([target], ids, target.stem, [], [], None)
+
+
+def _warn_of_hiding(paths: Sequence[Path]) -> None:
+    for name in filter(is_built_in_name, map(id_of, paths)):
+        warn("mine.hides", name=name)
 
 
 def _remarks(found: Sequence[tuple[Original, UserError]], lang: str) -> list[Remark]:
@@ -113,13 +140,14 @@ def _listed(remarks: Sequence[Remark], lang: str, most: int | None = None) -> st
     return "\n".join(lines)
 
 
-def _check_names(made: Converted, folder: Path) -> None:
+def _check_names(files: Collection[str], folder: Path) -> None:
     """Two files of one id, such as quiz.csv and quiz.toml, would stop the whole bank."""
-    bank = Bank([folder] if folder.is_dir() else [])
-    for name in filter(bank.own.__contains__, made.files):
-        if bank.paths[name] != folder / f"{name}.toml":
-            raise UserError("importing.exists", path=bank.paths[name])
-    if len({*bank.own, *made.files}) > MAX_FILES:
+    present = {id_of(path): path for path in question_files(folder)}
+    new = {id_of(folder / file): folder / file for file in files}
+    for name, path in new.items():
+        if present.get(name, path) != path:
+            raise ExistsError("importing.exists", path=present[name])
+    if len(present | new) > MAX_FILES:
         raise UserError("importing.many_files", path=folder, limit=MAX_FILES)
 
 
@@ -127,4 +155,4 @@ def _saved(files: Sequence[File], pictures: Iterator[File], folder: Path) -> lis
     try:
         return save(chain(files, pictures), folder)
     except ExistsError as error:  # Its own message offers --force, which `import` has not.
-        raise UserError("importing.exists", path=error.values["path"]) from None
+        raise ExistsError("importing.exists", path=error.values["path"]) from None

@@ -69,12 +69,14 @@ class Topic(NamedTuple):
 
     id: str
     title: str
-    is_usual: bool  # Asked when none is named: a core topic, or one with the teacher's questions.
+    is_usual: bool  # Asked when none is named: a core topic, or one of a `--bank` folder.
     files: dict[str, "File"]  # By id, or by `FILE.TOPIC` for a file that has several topics.
 
     def names(self, bank: Bank) -> list[str]:
         """What stands for all of it and no more, even if its id also means something else."""
-        return [*self.files] if self.id in (*bank.paths, OWN_TOPIC) else [self.id]
+        is_named_by_id = self.id in bank.topics and self.id not in bank.paths
+        is_subject = self.id not in bank.by_topic
+        return [self.id] if is_named_by_id or is_subject else [*self.files]
 
 
 class File(NamedTuple):
@@ -120,7 +122,7 @@ def list_topics(bank: Bank, lang: str) -> list[Topic]:
     for topic, names in bank.by_topic.items():
         files = _files(bank, names, lang, topic)
         is_core = topic in bank.topics and bank.topics[topic].core
-        is_usual = is_core or not bank.own.keys().isdisjoint(names)
+        is_usual = is_core or any(n in bank.own and n not in bank.on_request for n in names)
         if files:
             found.append(Topic(topic, topic_title(bank, topic, lang), is_usual, files))
     return found

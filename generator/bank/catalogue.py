@@ -2,11 +2,12 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
 from itertools import chain, islice
 from pathlib import Path
+from typing import NamedTuple
 from unicodedata import normalize
 
 import msgspec
@@ -41,16 +42,26 @@ class Topic(Spec, frozen=True):
     synonyms: tuple[str, ...] = ()
 
 
+class DefaultFolder(NamedTuple):
+    """The teacher's folder that every command finds."""
+
+    path: Path
+    files: Mapping[str, Path]  # By id.
+    faults: Mapping[str, UserError]  # Of the files that are left out.
+
+
 class Bank:
     """The built-in questions, and those in teachers' folders or single files.
 
     A teacher's file takes the place of a built-in one of the same name, so that no name which
     the built-in bank gains can shut it out. Built-in files go on seeing only one another.
+    In the same way, a file of `folders` takes the place of one in the `default` folder.
     """
 
-    def __init__(self, folders: Iterable[Path] = ()) -> None:
+    def __init__(self, folders: Iterable[Path] = (), default: DefaultFolder | None = None) -> None:
         self.root = data_folder("question_bank")
-        self.folders = tuple(folders)
+        self.given, self.default = tuple(folders), default
+        self.folders = (default.path, *self.given) if default else self.given
         self.topics = read_built_in(self.root / "topics.toml", dict[str, Topic])
         self.paths: dict[str, Path] = {}
         self._built_in_topics: dict[str, str] = {}  # Of each file.
@@ -61,8 +72,13 @@ class Bank:
                 if (name := file.removesuffix(".toml")) != file:
                     self.paths[name], self._built_in_topics[name] = folder / file, topic
         self.own: dict[str, Path] = {}  # From id to the folder that the file was found in.
-        for folder in self.folders:
+        for folder in self.given:
             self._add(folder)
+        # The default folder's files. They may be next week's exam, so no topic brings them along.
+        self.on_request: set[str] = set()
+        self.left_out: dict[str, UserError] = {}
+        if default:
+            self._add_default(default)
         self._parsed: dict[str, msgspec.Raw] = {}
         self._topics: dict[str, list[str]] = {}
         self._files: dict[str, BankFile] = {}
@@ -74,7 +90,7 @@ class Bank:
         if not given.exists():
             raise UserError("files.no_folder", path=given)
         folder = given if given.is_dir() else given.parent
-        for path in _question_files(given) if given.is_dir() else [given]:
+        for path in question_files(given) if given.is_dir() else [given]:
             name = id_of(path)
             if name in self.own and self.paths[name].samefile(path):
                 continue
@@ -84,17 +100,31 @@ class Bank:
                 raise UserError("files.too_many", path=given, limit=MAX_FILES)
             self.paths[name], self.own[name] = path, folder
 
-    def seen_by(self, name: str) -> "Bank":
+    def _add_default(self, default: DefaultFolder) -> None:
+        self.left_out = {k: fault for k, fault in default.faults.items() if k not in self.own}
+        for name, path in default.files.items():
+            if name not in self.own:
+                self.paths[name], self.own[name] = path, default.path
+                self.on_request.add(name)
+
+    def seen_by(self, file: BankFile) -> "Bank":
         """The bank in which the names that this file uses are looked up."""
-        is_built_in = name in self.paths and name not in self.own
-        return built_in_bank() if self.folders and is_built_in else self
+        return self._built_in if file.built_in else self
+
+    @property
+    def _built_in(self) -> "Bank":
+        return built_in_bank() if self.folders else self
+
+    def _home(self, name: str) -> "Bank":
+        """The bank that reads the file of that id."""
+        return self._built_in if name in self.paths and name not in self.own else self
 
     def file(self, name: str) -> BankFile:
-        if (home := self.seen_by(name)) is not self:
+        if (home := self._home(name)) is not self:
             return home.file(name)
         if name not in self._files:
             if name not in self.paths:
-                raise unknown("calculation", name, self.paths)
+                raise self.left_out.get(name) or unknown("calculation", name, self.paths)
             path, folder = self.paths[name], self.own.get(name)
             spec, rows = _read_own(path) if folder else (self._read_built_in(name), {})
             self._files[name] = BankFile(name, path, folder or self.root, spec, not folder, rows)
@@ -102,7 +132,7 @@ class Bank:
 
     def expect(self, topic: str) -> None:
         """Makes ready to read all the built-in files of a topic, more quickly than one by one."""
-        home = built_in_bank() if self.folders else self
+        home = self._built_in
         names = [name for name, its in home._built_in_topics.items() if its == topic]
         if any(name not in home._files for name in names):
             home._parsed |= parsed_together(topic, [home.paths[name] for name in names])
@@ -167,7 +197,7 @@ class Bank:
         return {topic: names for topic, names in files.items() if names}
 
     def calculation(self, name: str, depth: int = 0) -> Calculation:
-        if (home := self.seen_by(name)) is not self:
+        if (home := self._home(name)) is not self:
             return home.calculation(name)
         if name not in self._calculations:
             file = self.file(name)
@@ -190,7 +220,7 @@ class Bank:
 
     def sources(self, name: str) -> tuple[Source, ...]:
         """What one file offers. A teacher's file is checked here, the first time it is used."""
-        if (home := self.seen_by(name)) is not self:
+        if (home := self._home(name)) is not self:
             return home.sources(name)
         if name not in self._sources:
             file = self.file(name)
@@ -200,11 +230,21 @@ class Bank:
             self._sources[name] = found
         return self._sources[name]
 
+    def faults(self, names: Iterable[str]) -> dict[str, UserError]:
+        """What is wrong with each of those files that cannot be used."""
+        found = {}
+        for name in names:
+            try:
+                self.sources(name)
+            except UserError as error:
+                found[name] = error
+        return found
+
     def validate(self, name: str) -> None:
         """Check a built-in file as a teacher's is checked on every use."""
         from .validate import calculation_problems
 
-        home, file = self.seen_by(name), self.file(name)
+        home, file = self._home(name), self.file(name)
         if file.spec.calculates or file.spec.readings:
             _refuse(file, calculation_problems(home._read_calculation(file), file))
         home._check_sources(file, self.sources(name))
@@ -277,6 +317,9 @@ class Bank:
         is_row = name.startswith("row")
         if found := offered.get(self.id_now(question_id) if is_row else question_id):
             return found
+        if file in self.own and file in self._built_in_topics:  # A built-in exam may have asked it.
+            with suppress(UserError):
+                return self._built_in.source(question_id)
         raise unknown("question", question_id, offered)
 
     def id_now(self, id: str) -> str:
@@ -310,7 +353,7 @@ def id_of(path: Path) -> str:
     return re.sub(r"[\s.]+", "_", normalize("NFC", path.stem.lower().removesuffix(".toml")))
 
 
-def _question_files(folder: Path) -> Iterator[Path]:
+def question_files(folder: Path) -> Iterator[Path]:
     """Those at most one folder down. A link that leads out of the folder is not followed."""
     for path in sorted([*folder.glob("*"), *folder.glob("*/*")]):
         parts = path.relative_to(folder).parts

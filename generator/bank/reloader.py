@@ -1,12 +1,14 @@
 """The bank of a server that stays up while a teacher edits their files."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
 
 from ..errors import Problems, UserError
-from .catalogue import Bank, built_in_bank
+from .catalogue import Bank
+from .default_folder import bank_with_default, files_in
 
 
 class LoadedBank(NamedTuple):
@@ -15,8 +17,9 @@ class LoadedBank(NamedTuple):
 
 
 class BankReloader:
-    def __init__(self, bank: Bank) -> None:
-        self._folders = bank.folders
+    def __init__(self, bank: Bank, default: Path) -> None:
+        """`default` is the default bank folder, which need not exist yet."""
+        self.default, self._folders = default, bank.given
         self._loaded = LoadedBank(bank, None)
         self._stamps: list[tuple[Path, int, int]] | None = None
         self._lock = Lock()
@@ -24,32 +27,29 @@ class BankReloader:
     def current(self) -> LoadedBank:
         """Read again whenever one of the teacher's files has changed."""
         with self._lock:
-            if self._folders and (stamps := _stamps(self._folders)) != self._stamps:
-                self._loaded, self._stamps = _read(self._folders), stamps
+            if (stamps := _stamps([self.default, *self._folders])) != self._stamps:
+                self._loaded, self._stamps = _read(self._folders, self.default), stamps
             return self._loaded
 
 
-def _stamps(folders: tuple[Path, ...]) -> list[tuple[Path, int, int]]:
+def _stamps(folders: Sequence[Path]) -> list[tuple[Path, int, int]]:
     stamps = []
     for folder in folders:
-        for path in (folder, *folder.glob("*"), *folder.glob("*/*")):
+        for path in files_in(folder):
             with suppress(OSError):  # An editor's temporary file may be gone already.
                 status = path.stat()
                 stamps.append((path, status.st_mtime_ns, status.st_size))
     return stamps
 
 
-def _read(folders: tuple[Path, ...]) -> LoadedBank:
+def _read(folders: Sequence[Path], default: Path) -> LoadedBank:
+    faults = []
     try:
-        bank = Bank(folders)
+        bank = bank_with_default(folders, default)
     except UserError as error:
-        return LoadedBank(built_in_bank(), error)
-    faults = {}
-    for name in bank.own:
-        try:
-            bank.sources(name)
-        except UserError as error:
-            faults[name] = error
-    for name in faults:
+        bank, faults = bank_with_default((), default), [error]
+    broken = bank.faults(name for name in bank.own if name not in bank.on_request)
+    for name in broken:
         del bank.paths[name], bank.own[name]
-    return LoadedBank(bank, Problems(faults.values()) if faults else None)
+    faults += [*bank.left_out.values(), *broken.values()]
+    return LoadedBank(bank, Problems(faults) if faults else None)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import suppress
 from functools import cache
 from itertools import chain
 from math import inf
@@ -14,15 +15,16 @@ from ..wording import data_folder
 from .calculation import Calculation
 from .catalogue import OWN_TOPIC, Bank, built_in_bank, id_of, spellings
 from .files import SPREADSHEETS, read_built_in
-from .index import summary
+from .index import shortened, summary
 from .outline import Coverage, coverage_named, coverage_titled
 from .sources import PartSet, Source
 
 
 def select(bank: Bank, what: Sequence[str], kinds: Collection[str] = ()) -> list[Source]:
-    """The questions that those names stand for; with no name, the core topics and one's own.
+    """The questions that those names stand for; with no name, the core topics and `--bank`'s.
 
-    A topic brings its built-in sets of parts only where `kinds` asks for parts.
+    A topic brings its built-in sets of parts only where `kinds` asks for parts. The default
+    folder's questions come only by a name that stands for nothing else, or as `own`.
     """
 
     def usual(sources: list[Source]) -> list[Source]:
@@ -39,9 +41,33 @@ def select(bank: Bank, what: Sequence[str], kinds: Collection[str] = ()) -> list
         for topic in core:
             bank.expect(topic)
         names = [*(name for topic in core for name in bank.by_topic[topic]), *bank.own]
-        return usual(_sources(bank, names))
-    found = (usual(_named(bank, n)) if topic_named(bank, n) else _named(bank, n) for n in what)
+        return usual(_sources(bank, (name for name in names if name not in bank.on_request)))
+    found = (usual(_asked(bank, n)) if topic_named(bank, n) else _asked(bank, n) for n in what)
     return list(dict.fromkeys(source for some in found for source in some))
+
+
+def _asked(bank: Bank, name: str) -> list[Source]:
+    """What the name stands for, without the default folder's questions that only share it."""
+    file = name.partition(".")[0].lower()
+    if file in bank.left_out and file not in bank.paths:
+        raise bank.left_out[file]
+    found = _named(bank, name)
+    others = [one for one in found if one.file.built_in or one.file.id not in bank.on_request]
+    is_theirs = file in bank.on_request or topic_named(bank, name) == OWN_TOPIC
+    if is_theirs or len(others) == len(found):
+        return found
+    with suppress(UserError):  # A teacher's topic may have the name of an exam.
+        others = others or _named(built_in_bank(), name)
+    if others:
+        own = dict.fromkeys(one.file.id for one in found if one not in others)
+        notices.tell("mine.not_added", name=name, own=shortened(", ".join(own), 200))
+    return others or found
+
+
+def is_built_in_name(name: str) -> bool:
+    """Whether a teacher's file of that id would take the name of a file, a topic or an exam."""
+    bank = built_in_bank()
+    return name in bank.topics or name in bank.paths or bool(coverage_named(bank, name))
 
 
 def warn_of_joined_topics(bank: Bank, what: Iterable[str]) -> None:
@@ -49,7 +75,7 @@ def warn_of_joined_topics(bank: Bank, what: Iterable[str]) -> None:
     for name in what:
         if (topic := topic_named(bank, name) or "") not in bank.topics:
             continue
-        files = bank.by_topic[topic]
+        files = [one for one in bank.by_topic[topic] if one not in bank.on_request]
         own = [
             f"{one}.{name}" if bank.topics_of(one)[1:] else one for one in files if one in bank.own
         ]
@@ -68,11 +94,14 @@ def files_of(coverage: Coverage) -> list[str]:
 
 
 def calculation_named(bank: Bank, name: str) -> Calculation:
+    if name in bank.left_out and name not in bank.paths:
+        raise bank.left_out[name]
     found = files_named(bank, name, lambda file: bank.file(file).spec.calculates)
     if not found:
         _refuse_unopened(name)
         known = [file for file in bank.paths if summary(bank, file).calculates]
         raise _unknown_name("calculation", bank, name, known)
+    found = [file for file in found if file not in bank.on_request] or found
     if found[1:]:
         raise UserError("errors.ambiguous", name=name, found=", ".join(found))
     return bank.calculation(found[0])

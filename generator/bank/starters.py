@@ -7,20 +7,27 @@ from ..errors import UserError
 from ..wording import data_folder, say
 from .catalogue import Bank
 from .schema import pick
-from .search import select
+from .search import is_built_in_name, select
 from .sources import Fixed, Output, PartSet, Story, TermSet
 
 STARTERS = ("calculation", "fixed", "concept", "terms", "parts", "sheet")
 _LINES = 12
-_NAME = re.compile(r"(?i)(?!(con|prn|aux|nul|com\d|lpt\d)$)\w[\w-]{0,60}")  # Windows's own names
+RESERVED = re.compile(r"(?i)con|prn|aux|nul|(com|lpt)[\d¹²³]")  # Windows keeps these names.
+_NAME = re.compile(r"\w[\w-]{0,60}")
+
+
+def check_name(name: str) -> None:
+    """Refuses what cannot be a new file's name."""
+    if not _NAME.fullmatch(name) or RESERVED.fullmatch(name):
+        raise UserError("new.bad_name", name=name)
+    if is_built_in_name(name.lower()):
+        raise UserError("new.built_in_name", name=name)
 
 
 def starter(bank: Bank, name: str, kind: str, model: str | None, lang: str) -> tuple[str, bytes]:
     """A file's name and content: a starter of that kind, or else one like the question `model`."""
-    if not _NAME.fullmatch(name):
-        raise UserError("new.bad_name", name=name)
-    if name.lower() in bank.topics or name.lower() in bank.paths.keys() - bank.own.keys():
-        raise UserError("files.id_taken", path=f"{name}.toml", name=name)
+    if name.lower() not in bank.own:
+        check_name(name)
     if model:
         source = select(bank, [model])[0]
         if isinstance(source, PartSet | Output):  # No calculation holds it, so all is copied.

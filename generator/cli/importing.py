@@ -4,7 +4,9 @@ from pathlib import Path
 
 import click
 
+from ..api.authoring import default_folder
 from ..api.importing import import_questions
+from ..errors import UserError
 from . import options
 from .options import option
 from .output import print_files, print_json, progress
@@ -15,11 +17,17 @@ _MOST_LISTED = 12  # files
 
 @click.command("import", cls=Command)
 @click.argument("file", type=click.Path())
-@option("--bank", default=".", type=click.Path(), metavar="DIR", help="importing.bank_help")
+@option("--bank", type=click.Path(), metavar="DIR", help="importing.bank_help")
+@option("--mine", is_flag=True, help="mine.help")
 @option("--name", metavar="NAME", help="importing.name_help")
 @options.text_or_json
 @options.lang
-def command(file: str, bank: str, name: str | None, format: str, lang: str) -> None:
+def command(
+    file: str, bank: str | None, mine: bool, name: str | None, format: str, lang: str
+) -> None:
+    if mine and bank:
+        raise UserError("mine.one_place", option="--bank")
+    bank = str(default_folder()) if mine else bank or "."
     done = import_questions(
         file, bank, name=name, lang=lang, progress=progress("importing.working")
     )
@@ -41,4 +49,6 @@ def command(file: str, bank: str, name: str | None, format: str, lang: str) -> N
     print_files([*files, *([("import-notes", done.notes)] if done.notes else [])])
     folder = f'"{bank}"' if " " in bank else bank
     count = min(len(done.questions), 10)
-    click.echo(word("importing.next", folder=folder, name=done.name, n=count))
+    click.echo(
+        word("mine.next" if mine else "importing.next", folder=folder, name=done.name, n=count)
+    )

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 from itertools import chain, islice, zip_longest
 
-from ..bank.catalogue import Bank, built_in_bank
+from ..bank.catalogue import Bank
 from ..bank.files import read_built_in
 from ..bank.schema import LEVELS
 from ..bank.sources import PartSet, Source, Story
@@ -55,12 +55,12 @@ def _within_topic(bank: Bank, skills: dict[str, Source]) -> Iterator[str]:
 
     def after_parents(bank: Bank, name: str) -> Iterator[str]:
         for parent in bank.calculation(name).spec.parents:
-            yield from after_parents(bank.seen_by(name), parent)
+            yield from after_parents(bank.seen_by(bank.file(name)), parent)
         yield name
 
     ranked = sorted(skills, key=rank)
     worked = [skill for skill in ranked if type(skills[skill]) is Story]
-    homes = {skill: built_in_bank() if skills[skill].file.built_in else bank for skill in worked}
+    homes = {skill: bank.seen_by(skills[skill].file) for skill in worked}
     lineage = dict.fromkeys(name for skill in worked for name in after_parents(homes[skill], skill))
     calculations = filter(worked.__contains__, lineage)
     for other in (skill for skill in ranked if skill not in worked):

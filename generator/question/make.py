@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from dataclasses import replace
 from typing import Any
 
-from ..bank.catalogue import Bank, built_in_bank
+from ..bank.catalogue import Bank
 from ..bank.facts import Facts
 from ..bank.schema import TERM_KINDS, Kind, Level
 from ..bank.sources import Fixed, Output, Source, Story, TermSet, Theme
@@ -53,8 +53,8 @@ _OTHER_LEAD = 0.15
 
 def make_questions(source: Source, request: Request) -> list[Question]:
     """One question or, for the kind `parts`, a run of them."""
-    if request.bank.folders and source.file.built_in:
-        request = replace(request, bank=built_in_bank())
+    if (home := request.bank.seen_by(source.file)) is not request.bank:
+        request = replace(request, bank=home)
     if request.kind == "parts" and isinstance(source, Story):
         from . import parts
 
@@ -69,9 +69,7 @@ def question_count(bank: Bank, source: Source, kind: Kind, level: Level) -> int:
         from .part_plan import planned_parts
 
         with time_limit(SECONDS):
-            return len(
-                planned_parts(built_in_bank() if source.file.built_in else bank, source, level)
-            )
+            return len(planned_parts(bank.seen_by(source.file), source, level))
     return 1
 
 
@@ -120,7 +118,7 @@ def can_offer(bank: Bank, source: Source, kind: Kind, level: Level, options: int
     if isinstance(source, Story) and kind == "faulty-step":
         return options <= faulty_step.most_options(source.calculation)
     if isinstance(source, Story) and kind in ("claims", "select-all"):
-        return options <= claims.most_options(bank.seen_by(source.file.id), source.calculation)
+        return options <= claims.most_options(bank.seen_by(source.file), source.calculation)
     if isinstance(source, Theme) and kind == "select-all":
         return concept.has_statements(source, options)
     if kind == "true-false" or options == USUAL_OPTIONS:

@@ -8,6 +8,7 @@ from ..api.arguments import FilePath, Folders, language, open_bank
 from ..api.listing import BankReloader
 from ..api.studying import History
 from ..api.workspace import Workspace
+from ..private import questions_folder
 from . import browse, downloads, drill, exams, frame, guards, lessons, marking, papers, worksheets
 from .site import Site
 
@@ -34,7 +35,9 @@ def create_app(
     app = Flask(__name__, static_folder=None, template_folder=None)
     past = History(None if history is None else Path(history))
     kept = Workspace(None if workspace is None else Path(workspace))
-    app.extensions["examsmith"] = Site(BankReloader(open_bank(bank)), language(lang), past, kept)
+    questions = questions_folder(kept.folder)
+    reloader = BankReloader(open_bank(bank, questions), questions)
+    app.extensions["examsmith"] = Site(reloader, language(lang), past, kept)
     guards.install(app)
     for blueprint in BLUEPRINTS:
         app.register_blueprint(blueprint)

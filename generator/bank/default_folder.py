@@ -1,0 +1,64 @@
+"""Adds the default bank folder to a bank. Its broken files are left out, and stop no command."""
+
+from collections.abc import Collection, Iterator, Sequence
+from os import fsdecode
+from os.path import isfile
+from pathlib import Path
+
+import msgspec
+
+from .. import notices
+from ..cache import derived
+from ..errors import UserError
+from .catalogue import MAX_FILES, Bank, DefaultFolder, built_in_bank, id_of, question_files
+
+
+def bank_with_default(folders: Sequence[Path], default: Path) -> Bank:
+    """Trying every file takes time, so which ones are broken is cached until any changes."""
+    if not (contents := [*files_in(default)]):
+        return Bank(folders) if folders else built_in_bank()
+
+    def try_all() -> bytes:
+        paths = [*question_files(default)]
+        broken = [*_without_broken(folders, default, paths, {*map(id_of, paths)}).left_out]
+        return msgspec.msgpack.encode([[bytes(path) for path in paths], broken])
+
+    built_in = built_in_bank()
+    others = [file for folder in folders for file in files_in(folder)]
+    # A new release may change what is valid.
+    release = [Path(__file__), built_in.root / "editions.toml"]
+    found, broken = msgspec.msgpack.decode(
+        derived("default-folder", [*contents, *others, *release], try_all),
+        type=tuple[list[bytes], set[str]],
+    )
+    return _without_broken(folders, default, [Path(fsdecode(path)) for path in found], broken)
+
+
+def files_in(folder: Path) -> Iterator[Path]:
+    """Every file that a bank might read from a folder, or the one file that was given as one."""
+    for path in sorted([folder, *folder.glob("[!.]*"), *folder.glob("[!.]*/[!.]*")]):
+        if isfile(path):  # noqa: PTH113 (it is false, and no error, in a folder that cannot be read)
+            yield path
+
+
+def _without_broken(
+    folders: Sequence[Path], default: Path, paths: Sequence[Path], suspects: Collection[str]
+) -> Bank:
+    files: dict[str, Path] = {}
+    faults: dict[str, UserError] = {}
+    for path in paths:
+        if (name := id_of(path)) in files:
+            faults[name] = UserError("files.id_taken", path=path, name=name)
+        elif len(files) == MAX_FILES:
+            faults[name] = UserError("files.too_many", path=default, limit=MAX_FILES)
+            break
+        files[name] = path
+    while True:  # A file that needs a broken one fails in the next round.
+        sound = {name: path for name, path in files.items() if name not in faults}
+        bank = Bank(folders, DefaultFolder(default, sound, faults))
+        with notices.listening(lambda _: None):
+            found = bank.faults(filter(suspects.__contains__, bank.on_request))
+        if not found:
+            # Another, so that a file's notices are told when it is used.
+            return Bank(folders, bank.default) if suspects else bank
+        faults |= found
