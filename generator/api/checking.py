@@ -130,4 +130,4 @@ def _preview(bank: Bank, groups: Sequence[Batch], lang: str) -> Paper | None:
                 LEVELS if (has_levels and is_main) or kind in ("concept", "output") else LEVELS[1:2]
             ):
                 slots.append(Slot(source, kind, level, len(slots)))
-    return build_worksheet(Job(bank, slots[:_PREVIEWED], 1, lang)) if slots else None
+    return build_worksheet(Job(bank, slots[:_PREVIEWED], 1, lang, share="any")) if slots else None

@@ -52,5 +52,5 @@ def worksheet(
         opened, what, n, seed, kinds, level, forced, narrow, option_count(options) or USUAL_OPTIONS
     )
     title = title or exam_title(opened, what, lang)
-    job = Job(opened, slots, seed, lang, mistakes=forced)
+    job = Job(opened, slots, seed, lang, mistakes=forced, share="any")
     return build_worksheet(job, versions, title, header, progress, tables)

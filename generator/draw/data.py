@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 from itertools import chain, repeat
@@ -23,8 +23,11 @@ from ..solver.by_table import read_tables
 from ..solver.display import answer_parts
 from ..solver.inputs import work_out
 from ..solver.scope import Scope
+from .shares import SITE_ONE_IN, Share, share_of
 
 MAX_DRAWS = 2000
+_ENOUGH_TO_SHARE = 24  # different sets of numbers
+_PROBES = 200
 _ORDERING = re.compile(r"\b(sort|median|count_below)\(")
 _COUNT_ARGUMENT = {"integers": 2, "distinct": 2, "picks": 1, "sample": 1}
 _DIGITS = 15  # of an answer, before the point: a student has to be able to type it.
@@ -52,17 +55,24 @@ def draw(
     use: Callable[[Scope], Result],
     most: int = MAX_DRAWS,
     work: Work | None = None,
+    share: Share = "any",
 ) -> Result:
     """What `use` makes of the first acceptable numbers. It may reject them by raising UserError.
 
     Numbers that are that much `work` are sought first. Others are taken only if there are none,
-    as when a long paper has used them up.
+    as when a long paper has used them up. Numbers outside the `share` are never taken.
     """
+    if share == "exams" and too_few_to_share(story, level):
+        share = "any"
+    elif share == "exams":  # As many draws as usual fall within it.
+        most += most // (SITE_ONE_IN - 1)
     reasons: list[str] = []
     errors: dict[str, UserError] = {}
     for wanted in chain(repeat(work, most if work else 0), repeat(None, most)):
         try:
             inputs = _inputs(story, level, chance, dict(wanted.counts) if wanted else {})
+            if share != "any" and share != share_of(story.calculation, inputs):
+                continue
             if wanted is None or work_of(story, level, inputs) == wanted:
                 return use(_acceptable(story, inputs, form))
         except TooSlowError:
@@ -71,10 +81,33 @@ def draw(
             reason = f"{error.key} {error.values.get('condition', '')}"
             reasons.append(reason)
             errors[reason] = error.with_traceback(None)  # It would hold this frame in a cycle.
+    if not reasons:
+        raise UserError("errors.other_share", id=story.id)
     [(reason, times)] = Counter(reasons).most_common(1)
     raise UserError(
         "errors.no_draw", id=story.id, draws=len(reasons), times=times, why=errors[reason]
     )
+
+
+def identity(scope: Scope) -> Hashable:
+    """Two questions with this in common are the same question, whatever their stories."""
+    return scope.calculation.id, *[scope.values.get(name) for name in scope.calculation.inputs]
+
+
+@lru_cache(maxsize=2048)
+def too_few_to_share(story: Story, level: Level) -> frozenset[Hashable]:
+    """The identities of all its numbers, if exams need them all. The site then keeps off them.
+
+    This is for teachers' stories. A test shows that each built-in one has some to spare.
+    """
+    if story.file.built_in:
+        return frozenset()
+    chance, found = Chance("share"), set()
+    for _ in range(_PROBES):
+        found.add(draw(story, level, chance, story.format, identity))
+        if len(found) == _ENOUGH_TO_SHARE:
+            return frozenset()
+    return frozenset(found)
 
 
 def work_of(story: Story, level: Level, values: Values) -> Work:

@@ -24,7 +24,9 @@ def practice_paper(real: Paper, bank: Bank, versions: int) -> Paper:
         warn("exam.not_on_practice_page", count=left_out)
 
     seen = Seen(bank, distinct_versions(real))
-    job = Unlike(bank, [*slots.values()], practice_seed(real.seed), real.lang, seen=seen)
+    job = Unlike(
+        bank, [*slots.values()], practice_seed(real.seed), real.lang, share="any", seen=seen
+    )
     exam = rules_like(real.exam, dict(zip(slots, job.sizes, strict=True)))
     drawn = [Version(version_label(i), tuple(job.questions(i))) for i in range(versions)]
     return replace(real, code=job.code(real.code), practice=True, exam=exam, versions=drawn)

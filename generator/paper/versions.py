@@ -14,6 +14,7 @@ from msgspec.structs import replace
 
 from ..bank.catalogue import Bank
 from ..bank.sources import Story
+from ..draw.shares import Share
 from ..errors import UserError
 from ..formula.chance import Chance
 from ..option_marks import USUAL_OPTIONS
@@ -50,6 +51,7 @@ class Job:
     lang: str
     parallel: bool = False  # Whether all versions show the same concept statements.
     mistakes: Sequence[str] = ()
+    share: Share = "exams"  # Of the possible numbers. The study site has the rest.
 
     def questions(self, version: int) -> list[Question]:
         """One version's questions, in the order of the slots."""
@@ -67,6 +69,7 @@ class Job:
             Chance(self.seed, "all", *keys),
             used, mistakes_of(source, self.mistakes), slot.options,
             same_statements=self.parallel, first_version=version == 0, picked=slot.picked,
+            share=self.share,
         )  # fmt: skip
         questions = make_questions(source, request)
         if slot.points is None:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from ..bank.calculation import Calculation
 from ..bank.schema import Level
 from ..bank.sources import Story
-from ..draw.data import RejectedError, Work, draw, work_of
+from ..draw.data import RejectedError, Work, draw, identity, work_of
+from ..draw.shares import Share
 from ..formula.chance import Chance
 from ..formula.numbers import is_number
 from ..option_marks import USUAL_OPTIONS
@@ -27,7 +28,6 @@ from .worked import (
     answer_of,
     finish_asking,
     fit_draws,
-    identity,
     story_fingerprint,
     where_possible,
     wrong_option,
@@ -87,7 +87,8 @@ def keeps_the_rules(story: Story, level: Level, options: int = USUAL_OPTIONS) ->
 
 def _like_other_versions(story: Story, request: Request) -> Candidate:
     """One question sets the work for all versions. The first asks it, and so draws only once."""
-    asked, work = (story, request.level, request.options, tuple(request.mistakes)), None
+    asked = story, request.level, request.options, tuple(request.mistakes), request.share
+    work = None
     if request.common:
         seed = request.common.below(2**53)
         scope, wrongs, work = _common(*asked, seed)
@@ -101,6 +102,7 @@ def _chosen(
     level: Level,
     options: int,
     forced: Sequence[str],
+    share: Share,
     chance: Chance,
     used: Collection[Hashable] = (),
     work: Work | None = None,
@@ -117,17 +119,17 @@ def _chosen(
             sets = rules.sets(scope, wrong_answers(scope, reach), chance, count, forced)
             return _scored(scope, sets, balance.usual_keys)
 
-        return draw(story, level, chance, story.format, if_new, work=work)
+        return draw(story, level, chance, story.format, if_new, work=work, share=share)
 
     return choose(fitted, chance, offers)
 
 
 @lru_cache(maxsize=1024)
 def _common(
-    story: Story, level: Level, options: int, forced: tuple[str, ...], seed: int
+    story: Story, level: Level, options: int, forced: tuple[str, ...], share: Share, seed: int
 ) -> tuple[Scope, list[Wrong], Work]:
     """A question chosen like any other, since some numbers of rows give fairer options."""
-    scope, wrongs = _chosen(story, level, options, forced, Chance(seed))
+    scope, wrongs = _chosen(story, level, options, forced, share, Chance(seed))
     return scope, wrongs, work_of(story, level, scope.values)
 
 

@@ -60,7 +60,7 @@ def make(source: Output, request: Request) -> Question:
             drawn = _with_texts(story, scope)
             return _offers(source, drawn, level, request.options, readings, count, request)
 
-        return draw(story, level, request.chance, story.format, use)
+        return draw(story, level, request.chance, story.format, use, share=request.share)
 
     drawn, statements = choose(contest(source, level, request.options), request.stream, offers)
     request.used.update(facts_of(source, statements).marks)

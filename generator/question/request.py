@@ -13,6 +13,7 @@ from ..document.markdown import markdown
 from ..document.phrases import joined, phrase, stressed
 from ..document.text import plain
 from ..document.tree import Blocks, Figure, Line, Paragraph, Step
+from ..draw.shares import Share
 from ..formula.chance import Chance
 from ..option_marks import USUAL_OPTIONS
 from ..wording import say
@@ -36,6 +37,7 @@ class Request:
     # The statements or terms to show, where an exam's plan has settled them for all its versions.
     picked: Hashable = None
     earlier: Mapping[Mark, int] = field(default_factory=dict)  # Times asked on earlier papers.
+    share: Share = "any"  # Of a calculation's possible numbers.
 
     @property
     def stream(self) -> Chance:

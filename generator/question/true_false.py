@@ -12,7 +12,7 @@ from ..bank.sources import Story
 from ..document.phrases import phrase
 from ..document.text import plain
 from ..document.tree import Paragraph
-from ..draw.data import RejectedError, draw
+from ..draw.data import RejectedError, draw, identity
 from ..formula.numbers import Value, is_number
 from ..options.number_rules import look_of
 from ..options.wrong import Wrong, wrong_answers
@@ -24,7 +24,7 @@ from .claims import refutation
 from .model import OneOf, Question
 from .request import Request, finish, true_or_false
 from .stem import conventions, rounding, setting, task, with_notes
-from .worked import common_work, data_of, identity, names_of
+from .worked import common_work, data_of, names_of
 
 _DRAWS = 6  # at a time
 _MOST_ROUNDS = 6
@@ -92,7 +92,13 @@ def _most_alike(story: Story, request: Request) -> tuple[_Claim, _Claim]:
     for _ in range(_MOST_ROUNDS):
         for _ in range(_DRAWS):
             key, *others = draw(
-                story, request.level, request.chance, story.format, claims, work=work
+                story,
+                request.level,
+                request.chance,
+                story.format,
+                claims,
+                work=work,
+                share=request.share,
             )
             true.append(key)
             false += request.chance.shuffled(others)

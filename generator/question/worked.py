@@ -1,6 +1,6 @@
 """What the kinds of question that rest on a calculation have in common."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any, TypeVar
@@ -11,7 +11,8 @@ from msgspec import structs
 from ..bank.schema import Format, Level
 from ..bank.sources import Story
 from ..document.tree import Blocks, Line, Paragraph
-from ..draw.data import RejectedError, Work, draw, work_of
+from ..draw.data import RejectedError, Work, draw, identity, work_of
+from ..draw.shares import Share
 from ..formula.chance import Chance
 from ..formula.limits import time_limit
 from ..formula.numbers import ZERO, Number, exact, fixed, is_exact, is_number, rounded, to_json
@@ -38,25 +39,20 @@ def in_decimals(form: Format) -> Format:
     return structs.replace(form, style="decimal")
 
 
-def identity(scope: Scope) -> Hashable:
-    """Two questions with this in common are the same question, whatever their stories."""
-    return scope.calculation.id, *[scope.values.get(name) for name in scope.calculation.inputs]
-
-
 def common_work(story: Story, request: Request) -> Work | None:
     """How many rows all versions of this question have, and whether with ties."""
     if request.common is None:
         return None
-    return _sampled_work(story, request.level, request.common.below(2**53))
+    return _sampled_work(story, request.level, request.common.below(2**53), request.share)
 
 
 @lru_cache(maxsize=1024)
-def _sampled_work(story: Story, level: Level, seed: int) -> Work:
+def _sampled_work(story: Story, level: Level, seed: int, share: Share) -> Work:
     def work(scope: Scope) -> Work:
         wrong_answers(scope, Reach.LIKELY)  # It rejects numbers that no question could use.
         return work_of(story, level, scope.values)
 
-    return draw(story, level, Chance(seed), story.format, work)
+    return draw(story, level, Chance(seed), story.format, work, share=share)
 
 
 def draw_new(
@@ -70,8 +66,9 @@ def draw_new(
         scope.lang = request.lang
         return scope, use(scope)
 
+    work = common_work(story, request)
     scope, result = draw(
-        story, request.level, request.chance, form, if_new, work=common_work(story, request)
+        story, request.level, request.chance, form, if_new, work=work, share=request.share
     )
     request.used.add(identity(scope))
     return scope, result
