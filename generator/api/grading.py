@@ -5,6 +5,7 @@ from pathlib import Path, PurePath
 
 from .. import notices
 from ..errors import UserError
+from ..marking.corrections import Questions, UndoFirstError, described
 from ..marking.mark import NotMarkedError, mark
 from ..marking.model import Marks, called
 from ..marking.register import Register
@@ -12,15 +13,18 @@ from ..marking.responses_file import read_responses
 from ..paper.assignments import assignments
 from ..paper.model import Paper
 from ..paper.record import read_record
+from ..paper.validate_record import check_paper, check_version
 from ..paper.versions import Progress
-from ..writers.files import File, save
+from ..writers.files import File
 from ..writers.report.scores import marks_data
 from ..writers.report.words import summary
 from .arguments import FilePath, Folders, open_bank
+from .corrections import Asked, Changes, corrections_path, read_corrections, save_corrections, texts
 
 __all__ = [
     "Marks",
     "NotMarkedError",
+    "UndoFirstError",
     "grade",
     "marks_data",
     "marks_download",
@@ -37,12 +41,22 @@ def grade(
     record: Paper | FilePath,
     responses: FilePath,
     *,
+    drop: Asked = (),
+    accept: Asked = (),
+    key: Asked = (),
+    full_credit: Asked = (),
+    points: Asked = (),
+    undo: Asked = (),
     swapped: bool = False,
     confirm: bool = False,
     name: str | None = None,
     progress: Progress | None = None,
 ) -> Marks:
     """Mark a CSV or XLSX file of answers against an exam's or a worksheet's record.
+
+    The corrections are written as on the command line: `drop=[8]`, `accept="8=A,B"`,
+    `points={"Ann Lee:8": 1.5}`. If `record` is a path, they are saved beside it, and those saved
+    earlier apply too.
 
     `swapped` accepts students who sat a paper that was printed with another's name. `confirm`
     marks answers as they were entered, though they seem to be for another version or exam.
@@ -52,10 +66,15 @@ def grade(
         raise UserError("grade.record_first", path=record)
     paper = record if isinstance(record, Paper) else read_record(Path(record))
     path, register = Path(responses), Register(assignments(paper))
+    check_version(paper, paper.versions[0], check_paper(paper))
+    kept_in = None if isinstance(record, Paper) else corrections_path(paper, Path(record))
+    saved = read_corrections(paper, kept_in) if kept_in else ()
+    corrections = Changes(drop, accept, key, full_credit, points, undo).made_to(saved, paper)
     read = read_responses(paper, register, path, name or path.name)
     marks = mark(
         paper,
         read.submissions,
+        corrections,
         swapped=swapped,
         confirm=confirm,
         is_this_exam=read.is_this_exam,
@@ -65,10 +84,23 @@ def grade(
     names = [called(result.student) for result in marks.students]
     listed = ", ".join(names[:_NAMED]) + ", …" * (len(names) > _NAMED)
     notices.tell("grade.read", path=path, count=len(names), names=listed)
+    if kept_in and corrections != saved:
+        save_corrections(paper, (*marks.corrections, *marks.unused), kept_in)
+    _announce(marks, undo, kept_in)
     notes = [*read.notes, *marks.notes]
     for note in notes:
         notices.warn("grade.note", note=note)
     return marks._replace(source=PurePath(name or path.name).stem, notes=notes)
+
+
+def _announce(marks: Marks, undo: Asked, kept_in: Path | None) -> None:
+    for text in texts(undo):
+        notices.tell("correct.undone", text=text)
+    questions = Questions(marks.paper)
+    for one in marks.corrections:
+        notices.warn("correct.applied", correction=described(questions, one))
+    if kept_in and marks.corrections:
+        notices.tell("correct.kept_in", path=kept_in)
 
 
 def marks_files(
@@ -100,10 +132,16 @@ def write_marks(
     force: bool = False,
     progress: Progress | None = None,
 ) -> list[tuple[str, Path]]:
-    """Save those files. Returns what each is and its path; for "feedback", that of the folder."""
-    from ..writers.report.files import page_names
+    """Save those files. Returns what each is and its path; for "feedback", that of the folder.
 
-    saved = save(marks_files(marks, bank=bank, progress=progress), Path(folder), force)
+    The results of the same answers are replaced without `force`, as after a correction.
+    """
+    from ..writers.report.files import page_names
+    from ..writers.report.replacing import save_results
+
+    saved = save_results(
+        marks, marks_files(marks, bank=bank, progress=progress), Path(folder), force
+    )
     # A student who was renamed, removed or found absent still has the page of an earlier run.
     pages = saved[0][1].parent / "feedback"
     ours = {page.casefold() for page in page_names(marks.students) if page}

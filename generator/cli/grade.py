@@ -1,10 +1,19 @@
 """`examsmith grade`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
-from ..api.grading import NotMarkedError, grade, marks_data, marks_files, summary, write_marks
+from ..api.grading import (
+    NotMarkedError,
+    UndoFirstError,
+    grade,
+    marks_data,
+    marks_files,
+    summary,
+    write_marks,
+)
 from ..errors import Problems, UserError
 from . import options
 from .options import option
@@ -17,6 +26,12 @@ _FILE = click.Path(path_type=Path)
 @click.command("grade", cls=Command)
 @click.argument("record", type=_FILE)
 @click.argument("responses", type=_FILE)
+@option("--drop", multiple=True, metavar="N", help="correct.drop_help")
+@option("--accept", multiple=True, metavar="N=A,B", help="correct.accept_help")
+@option("--key", multiple=True, metavar="N=B", help="correct.key_help")
+@option("--full-credit", multiple=True, metavar="N", help="correct.full_credit_help")
+@option("--points", multiple=True, metavar="STUDENT:N=P", help="correct.points_help")
+@option("--undo", multiple=True, metavar="N", help="correct.undo_help")
 @option("--swapped", is_flag=True, help="grade.swapped_help")
 @option("--confirm", is_flag=True, help="grade.confirm_help")
 @option(
@@ -35,10 +50,15 @@ def command(
     bank: tuple[Path, ...],
     out: str | None,
     force: bool,
+    **changes: Any,
 ) -> None:
     report = progress("grade.marking")
     try:
-        marks = grade(record, responses, swapped=swapped, confirm=confirm, progress=report)
+        marks = grade(
+            record, responses, swapped=swapped, confirm=confirm, progress=report, **changes
+        )
+    except UndoFirstError as error:
+        raise Problems([error, UserError("correct.undo_hint", **error.values)]) from None
     except NotMarkedError as error:
         # The web app shows the same problems, so only here are the flags named.
         hints = {"swapped": error.has_swaps and not swapped, "confirm": error.has_doubts}

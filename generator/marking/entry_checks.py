@@ -61,7 +61,9 @@ class EntryChecks:
                 planned = version.order[position] if version.order else position
                 add = self._add_written if way is WrittenAnswer else self._add_number
                 for index, result in results.items():
-                    add(planned, Cell(index, result, position))
+                    ruling = result.rulings.get(position)
+                    if not ruling or ruling.question:  # Otherwise the cell does not matter.
+                        add(planned, Cell(index, result, position))
 
     def _add_written(self, planned: int, cell: Cell) -> None:
         given, verdict = cell.response

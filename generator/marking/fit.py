@@ -6,7 +6,7 @@ docs/marking.md gives the methods and their simulated error rates.
 
 from array import array
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from math import exp, log, sqrt
 from sys import byteorder
@@ -62,10 +62,11 @@ class Keys:
         self._as_integers: dict[tuple[int, Hashable], int] = {}
         self._others: dict[tuple[int, Hashable], list[int]] = defaultdict(list)
 
-    def add(self, version: Version) -> None:
+    def add(self, version: Version, corrected: Collection[int] = ()) -> None:
+        """The keys at the `corrected` positions are in doubt, and so are no evidence."""
         index = len(self._labels)
         for position, question in enumerate(version.questions):
-            for token in _key_tokens(question, self._has_values):
+            for token in () if position in corrected else _key_tokens(question, self._has_values):
                 if type(token) is int:
                     row = self._picks[position, token]
                     row += bytes(2 * index - len(row)) + _ONE

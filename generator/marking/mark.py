@@ -6,16 +6,21 @@ from collections.abc import Iterator, Sequence
 
 from ..errors import Problems, UserError
 from ..paper.assignments import assignments
-from ..paper.model import Paper, Version
+from ..paper.model import Paper
 from ..paper.roster import Student
-from ..paper.validate_record import check_paper
+from ..paper.validate_record import check_paper, check_version
 from ..paper.versions import Progress
-from ..question.given import Given
+from ..question.given import Given, meant
+from ..question.judge import Verdict
 from ..question.model import Question
+from .corrections import UNJUDGED, Corrections, Questions, check, shown
 from .entry_checks import EntryChecks
 from .fit import Keys, Luck, has_values
-from .model import Marks, Result, Submission, called, rules_of
+from .hand_points import HandPoints
+from .model import Marks, Response, Result, Submission, called, rules_of
 from .register import Attendance, NotTheirPaperError, Register
+from .rejected_keys import rejected_keys
+from .rulings import Rulings, as_corrected
 from .scheme import Scheme
 from .statistics import PointsTable, question_stats
 from .tally import Tally
@@ -34,6 +39,7 @@ class NotMarkedError(Problems):
 def mark(
     paper: Paper,
     submissions: Sequence[Submission],
+    corrections: Corrections = (),
     *,
     swapped: bool = False,
     confirm: bool = False,
@@ -49,9 +55,10 @@ def mark(
     """
     count = check_paper(paper)
     register = register or Register(assignments(paper))
-    marking = _Marking(paper, submissions, register, swapped)
+    check_version(paper, paper.versions[0], count)
+    marking = _Marking(paper, submissions, corrections, register, swapped)
     for done, place in enumerate(register.labels, 1):
-        marking.mark_version(place, version_to_judge(paper, place, count))
+        marking.mark_version(place)
         if progress:
             progress(done, len(register.labels))
     marking.check_entries(confirm)
@@ -64,13 +71,30 @@ def _is_beyond(question: Question, given: Given) -> bool:
     return bool(given.options) and given.options[-1] >= len(question.options)
 
 
+def _uncorrected(result: Result) -> Sequence[Response]:
+    """For the tests of fit, in which a corrected answer is no evidence, and so is a blank."""
+    if not result.rulings:
+        return result.responses
+    blank = Response(Given(), Verdict("blank"))
+    return [blank if i in result.rulings else one for i, one in enumerate(result.responses)]
+
+
 class _Marking:
     """One run. Students are known by their `index` among the submissions."""
 
     def __init__(
-        self, paper: Paper, submissions: Sequence[Submission], register: Register, swapped: bool
+        self,
+        paper: Paper,
+        submissions: Sequence[Submission],
+        corrections: Corrections,
+        register: Register,
+        swapped: bool,
     ) -> None:
         self._paper, self._submissions, self._register = paper, submissions, register
+        self._questions = Questions(paper)
+        check(self._questions, corrections)
+        self._corrections = tuple([one for one in corrections if one.action != "points"])
+        self._rulings = Rulings(self._questions, corrections)
         self._scheme, self._tally = Scheme(rules_of(paper)), Tally(len(paper.versions[0].questions))
         self._entries = EntryChecks(paper)
         self._keys = Keys(has_values(given for one in submissions for given in one.answers))
@@ -86,6 +110,10 @@ class _Marking:
         for index, submission in enumerate(submissions):
             self._enter(index, submission)
             self._problems += [(index, problem) for problem in submission.problems]
+        students = {index: one for some in self._sitters.values() for index, one in some.items()}
+        # A row that cannot be read may be the very student's, so its problem comes first.
+        by_hand = () if self._problems else corrections
+        self._by_hand = HandPoints(self._questions, by_hand, students, submissions)
 
     def _enter(self, index: int, submission: Submission) -> None:
         student, place = submission.student, None
@@ -111,9 +139,13 @@ class _Marking:
         origin = self._submissions[index].origin
         self._problems.append((index, origin.locate(problem) if origin else problem))
 
-    def mark_version(self, place: int, version: Version) -> None:
+    def mark_version(self, place: int) -> None:
+        version = version_to_judge(self._paper, place, len(self._questions.labels))
+        if self._rulings.changes_keys:
+            version = self._paper.versions[place]
+        rulings = self._rulings.of(version)
         if len(self._register.labels) > 1:
-            self._keys.add(version)
+            self._keys.add(version, rulings)
         results = {}
         for index, student in self._sitters[place].items():
             answers = self._submissions[index].answers
@@ -123,17 +155,20 @@ class _Marking:
             if any(map(_is_beyond, version.questions, answers)):
                 self._refuse(index, UserError("grade.no_such_option", label=version.label))
                 continue
-            result = self._scheme.result(student, version, place, answers)
+            by_hand = self._by_hand.credits.get(index, {})
+            result = self._scheme.result(student, version, place, answers, rulings, by_hand)
             results[index] = result._replace(version="") if index in self._unplaced else result
         present = {index: one for index, one in results.items() if not one.absent}
-        for index, result in present.items():
-            self._luck[index] = Luck.of_one(version, result.responses)
+        evidence = [_uncorrected(one) for one in present.values()]
+        for index, responses in zip(present, evidence, strict=True):
+            self._luck[index] = Luck.of_one(version, responses)
         if len(present) > 1:
-            self._class_luck.append(Luck.of(version, [one.responses for one in present.values()]))
+            self._class_luck.append(Luck.of(version, evidence))
         else:
             self._class_luck += [self._luck[index] for index in present]
         self._entries.add(version, present)
-        self._tally.add(version, present)
+        unjudged = [position for position, one in rulings.items() if one.action in UNJUDGED]
+        self._tally.add(as_corrected(version, rulings), present, unjudged)
         self._results |= results
 
     def check_entries(self, confirm: bool) -> None:
@@ -195,21 +230,51 @@ class _Marking:
     def marks(self) -> Marks:
         if self._problems:
             raise self._refusal()
+        self._rulings.check_mistakes()
         students = [self._results[index] for index in sorted(self._results)]
         present = [result for result in students if not result.absent]
         missing = self._attendance.missing()
-        table = PointsTable([one.points for one in present], len(self._paper.versions[0].questions))
+        questions, corrections, by_hand = self._questions, self._corrections, self._by_hand
+        dropped = {questions.place(one.question) for one in corrections if one.action == "drop"}
+        table = PointsTable([one.points for one in present], len(questions.labels), dropped)
+        notes = [*self._notes, *self._counterpart_notes(present), *by_hand.notes]
         scores = [result.score for result in present]
         return Marks(
             self._paper, "", students, missing,
-            items=question_stats(self._paper, self._tally, table),
+            items=question_stats(questions, self._tally, table),
             mistakes=self._tally.mistakes(students),
             mean=statistics.mean(scores) if scores else None,
             median=statistics.median(scores) if scores else None,
             deviation=float(statistics.stdev(scores)) if len(scores) > 1 else None,
             reliability=table.alpha(),
-            notes=[*self._notes, *self._who_notes(students, missing)],
+            notes=[*notes, *self._who_notes(students, missing)],
+            corrections=(*corrections, *by_hand.applied),
+            unused=tuple(by_hand.unused),
+            rejected_keys=list(rejected_keys(self._paper, questions, present, table, corrections)),
         )  # fmt: skip
+
+    def _counterpart_notes(self, present: list[Result]) -> Iterator[UserError]:
+        for correction, versions in self._rulings.without.items():
+            planned = self._questions.place(correction.question)
+            worth = meant(self._questions.planned[planned].points)
+            # A new key may take points away, too.
+            names = [
+                called(one.student)
+                for one in present
+                if one.version in versions
+                if correction.action == "key" or one.points[planned] < worth
+            ]
+            yield UserError(
+                "correct.no_counterpart",
+                label=correction.question,
+                answers=shown(
+                    self._questions.planned[planned], correction.answers, self._paper.lang
+                ),
+                versions=", ".join(
+                    one for one in self._register.labels.values() if one in versions
+                ),
+                names=", ".join(names) or UserError("correct.nobody"),
+            )
 
     def _refusal(self) -> NotMarkedError:
         problems = [problem for _, problem in sorted(self._problems, key=lambda pair: pair[0])]

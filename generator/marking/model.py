@@ -1,7 +1,8 @@
 """What a class handed in, and its marks, as plain data."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
+from types import MappingProxyType
 from typing import Literal, NamedTuple
 
 from ..errors import UserError
@@ -9,6 +10,10 @@ from ..paper.model import Exam, Paper, Subject
 from ..paper.roster import Student
 from ..question.given import Given
 from ..question.judge import Outcome, Verdict
+from .corrections import Corrections
+from .rulings import Ruling
+
+_BLANK = Given()
 
 
 class Origin(NamedTuple):
@@ -67,10 +72,11 @@ class Result(NamedTuple):
     out_of: Fraction
     passed: bool | None  # None if the paper sets no pass mark and no minimum.
     order: tuple[int, ...] = ()  # As `Version.order`.
+    rulings: Mapping[int, Ruling] = MappingProxyType({})  # By position: what was corrected.
 
     @property
     def absent(self) -> bool:
-        return all(verdict.outcome == "blank" for _, verdict in self.responses)
+        return all(given == _BLANK for given, _ in self.responses)
 
     @property
     def percent(self) -> Fraction:
@@ -111,6 +117,19 @@ class QuestionStats(NamedTuple):
     points: float
     answers: tuple[AnswerCount, ...]
     versions: tuple[VersionCounts, ...]  # Empty if there are many, or if it has no options.
+    dropped: bool = False  # If so, it has no points and no statistics.
+
+
+class RejectedKey(NamedTuple):
+    """A question on which the strongest students agree on another answer."""
+
+    label: str
+    answer: str  # As it is printed: "B 5.67".
+    version: str  # Which prints it so; "" for the first.
+    accept: str  # What names that answer in a correction; "" if nothing does.
+    students: int  # How many of the strongest gave it.
+    right: int  # How many of them gave the key.
+    offered: int  # How many of them could have given either.
 
 
 class CommonMistake(NamedTuple):
@@ -137,6 +156,9 @@ class Marks(NamedTuple):
     deviation: float | None
     reliability: float | None
     notes: Sequence[UserError] = ()  # Who was left out, and what was marked in spite of a doubt.
+    corrections: Corrections = ()  # Those that were applied.
+    unused: Corrections = ()  # Saved points that were not, such as another class's.
+    rejected_keys: Sequence[RejectedKey] = ()
 
     @property
     def present(self) -> list[Result]:

@@ -108,7 +108,8 @@ class Fresh:
 def review(result: Result, version: Version, fresh: Fresh) -> list[Missed]:
     questions, verdicts = version.questions, [one.verdict for one in result.responses]
     all_runs = list(runs(questions))
-    wrong = [run for run in all_runs if any(verdicts[i].outcome != "right" for i in run)]
+    lost = {i for i, one in enumerate(verdicts) if one.outcome not in ("right", "dropped")}
+    wrong = [run for run in all_runs if not lost.isdisjoint(run)]
     seen = {_identity(questions[run.start]) for run in all_runs}
 
     def is_new(run: Run) -> bool:
@@ -118,7 +119,7 @@ def review(result: Result, version: Version, fresh: Fresh) -> list[Missed]:
 
     missed = []
     for run in wrong:
-        positions = [i for i in run if verdicts[i].outcome != "right"]
+        positions = [i for i in run if i in lost]
         slip = next((i for i in positions if verdicts[i].mistakes), positions[0])
         offers = filter(is_new, fresh.like(questions[slip], verdicts[slip].mistakes))
         count = 2 if len(wrong) <= FEW_MISSED and len(run) == 1 else 1

@@ -1,6 +1,6 @@
 """One student's points and passes, in exact fractions: 60% is never 59.999…%."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from math import lcm
@@ -11,6 +11,7 @@ from ..question.given import Given, meant
 from ..question.judge import earned, judge_all
 from ..question.model import Question
 from .model import Response, Result, SubjectScore
+from .rulings import Ruling
 
 
 class Scheme:
@@ -22,15 +23,28 @@ class Scheme:
         self._seen: dict[object, tuple[Response, Fraction]] = {}
 
     def result(
-        self, student: Student, version: Version, place: int, answers: Sequence[Given]
+        self,
+        student: Student,
+        version: Version,
+        place: int,
+        answers: Sequence[Given],
+        rulings: Mapping[int, Ruling],
+        by_hand: Mapping[int, Fraction],
     ) -> Result:
+        """`rulings` are by position, and the credits given `by_hand` by planned question."""
         questions = version.questions
         judged = map(Response, answers, judge_all(questions, answers))
         responses, points = zip(*map(self._scored, questions, judged), strict=True)
+        worth = [question.points for question in questions]
+        if rulings or by_hand:
+            rulings = _own(rulings, version, answers, by_hand)
+            responses, points = self._corrected(questions, responses, points, rulings)
+            for position, ruling in rulings.items():
+                worth[position] *= ruling.action != "drop"
         subjects = []
         for title, span, least in self._subjects:
             score = _total(points[span.start : span.stop])
-            out_of = _out_of(tuple([questions[i].points for i in span]))
+            out_of = _out_of(tuple(worth[span.start : span.stop]))
             subjects.append(SubjectScore(title, score, out_of, _reaches(score, out_of, least)))
         score = _total([subject.score for subject in subjects])
         out_of = _total([subject.out_of for subject in subjects])
@@ -39,8 +53,25 @@ class Scheme:
             points = tuple(points[i] for i in sorted(range(len(order)), key=order.__getitem__))
         return Result(
             student, version.label, place, responses, points, tuple(subjects),
-            score, out_of, passed if self._has_pass else None, order,
+            score, out_of, passed if self._has_pass else None, order, rulings,
         )  # fmt: skip
+
+    def _corrected(
+        self,
+        questions: Sequence[Question],
+        responses: Sequence[Response],
+        points: Sequence[Fraction],
+        rulings: Mapping[int, Ruling],
+    ) -> tuple[tuple[Response, ...], tuple[Fraction, ...]]:
+        responses, points = list(responses), list(points)
+        for i, ruling in rulings.items():
+            question, (given, own) = questions[i], responses[i]
+            start = i - (question.part.place if question.part else 0)
+            verdict = ruling.verdict(own, given, [one.given for one in responses[start:i]])
+            is_decided = ruling.action in ("drop", "points")  # So no penalty is added.
+            responses[i] = Response(given, verdict)
+            points[i] = earned(question, verdict, Fraction(0) if is_decided else self._penalty)
+        return tuple(responses), tuple(points)
 
     def _scored(self, question: Question, response: Response) -> tuple[Response, Fraction]:
         """The response and its points. A large class repeats a few of them, which are shared."""
@@ -52,6 +83,22 @@ class Scheme:
         if not (found := self._seen.get(key)):
             found = self._seen[key] = response, earned(question, response.verdict, self._penalty)
         return found
+
+
+def _own(
+    rulings: Mapping[int, Ruling],
+    version: Version,
+    answers: Sequence[Given],
+    by_hand: Mapping[int, Fraction],
+) -> Mapping[int, Ruling]:
+    """One student's. Full credit is only for those who sat the paper."""
+    if answers.count(Given()) == len(answers):
+        return {position: one for position, one in rulings.items() if one.action == "drop"}
+    for planned, credit in by_hand.items():
+        position = version.position(planned)
+        ruling = rulings.get(position, Ruling("points"))._replace(action="points", credit=credit)
+        rulings = {**rulings, position: ruling}
+    return rulings
 
 
 def _total(points: Sequence[Fraction]) -> Fraction:

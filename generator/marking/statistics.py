@@ -1,41 +1,42 @@
 """Classical test statistics, by planned question."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from fractions import Fraction
 from math import copysign, lcm, sqrt
-from operator import mul
+from operator import mul, sub
 
-from ..paper.model import Paper
-from ..paper.numbering import question_labels
+from .corrections import Questions
 from .model import QuestionStats
 from .tally import Tally
 
 
-def question_stats(paper: Paper, tally: Tally, table: "PointsTable") -> list[QuestionStats]:
-    questions = paper.versions[0].as_planned()
-    labels = question_labels(questions, paper.lang)
+def question_stats(questions: Questions, tally: Tally, table: "PointsTable") -> list[QuestionStats]:
+    dropped = table.dropped
     return [
         QuestionStats(
             i + 1,
             question.id,
             question.title,
-            tally.credit(i) / table.students if table.students else None,
+            tally.credit(i) / table.students if table.students and i not in dropped else None,
             table.discrimination(i),
             tally.blanks(i),
-            labels[i],
-            question.points,
-            tally.by_mistake(i),
+            questions.labels[i],
+            0 if i in dropped else question.points,
+            () if i in dropped else tally.by_mistake(i),
             tally.by_version(i),
+            i in dropped,
         )
-        for i, question in enumerate(questions)
+        for i, question in enumerate(questions.planned)
     ]
 
 
 class PointsTable:
     """A row for each student. The sums are of whole numbers, so a variance of 0 is exactly 0."""
 
-    def __init__(self, rows: Sequence[Sequence[Fraction]], count: int) -> None:
-        self.students = len(rows)
+    def __init__(
+        self, rows: Sequence[Sequence[Fraction]], count: int, dropped: Collection[int] = ()
+    ) -> None:
+        self.students, self.dropped = len(rows), dropped
         ratios = [list(map(Fraction.as_integer_ratio, row)) for row in rows]
         unit = lcm(*{bottom for row in ratios for _, bottom in row})
         whole = [[top * (unit // bottom) for top, bottom in row] for row in ratios]
@@ -44,16 +45,22 @@ class PointsTable:
 
     def discrimination(self, item: int) -> float | None:
         """The correlation of a question's points with the total of the other questions."""
-        own = self._columns[item]
-        rest = [total - points for total, points in zip(self._totals, own, strict=True)]
+        own, rest = self._columns[item], self._rest(item)
         if not (spread := _scatter(own, own) * _scatter(rest, rest)):
             return None
         together = _scatter(own, rest)
         return copysign(sqrt(together**2 / spread), together)
 
+    def strongest_first(self, item: int) -> list[int]:
+        """The rows, by the total of the other questions."""
+        return sorted(range(self.students), key=self._rest(item).__getitem__, reverse=True)
+
+    def _rest(self, item: int) -> list[int]:
+        return list(map(sub, self._totals, self._columns[item]))
+
     def alpha(self) -> float | None:
         """Cronbach's alpha, which is KR-20 when every question is worth the same."""
-        count, whole = len(self._columns), _scatter(self._totals, self._totals)
+        count, whole = len(self._columns) - len(self.dropped), _scatter(self._totals, self._totals)
         if count < 2 or not whole:
             return None
         parts = sum(_scatter(column, column) for column in self._columns)

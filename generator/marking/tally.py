@@ -1,13 +1,16 @@
 """Counts what the class answered: by option, and by the mistake behind it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from functools import cached_property
 from operator import attrgetter
 from sys import intern
 from typing import Literal
 
+from msgspec.structs import replace
+
 from ..paper.model import Version
+from ..question.given import Given
 from ..question.model import ManyOf, OneOf, Question
 from .guessing import Evidence, Trial, beyond_guessing, chance_misjudged, chance_typed
 from .model import AnswerCount, CommonMistake, OptionCount, Response, Result, VersionCounts
@@ -38,6 +41,7 @@ class _Variant:
             len(question.options),
             offers,
         )
+        self._wrong = len(question.options) - len(question.keys)  # options
         self.named = {
             one: (intern(one), intern(names.get(one, one))) for ids, _ in offers for one in ids
         }
@@ -47,8 +51,8 @@ class _Variant:
         self.revealed: dict[tuple[str, ...], int] = defaultdict(int)  # Wrong answers, by mistakes.
         # What any wrong answer reveals: a mistake that was there to be found, or the only other.
         self.missed: tuple[str, ...] = ()
-        if self._way is OneOf:
-            self.missed = next((ids for ids, is_key in offers if is_key), ())
+        if self._way is OneOf and self._wrong:
+            self.missed = next((ids for ids, is_key in offers if is_key and ids), ())
             if not self.missed and self._options == 2:
                 self.missed = tuple(self.named)
 
@@ -60,7 +64,7 @@ class _Variant:
             alone = [offer for offer in self._offers if offer[0] == (one,)]
             offers = alone or [offer for offer in self._offers if one in offer[0]]
             if self._options:
-                chance = len(offers) / (self._options - 1)
+                chance = len(offers) / (self._wrong or 1)
             else:
                 chance = sum(typed for _, typed in offers)
             if chance < 1:
@@ -71,8 +75,10 @@ class _Variant:
     def trials(self, response: Response) -> list[tuple[Test, Trial]]:
         given, verdict = response
         is_wrong = verdict.outcome in ("wrong", "partly")
+        if self._options and not given.options:  # A blank that was given points by hand.
+            return []
         if self.missed and (is_wrong or verdict.outcome == "right"):
-            trial = is_wrong, 1 - 1 / self._options
+            trial = bool(verdict.mistakes), self._wrong / self._options
             return [((self.named[one], "missed"), trial) for one in self.missed]
         if not is_wrong:
             return []
@@ -108,12 +114,20 @@ class Tally:
         self._where: dict[Key, set[int]] = defaultdict(set)
         self._evidence: dict[Test, Evidence] = defaultdict(Evidence)
 
-    def add(self, version: Version, results: Mapping[int, Result]) -> None:
-        """The results of those who sat one version, by their places in the class."""
+    def add(
+        self, version: Version, results: Mapping[int, Result], unjudged: Collection[int]
+    ) -> None:
+        """The results of those who sat one version, by their places in the class.
+
+        The questions at the `unjudged` positions give no chance to make a mistake.
+        """
         if not results:
             return
         order = version.order or range(len(version.questions))
         variants = list(map(self._variant, order, version.questions))
+        for position in unjudged:
+            bare = replace(version.questions[position], options=(), traps=())
+            variants[position] = self._variant(order[position], bare)
         offered = frozenset[Key]().union(*[variant.keys for variant in variants])
         for index, result in results.items():
             self._offered.update(offered)
@@ -148,8 +162,8 @@ class Tally:
                 variant.rights += 1
                 if not variant.missed:
                     continue
-            elif verdict.outcome == "blank":
-                variant.blanks += 1
+            elif verdict.outcome in ("blank", "dropped"):
+                variant.blanks += response.given == Given()
             else:
                 variant.revealed[verdict.mistakes] += 1
                 variant.credit += float(verdict.credit) if verdict.outcome == "partly" else 0

@@ -16,6 +16,10 @@ class Version(Struct, frozen=True):
     order: tuple[int, ...] = ()  # If its questions were moved: where each was planned, from 0.
     student_number: str | None = None  # If the roster has one.
 
+    def position(self, planned: int) -> int:
+        """Where it prints the question that was planned there."""
+        return self.order.index(planned) if self.order else planned
+
     def as_planned(self) -> list[Question]:
         """In the order that all versions share, so that the i-th of each are variants."""
         moved = dict(zip(self.order or range(len(self.questions)), self.questions, strict=True))

@@ -26,6 +26,7 @@ Outcome = Literal[
     "void",
     "blank",
     "unmarked",  # A written answer that has not been given its points.
+    "dropped",  # The teacher took the question out, after the exam.
 ]
 
 _NONE, _ALL = Fraction(0), Fraction(1)
@@ -93,10 +94,12 @@ def _against_key(question: Question, given: Given) -> Verdict:
     options = question.options
     match question.response:
         case OneOf():
-            [picked], key = given.options, question.key
+            [picked] = given.options
+            if options[picked].correct:  # A correction may have made several right.
+                return RIGHT
             # Where the task is to find a planted mistake, missing it is what the answer reveals.
-            mistakes = options[key].mistakes or options[picked].mistakes
-            return RIGHT if picked == key else Verdict("wrong", _NONE, mistakes, (picked,))
+            planted = next((one.mistakes for one in options if one.correct and one.mistakes), ())
+            return Verdict("wrong", _NONE, planted or options[picked].mistakes, (picked,))
         case ManyOf():
             return _ticked(question, given.options)
         case OneNumber():
@@ -116,7 +119,8 @@ def _ticked(question: Question, ticked: Sequence[int]) -> Verdict:
     """The share of the right options ticked, less that of the wrong ones: all of them earn 0."""
     options, keys = question.options, question.keys
     hits = sum(place in keys for place in ticked)
-    credit = Fraction(hits, len(keys)) - Fraction(len(ticked) - hits, len(options) - len(keys))
+    wrong = len(options) - len(keys) or 1  # After a correction there may be none.
+    credit = Fraction(hits, len(keys)) - Fraction(len(ticked) - hits, wrong)
     misjudged = tuple(i for i in range(len(options)) if (i in keys) != (i in ticked))
     mistakes = dict.fromkeys(mistake for i in misjudged for mistake in options[i].mistakes)
     return _for_credit(max(credit, _NONE))._replace(mistakes=tuple(mistakes), places=misjudged)
@@ -206,7 +210,7 @@ def diagnosis(question: Question, verdict: Verdict, lang: str) -> Blocks:
         return question.traps[verdict.trap].feedback
     match question.response:
         case OneOf():
-            return question.options[verdict.places[0]].feedback
+            return question.options[verdict.places[0]].feedback if verdict.places else ()
         case ManyOf():
             return tuple(b for place in verdict.places for b in _misjudged(question, place, lang))
         case NumberList(heads) if verdict.credit:

@@ -11,6 +11,7 @@ from markupsafe import Markup
 from ...document.tree import Blocks, Figure
 from ...marking.model import Marks, Result, rules_of
 from ...marking.review import Fresh, Missed, Run, review
+from ...marking.rulings import as_corrected
 from ...option_marks import marks as option_marks
 from ...paper.model import Paper, Version
 from ...paper.numbering import question_labels
@@ -123,7 +124,7 @@ class StudentPages:
         self._laid_out: dict[int, tuple[Run, Markup]] = {}
 
     def chunks(self, result: Result) -> Iterator[bytes]:
-        paper, version = self._paper, self._version(result.place)
+        paper, version = self._paper, as_corrected(self._version(result.place), result.rulings)
         outcomes = [response.outcome for response in result.responses]
         return render(
             "report/student.html",
@@ -133,6 +134,7 @@ class StudentPages:
             result=result,
             tiles=Markup("".join(map(self._tile, self._labels, outcomes))),
             missed=[self._run(result, version, m) for m in review(result, version, self._fresh)],
+            corrections=list(words.own_corrections(result, version, self._labels, paper.lang)),
             word=self._word,
             words=words,
         )
@@ -167,7 +169,9 @@ class StudentPages:
             told.append(AnswerBar(self._word("right_answer"), right.choices))
             working = compose.working(question) if question.steps else None
         if type(question.response) is OneOf:
-            why = question.options[question.key].feedback
+            why = tuple(
+                [block for key in question.keys for block in question.options[key].feedback]
+            )
             told += why * (why != diagnosed)
         points, earned = result.points[result.order[position] if result.order else position], ""
         if points or question.part or not own:

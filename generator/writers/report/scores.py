@@ -5,6 +5,7 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
+from ...marking.corrections import Correction
 from ...marking.model import CommonMistake, Marks, QuestionStats, Result
 from ...option_marks import marks as option_marks
 from ...wording import say
@@ -43,6 +44,9 @@ def _fill(marks: Marks, book: Any) -> None:
     _table(book, say("roles.scores", lang), header, map(scores, students))
     labels = [item.label for item in marks.items]
     header = [say("grade.column", lang, n=label) for label in labels]
+    for i, item in enumerate(marks.items):
+        if item.dropped:
+            header[i] = say("correct.column_dropped", lang, n=header[i])
     if is_moved := any(result.order for result in students):
         first = marks.paper.versions[0].label
         header = [say("grade.column_in", lang, n=one, label=first) for one in header]
@@ -73,6 +77,9 @@ def _fill(marks: Marks, book: Any) -> None:
     )  # fmt: skip
     _mistakes(marks, book)
     _answers(marks, book, header[0])
+    if corrections := words.corrections(marks, lang):
+        about = say("correct.numbered_as", lang, label=marks.paper.versions[0].label)
+        _table(book, say("correct.heading", lang), [about], [[one] for one in corrections])
 
 
 def _mistakes(marks: Marks, book: Any) -> None:
@@ -163,6 +170,22 @@ def marks_data(marks: Marks) -> dict[str, Any]:
         "reliability": marks.reliability,
         "questions": list(map(_question, marks.items)),
         "mistakes": list(map(_mistake, marks.mistakes)),
+        "corrections": list(
+            map(_correction, marks.corrections, words.corrections(marks, marks.paper.lang))
+        ),
+        "rejected_keys": [one._asdict() for one in marks.rejected_keys],
+    }
+
+
+def _correction(one: Correction, text: str) -> dict[str, Any]:
+    return {
+        "action": one.action,
+        "question": one.question,
+        "answers": one.answers,
+        "name": one.name or None,
+        "number": one.number or None,
+        "points": one.points,
+        "text": text,
     }
 
 

@@ -1,12 +1,16 @@
 """How marks are put in words and digits, the same in every file."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
 from gmpy2 import mpq
 
+from ...document.text import plain
 from ...formula.numbers import fixed
-from ...marking.model import AnswerCount, CommonMistake, Marks, Result, called
+from ...marking.corrections import Questions, described
+from ...marking.model import AnswerCount, CommonMistake, Marks, RejectedKey, Result, called
+from ...option_marks import marks as option_marks
+from ...paper.model import Version
 from ...paper.roster import Student
 from ...paper.versions import one_line
 from ...wording import say
@@ -54,6 +58,45 @@ def answer(count: AnswerCount, lang: str) -> str:
     return " + ".join(count.mistakes) or say(f"grade.answer_{count.kind}", lang)
 
 
+def corrections(marks: Marks, lang: str) -> list[str]:
+    questions = Questions(marks.paper)
+    return [described(questions, one).message(lang) for one in marks.corrections]
+
+
+def own_corrections(
+    result: Result, version: Version, labels: Sequence[str], lang: str
+) -> Iterator[str]:
+    """What one student is told of them, in the numbers and the options of their own paper."""
+    for position, ruling in sorted(result.rulings.items()):
+        question, key = ruling.question or version.questions[position], str(ruling.action)
+        places = question.keys
+        if key == "accept" and ruling.optional:
+            key, places = "optional", ruling.optional
+        yield say(
+            f"correct.own_{key}",
+            lang,
+            n=labels[position],
+            answers=", ".join(option_marks(lang)[i] for i in places) or plain(question.answer.line),
+            points=points(result.points[result.order[position] if result.order else position]),
+            out_of=points(question.points),
+        )
+
+
+def rejected(key: RejectedKey, lang: str) -> str:
+    answer = one_line(key.answer)
+    if key.version:
+        answer = say("correct.in_version", lang, answer=answer, version=key.version)
+    return say(
+        "correct.rejected", lang, **key._asdict() | {"answer": answer, "count": key.students}
+    )
+
+
+def what_to_type(key: RejectedKey, lang: str) -> str:
+    if key.accept:
+        return say("correct.rejected_type", lang, answer=f"{key.label}={key.accept}")
+    return say("correct.rejected_drop", lang, label=key.label)
+
+
 def summary(marks: Marks, lang: str) -> str:
     """A few lines for the terminal."""
     if not (present := marks.present):
@@ -63,6 +106,7 @@ def summary(marks: Marks, lang: str) -> str:
     if present[0].passed is not None:
         passes = sum(bool(result.passed) for result in present)
         lines[0] += f" {say('grade.summary_passed', lang, count=passes)}"
+    lines += [f"{rejected(key, lang)} {what_to_type(key, lang)}" for key in marks.rejected_keys]
     shared = marks.shared
     lines.append(f"{say('grade.mistakes', lang)}:" if shared else none_shared(marks, lang))
     lines += [f"  {one_line(one.name)} ({evidence(one, lang)})" for one in shared[:_SHOWN_MISTAKES]]

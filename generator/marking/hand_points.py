@@ -1,0 +1,139 @@
+"""Finds the student to whom points were given by hand.
+
+One record may serve two classes, which may share a name, or all of their numbers. So saved points
+keep a trace of a few rows of the class, and apply only where most of those rows are found again.
+"""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from zlib import crc32
+
+from msgspec.structs import replace
+
+from ..errors import UserError
+from ..option_marks import marks
+from ..paper.roster import Student
+from ..question.given import Given, meant
+from .corrections import UNJUDGED, Correction, Corrections, Questions, described
+from .model import Submission, called
+
+_ROWS = 5
+_BLANK = "-"
+
+
+class HandPoints:
+    """Students are known by their index among the submissions."""
+
+    def __init__(
+        self,
+        questions: Questions,
+        corrections: Corrections,
+        students: Mapping[int, Student],
+        submissions: Sequence[Submission],
+    ) -> None:
+        self._questions, self._students, self._submissions = questions, students, submissions
+        self._given: dict[tuple[int, str], Correction] = {}
+        self.unused: list[Correction] = []  # Saved ones that do nothing in this marking.
+        self.notes: list[UserError] = []
+        for one in corrections:
+            if one.action == "points":
+                (self._add_saved if one.rows else self._add_new)(one)
+        unjudged = {one.question for one in corrections if one.action in UNJUDGED}
+        for key in [key for key in self._given if key[1] in unjudged]:
+            self._set_aside(self._given.pop(key), "correct.overruled")
+        self.credits: dict[int, dict[int, Fraction]] = {}  # By student and planned question.
+        for (index, label), one in self._given.items():
+            credit = meant(one.points or 0) / meant(questions[label].points)
+            self.credits.setdefault(index, {})[questions.place(label)] = credit
+
+    @property
+    def applied(self) -> list[Correction]:
+        return list(self._given.values())
+
+    def _add_saved(self, one: Correction) -> None:
+        found = [i for i, student in self._students.items() if _is_same(student, one.student)]
+        is_this_class = self._has_rows(one.rows)
+        if is_this_class and len(found) == 1 and not self._submissions[found[0]].is_blank:
+            self._given[found[0], one.question] = one
+        elif is_this_class:
+            self._set_aside(one, "correct.student_gone")
+        else:
+            self._set_aside(one, "correct.other_class" if found else "")
+
+    def _set_aside(self, one: Correction, why: str) -> None:
+        self.unused.append(one)
+        if why:
+            self.notes.append(UserError(why, correction=described(self._questions, one)))
+
+    def _add_new(self, one: Correction) -> None:
+        found = [i for i, student in self._students.items() if _is_called(student, one.student)]
+        typed = called(one.student)
+        if len(found) > 1:
+            names = ", ".join(called(self._students[index]) for index in found)
+            raise UserError("correct.which_student", name=typed, names=names)
+        if one.points is None:
+            self._take_back(one, found)
+            return
+        if not found:
+            raise UserError("correct.no_student", name=typed)
+        [index], student = found, self._students[found[0]]
+        if self._submissions[index].is_blank:
+            raise UserError("correct.absent", name=typed)
+        others = (i for i in sorted(self._students) if not self._submissions[i].is_blank)
+        rows = tuple(map(self._trace, list(dict.fromkeys([index, *others]))[:_ROWS]))
+        one = replace(one, name=student.name, number=student.number, rows=rows)
+        self._given[index, one.question] = one
+
+    def _take_back(self, asked: Correction, found: list[int]) -> None:
+        if found and (found[0], asked.question) in self._given:
+            del self._given[found[0], asked.question]
+            return
+        for one in self.unused:
+            is_named = one.question == asked.question and _is_called(one.student, asked.student)
+            if is_named and self._has_rows(one.rows):
+                self.unused.remove(one)
+                return
+        raise UserError("correct.nothing_to_undo", text=f"{asked.name}:{asked.question}")
+
+    def _trace(self, index: int) -> str:
+        """A checksum of who it is, and a character for each answer."""
+        answers = "".join(map(_character, self._submissions[index].answers))
+        return f"{_checksum(self._students[index])} {answers}"
+
+    def _has_rows(self, rows: Sequence[str]) -> bool:
+        """A row is found again in spite of a few answers that were put right, or filled in."""
+        before, found = dict(row.partition(" ")[::2] for row in rows), 0
+        for index, student in self._students.items():
+            if old := before.get(_checksum(student)):
+                pairs = zip(old, map(_character, self._submissions[index].answers), strict=False)
+                changed = sum(was not in (now, _BLANK) for was, now in pairs)
+                found += changed <= (len(old) + 6) // 10
+        return 2 * found > min(len(rows), len(self._students))
+
+
+def _checksum(student: Student) -> str:
+    """Of the name alone, if there is one, since numbers may be added to a file later."""
+    return f"{crc32((student.name_key or student.number_key).encode(errors='replace')):08x}"
+
+
+def _character(given: Given) -> str:
+    if len(given.options) == 1:
+        return marks("en")[given.options[0] % len(marks("en"))]
+    if given == Given():
+        return _BLANK
+    return chr(ord("a") + crc32(repr(given.options or given.text).encode()) % 26)
+
+
+def _is_same(one: Student, other: Student) -> bool:
+    if one.number and other.number:
+        return one.number_key == other.number_key
+    return bool(one.name) and one.name_key == other.name_key
+
+
+def _is_called(student: Student, typed: Student) -> bool:
+    """A teacher types a name, a number, or both as the report has them: Ann Lee (17)."""
+    if typed.number:
+        return student.number_key == typed.number_key
+    if typed.name_key in (student.name_key, Student(str(student)).name_key):
+        return True
+    return bool(student.number) and student.number_key == Student("", typed.name).number_key

@@ -1,0 +1,64 @@
+"""Saves results over those of the same answers, as a correction needs, and loses nothing.
+
+A hidden file beside their folder has a checksum of the answers, and one of each file as written.
+"""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from hashlib import sha256
+from itertools import chain
+from pathlib import Path, PurePosixPath
+
+import msgspec
+
+from ...marking.model import Marks
+from ...notices import warn
+from ..files import File, save
+
+
+class _Written(msgspec.Struct):
+    answers: str = ""
+    files: dict[str, str] = {}  # By path within the output folder.
+
+
+def save_results(
+    marks: Marks, files: Iterable[File], folder: Path, force: bool
+) -> list[tuple[str, Path]]:
+    """The first file's folder is that of the results. One edited since then is kept as a copy."""
+    first = next(files := iter(files))
+    results = PurePosixPath(first.path).parent
+    listing = str(results.with_name(f".{results.name}.json"))
+    before, copies = _Written(), dict[Path, Path]()
+    with suppress(OSError, ValueError, msgspec.DecodeError):
+        before = msgspec.json.decode((folder / listing).read_bytes(), type=_Written)
+    rows = (
+        f"{r.student}{r.version}{[one.given[:2] for one in r.responses]}" for r in marks.students
+    )
+    now = _Written(_checksum(row.encode(errors="replace") for row in rows), dict(before.files))
+    is_ours = now.answers == before.answers or (
+        (folder / listing).exists() and not any((folder / path).exists() for path in before.files)
+    )
+
+    def all_files() -> Iterator[File]:
+        for file in chain([first], files):
+            content, target = b"".join(file.chunks), folder / file.path
+            now.files[file.path] = _checksum([content])
+            yield file._replace(chunks=[content])
+            if is_ours and not force and target.is_file():
+                old = _checksum([edited := target.read_bytes()])
+                if old not in (before.files.get(file.path), now.files[file.path]):
+                    copies[target] = copy = target.with_stem(f"{target.stem}-edited-{old[:4]}")
+                    yield File("", copy.relative_to(folder).as_posix(), [edited])
+        yield File("", listing, [msgspec.json.encode(now)])
+
+    saved = save(all_files(), folder, force or is_ours)
+    for path, copy in copies.items():
+        warn("correct.kept_copy", path=path, copy=copy.name)
+    return saved
+
+
+def _checksum(chunks: Iterable[bytes]) -> str:
+    digest = sha256()
+    for chunk in chunks:
+        digest.update(chunk)
+    return digest.hexdigest()[:16]

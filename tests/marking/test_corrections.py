@@ -1,0 +1,330 @@
+"""Dropping, accepting, full credit and points by hand."""
+
+import json
+import random
+import statistics
+from fractions import Fraction
+from pathlib import Path
+
+import openpyxl
+import pytest
+from classroom import make_exam, responses, right, row, wrong
+from examsmith.api.grading import grade, write_marks
+from examsmith.api.worksheets import worksheet
+from examsmith.api.writing import write
+from examsmith.errors import UserError
+
+QUIZ = """\
+pass_mark = 60
+penalty = 0.25
+[subjects.a]
+minimum = 40
+questions.one = { what = "precision", count = 1, kinds = "choice", points = 2 }
+questions.two = { what = "about_r2", count = 1, kinds = "concept", difficulty = "easy" }
+questions.three = { what = "mae", count = 1, kinds = "choice" }
+[subjects.b]
+minimum = 40
+questions.four = { what = "recall", count = 1, kinds = "choice" }
+questions.five = { what = "rmse", count = 1, kinds = "number" }
+"""
+HOMEWORK = """\
+[subjects.a]
+questions.parts = { what = "mse", count = 1, kinds = "parts", difficulty = "medium" }
+questions.meaning = { what = "mse", count = 1, kinds = "written", points = 2 }
+questions.ticks = { what = "about_r2", count = 1, kinds = "select-all", points = 4 }
+"""
+RECORDS = Path(__file__).parents[1] / "records"
+
+
+@pytest.fixture(scope="module")
+def paper(tmp_path_factory):
+    return make_exam(tmp_path_factory.mktemp("quiz"), QUIZ, versions=8)
+
+
+@pytest.fixture(scope="module")
+def homework(tmp_path_factory):
+    return make_exam(tmp_path_factory.mktemp("homework"), HOMEWORK)
+
+
+@pytest.fixture
+def record(paper, tmp_path):
+    return dict(write(paper, tmp_path / "exam", format="md"))["record"]
+
+
+def but(name, version, **changes):
+    """All right, but for `q2="B"` and the like, by the question's number in version A."""
+    answers = row(name, version)
+    for number, text in changes.items():
+        position = version.position(int(number[1:]) - 1)
+        answers[2 + position] = text(version.questions[position]) if callable(text) else text
+    return answers
+
+
+def scores(marks):
+    return [result.score for result in marks.students]
+
+
+def page_of(marks, folder, name):
+    pages = dict(write_marks(marks, folder))["feedback"]
+    return next(pages.glob(f"{name}-*")).read_text(encoding="utf-8")
+
+
+def test_a_dropped_question_leaves_the_score_the_total_the_penalty_and_the_minimum(paper, tmp_path):
+    version = paper.versions[3]
+    path = responses(tmp_path, [but("Ann", version, q1=wrong, q2=wrong), row("Bo", version)])
+    ann = grade(paper, path).students[0]
+    assert (ann.score, ann.out_of, ann.passed) == (Fraction(9, 4), 6, False)
+    marks = grade(paper, path, drop=1)
+    assert [(one.score, one.out_of) for one in marks.students] == [(Fraction(11, 4), 4), (4, 4)]
+    assert marks.students[0].subjects[0][1:] == (Fraction(3, 4), 2, False)
+    assert all(one.questions == (2,) for one in marks.mistakes)
+    ann = grade(paper, path, drop="1-3").students[0]
+    assert (ann.score, ann.out_of, ann.passed) == (2, 2, True)
+
+
+def test_the_statistics_are_those_of_the_other_questions(paper, tmp_path):
+    chance, rows = random.Random(1), []
+    for n in range(12):
+        missed = {f"q{q}": "" for q in range(1, 5) if chance.random() < n / 14}
+        rows.append(but(f"S{n}", paper.versions[n % 8], **missed))
+    marks = grade(paper, responses(tmp_path, rows), drop=[2])
+    table = [[float(p) for i, p in enumerate(one.points) if i != 1] for one in marks.students]
+    columns, totals = list(zip(*table, strict=True)), list(map(sum, table))
+    alpha = 4 / 3 * (1 - sum(map(statistics.variance, columns)) / statistics.variance(totals))
+    assert marks.reliability == pytest.approx(alpha)
+    rest = [total - own for total, own in zip(totals, columns[0], strict=True)]
+    assert marks.items[0].discrimination == pytest.approx(statistics.correlation(columns[0], rest))
+    assert marks.items[1][3:5] == (None, None)
+
+
+def test_full_credit_reaches_a_blank_but_not_the_absent(paper, tmp_path):
+    version = paper.versions[2]
+    rows = [but("Ann", version, q1=wrong), but("Bo", version, q1=""), ["Cy", "C", *[""] * 5]]
+    marks = grade(paper, responses(tmp_path, rows), full_credit=1)
+    assert scores(marks) == [6, 6, 0]
+    assert (len(marks.present), marks.items[0].difficulty, marks.mistakes) == (2, 1, [])
+
+
+@pytest.mark.parametrize("number", [1, 2, 3, 4])
+def test_an_accepted_option_is_its_mistake_in_every_version(paper, tmp_path, number):
+    first = paper.versions[0].questions[number - 1]
+    for place, accepted in enumerate(first.options):
+        if accepted.correct:
+            continue
+        rows, expected, lacking = [], [], []
+        for version in paper.versions:
+            options = version.as_planned()[number - 1].options
+            is_it = [set(one.mistakes) == set(accepted.mistakes) for one in options]
+            lacking += [version.label] * (not any(is_it))
+            for i, one in enumerate(options):
+                rows.append(but(f"{version.label}x{i}", version, **{f"q{number}": "ABCD"[i]}))
+                expected.append(one.correct or is_it[i])
+        marks = grade(paper, responses(tmp_path, rows), accept={number: "①②③④"[place]})
+        assert [score == 6 for score in scores(marks)] == expected
+        counted = [one.mistakes for one in marks.items[number - 1].answers]
+        assert tuple(first.mistake_names[m] for m in accepted.mistakes) not in counted
+        notes = [str(note) for note in marks.notes if "counterpart" in str(note)]
+        assert len(notes) == bool(lacking)
+        for note in notes:
+            assert f"there: {', '.join(lacking)}. Students affected: {lacking[0]}x" in note
+
+
+@pytest.mark.parametrize(("kind", "level"), [("concept", "hard"), ("order", "medium")])
+def test_options_that_name_listed_lines_follow_the_lines(tmp_path, kind, level):
+    what = "about_r2" if kind == "concept" else "terms-v1"
+    text = f'[subjects.a]\nquestions.a = {{ what = "{what}", count = 1, kinds = "{kind}", '
+    paper = make_exam(tmp_path, f'{text}difficulty = "{level}" }}', versions=6, bank=RECORDS)
+
+    def said(question, option):
+        lines = {one.line[0][0]: one.line[1:] for one in question.body[-1].blocks}
+        named = [repr(lines[mark]) for mark in option.text if mark in lines]
+        return named if kind == "order" else sorted(named)
+
+    [first] = paper.versions[0].questions
+    place, rows, expected = int(wrong(first)), [], []
+    for version in paper.versions:
+        [question] = version.questions
+        for i, one in enumerate(question.options):
+            rows.append([f"{version.label}x{i}", version.label, "ABCD"[i]])
+            expected.append(
+                one.correct or said(question, one) == said(first, first.options[place - 1])
+            )
+    assert scores(grade(paper, responses(tmp_path, rows), accept=f"1={place}")) == expected
+    assert sum(expected) > 7
+
+
+def test_a_new_key_replaces_the_old_which_may_then_be_accepted(paper, tmp_path):
+    first = paper.versions[0]
+    other, old = wrong(first.questions[1]), right(first.questions[1])
+    path = responses(tmp_path, [row("Ann", first), but("Bo", first, q2=other)])
+    marks = grade(paper, path, key=f"2={other}")
+    assert (scores(marks), marks.mistakes) == ([Fraction(19, 4), 6], [])
+    assert f"the key was corrected to {'ABCD'[int(other) - 1]}" in page_of(marks, tmp_path, "Ann")
+    assert scores(grade(paper, path, key=f"2={other}", accept=f"2={old}")) == [6, 6]
+
+
+def test_a_number_accepts_a_mistake_everywhere_and_another_value_only_on_its_own_numbers(
+    paper, tmp_path
+):
+    trap = paper.versions[0].questions[4].traps[0]
+
+    def by_it(question):
+        return next(one.text for one in question.traps if one.mistakes == trap.mistakes)
+
+    rows = [but(f"S{v.label}", v, q5=by_it) for v in paper.versions[:2]]
+    rows += [but(f"T{v.label}", v, q5="1234.5") for v in paper.versions[:2]]
+    path, lost = responses(tmp_path, rows), Fraction(19, 4)
+    for typed in (trap.text, trap.mistakes[0]):
+        assert scores(grade(paper, path, accept=f"5={typed}")) == [6, 6, lost, lost]
+    marks = grade(paper, path, accept="5=1,234.5")
+    assert scores(marks) == [lost, lost, 6, lost]
+    assert "Students affected: SB, TB." in str(marks.notes[0])
+
+
+def homework_marks(homework, folder, changes, **corrections):
+    answers = dict(enumerate(map(right, homework.versions[0].questions))) | changes
+    header = ["name", "version", "1a", "1b", "1c", "1d", "2", "3"]
+    return grade(
+        homework, responses(folder, [["Ann", "A", *answers.values()]], header), **corrections
+    )
+
+
+def test_parts_are_dropped_alone_or_together_and_still_follow_through(homework, tmp_path):
+    questions = homework.versions[0].questions
+    count = len(questions[0].response.heads)
+    slip = {2: str(1000 * count), 3: "1000"}
+    [ann] = homework_marks(homework, tmp_path, slip, drop="1(c)").students
+    assert (ann.responses[3].outcome, ann.percent) == ("followed", 100)
+    [ann] = homework_marks(homework, tmp_path, slip, drop=1).students
+    assert (ann.score, ann.out_of) == (6, 6)
+    [ann] = homework_marks(homework, tmp_path, {4: ""}, points="Ann:2=1.5").students
+    assert ann.points[4] == 1.5
+
+
+def test_in_select_all_an_accepted_option_may_be_ticked_or_left(homework, tmp_path):
+    question = homework.versions[0].questions[5]
+    others = [str(i + 1) for i, one in enumerate(question.options) if not one.correct]
+    for ticks in (right(question), f"{right(question)},{others[0]}", "1,2,3,4"):
+        marks = homework_marks(homework, tmp_path, {5: ticks}, accept={3: others})
+        assert (marks.students[0].points[5], marks.mistakes) == (4, [])
+    marks = homework_marks(homework, tmp_path, {}, key={3: others})
+    assert marks.students[0].points[5] == 0
+
+
+@pytest.mark.parametrize(
+    ("corrections", "message"),
+    [
+        ({"drop": 9}, "no question '9'"),
+        ({"drop": "1.5"}, "no question '1.5'"),
+        ({"drop": "1-2"}, "no question '1-2'"),
+        ({"drop": "1~3"}, "nothing to mark"),
+        ({"drop": 3, "full_credit": 3}, "contradict"),
+        ({"drop": 2, "points": "Ann:2=1"}, "contradict"),
+        ({"points": ["Ann:2=1", "Ann:2=2"]}, "contradict"),
+        ({"accept": "1=3"}, "1a, 1b, 1c, 1d"),
+        ({"accept": "2=A"}, "has no key"),
+        ({"accept": "3=E"}, "not an option"),
+        ({"accept": "3"}, "names no answer"),
+        ({"accept": "1d=no_such"}, "no_such"),
+        ({"points": "Ann:2=3"}, "from 0 to 2"),
+        ({"points": "2=1"}, "whose points"),
+        ({"points": "Bo:2=1"}, "not among"),
+        ({"undo": 3}, "no correction"),
+        ({"undo": "Ann:2"}, "no correction"),
+    ],
+)
+def test_a_faulty_correction_is_refused(homework, tmp_path, corrections, message):
+    with pytest.raises(UserError, match=message):
+        homework_marks(homework, tmp_path, {}, **corrections)
+
+
+def test_a_page_names_its_own_numbers_and_nobody_elses_points(paper, tmp_path):
+    version = next(one for one in paper.versions if one.position(0) and one.position(1) != 1)
+    rows = [but(name, version, q1=wrong, q2=wrong) for name in ("Ann", "Bo")]
+    marks = grade(paper, responses(tmp_path, rows), drop=2, points={("ann", 1): 1.5})
+    assert scores(marks) == [4.5, 2.5]
+    ann, bo = page_of(marks, tmp_path, "Ann"), page_of(marks, tmp_path, "Bo")
+    assert f"Question {version.position(0) + 1}: your teacher gave you 1.5 of 2." in ann
+    assert f"Question {version.position(1) + 1} was dropped" in bo
+    assert "your teacher" not in bo and "Ann" not in bo
+
+
+def test_corrections_are_saved_announced_and_undone_one_by_one(cli, paper, record, tmp_path):
+    first, before = paper.versions[0], record.read_bytes()
+    path = responses(tmp_path, [but("Ann", first, q1=wrong, q3=wrong), row("Bo", first)])
+    saved = record.with_name(f"{paper.name}-corrections.json")
+
+    def run(*flags):
+        result = cli("grade", record, path, "--format", "json", "-o", "output", *flags)
+        data = json.loads(result.stdout)
+        assert all(one["text"] in result.stderr for one in data["corrections"])
+        return data["students"][0]["score"], [one["action"] for one in data["corrections"]]
+
+    assert run() == (2.25, [])
+    cli("grade", record, path, "--drop", 1, "--points", "Cy:3=1", code=1)
+    assert not saved.exists()
+    assert run("--drop", 1) == (2.75, ["drop"])
+    assert run("--points", "Ann:3=0.5") == run("--drop", 1) == (3.5, ["drop", "points"])
+    assert "--undo 1" in cli("grade", record, path, "--full-credit", 1, code=1).stderr
+    assert run("--undo", 1, "--full-credit", 1) == (5.5, ["full-credit", "points"])
+    [report], [book] = (list(Path("output").rglob(f"*{end}")) for end in ("report.html", "xlsx"))
+    assert "Question 1: full credit for all" in report.read_text(encoding="utf-8")
+    assert "0.5 of 1 by hand" in openpyxl.load_workbook(book)["Corrections"]["A3"].value
+    book.write_bytes(b"the teacher's own")
+    assert run("--undo", "Ann:3") == (4.75, ["full-credit"])
+    assert [p.read_bytes() for p in book.parent.glob("*edited*")] == [b"the teacher's own"]
+    assert record.read_bytes() == before
+    responses(tmp_path, [row("Cy", first)])
+    assert "--force" in cli("grade", record, path, code=1).stderr
+
+
+def test_points_by_hand_stay_with_their_class(paper, record, tmp_path):
+    first = paper.versions[0]
+    one = [but(name, first, q1=wrong) for name in ("Kim", "Ann", "Bo")]
+    namesake = [but(name, first, q1=wrong) for name in ("Kim", "Cy", "Di")]
+    same_names = [but(name, first, q1="", q2=wrong) for name in ("Kim", "Ann", "Bo")]
+
+    def kims(rows, **corrections):
+        return grade(record, responses(tmp_path, rows), **corrections).students[0].points[0]
+
+    assert kims(one, points="Kim:1=1") == 1
+    assert (kims(namesake), kims(same_names), kims(namesake[1:])) == (-0.5, 0, -0.5)
+    assert kims(namesake, points="Kim:1=2") == 2
+    assert kims([*one, row("Late", first)]) == kims(one[:1]) == 1
+    assert (kims(one, undo="Kim:1"), kims(namesake)) == (-0.5, 2)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"format_version":1', '"format_version":2', "later examsmith"),
+        ('"code":"', '"code":"X', "corrections of exam X"),
+        ('"question":"1"', '"question":"77"', "cannot be read"),
+        ("]}", "", "cannot be read"),
+    ],
+)
+def test_a_file_of_corrections_is_never_ignored(paper, record, tmp_path, old, new, message):
+    path = responses(tmp_path, [row("Ann", paper.versions[0])])
+    grade(record, path, drop=1)
+    [saved] = record.parent.glob("*corrections.json")
+    saved.write_text(saved.read_text().replace(old, new))
+    with pytest.raises(UserError, match=message):
+        grade(record, path)
+
+
+def test_the_report_points_out_a_wrong_key_and_what_to_type(tmp_path):
+    paper = worksheet("regression", n=10, kind="choice", seed=3)
+    questions, chance, rows = paper.versions[0].questions, random.Random(2), []
+    for n in range(40):
+        known = [wrong(q) if i == 7 else right(q) for i, q in enumerate(questions)]
+        answers = [
+            one if chance.random() < 0.3 + n / 60 else chance.choice("1234") for one in known
+        ]
+        rows.append([f"S{n}", "A", *("ABCD"[int(one) - 1] for one in answers)])
+    marks = grade(paper, path := responses(tmp_path, rows))
+    typed = f"8={'ABCD'[int(wrong(questions[7])) - 1]}"
+    assert [f"{one.label}={one.accept}" for one in marks.rejected_keys] == [typed]
+    report = dict(write_marks(marks, tmp_path))["report"]
+    assert f"--key {typed}" in report.read_text(encoding="utf-8")
+    assert not grade(paper, path, key=typed).rejected_keys
+    assert not grade(paper, responses(tmp_path, rows[-10:])).rejected_keys
