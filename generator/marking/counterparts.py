@@ -10,7 +10,7 @@ from ..document.text import plain
 from ..document.tree import Box, Paragraph
 from ..question.model import OneOf, Option, Question
 
-_MARKED = re.compile(r"(\w)\. (.+)", re.DOTALL)
+_MARKED = re.compile(r"(\w+)\. (.+)", re.DOTALL)
 
 
 def meaning(question: Question, option: Option) -> Hashable:

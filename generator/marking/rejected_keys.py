@@ -18,8 +18,8 @@ from .counterparts import meaning
 from .model import RejectedKey, Response, Result
 from .statistics import PointsTable
 
-_CHANCE = 0.01  # That a coin would favour the other answer so much.
-_LEAST, _MOST = 7, 50  # students in each of the two groups. Seven can reach that chance.
+_CHANCE = 0.03  # That a coin would favour the other answer so much.
+_LEAST, _MOST = 7, 50  # students in each of the two groups.
 
 
 class _Answer(NamedTuple):
@@ -94,7 +94,7 @@ def _rival(strong: list[_Answer], weak: Iterable[_Answer]) -> tuple[list[_Answer
         return None
     weak_chose, weak_right, weak_met = counted(weak)
     # A trap catches the weak more than the strong, and a wrong key the other way round.
-    is_trap = (chose - right) * weak_met < (weak_chose - weak_right) * met
+    is_trap = chose * weak_met <= weak_chose * met or right * weak_met > (weak_right + 1) * met
     return None if is_trap and right else (rivals, right, met)
 
 

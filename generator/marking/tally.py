@@ -115,7 +115,7 @@ class Tally:
         self._evidence: dict[Test, Evidence] = defaultdict(Evidence)
 
     def add(
-        self, version: Version, results: Mapping[int, Result], unjudged: Collection[int]
+        self, version: Version, results: Mapping[int, Result], unjudged: Collection[int] = ()
     ) -> None:
         """The results of those who sat one version, by their places in the class.
 

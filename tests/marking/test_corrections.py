@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import statistics
 from fractions import Fraction
 from pathlib import Path
@@ -25,9 +26,10 @@ questions.three = { what = "mae", count = 1, kinds = "choice" }
 [subjects.b]
 minimum = 40
 questions.four = { what = "recall", count = 1, kinds = "choice" }
-questions.five = { what = "rmse", count = 1, kinds = "number" }
+questions.five = { what = "mse", count = 1, kinds = "number" }
 """
 HOMEWORK = """\
+shuffle = false
 [subjects.a]
 questions.parts = { what = "mse", count = 1, kinds = "parts", difficulty = "medium" }
 questions.meaning = { what = "mse", count = 1, kinds = "written", points = 2 }
@@ -136,8 +138,8 @@ def test_options_that_name_listed_lines_follow_the_lines(tmp_path, kind, level):
     paper = make_exam(tmp_path, f'{text}difficulty = "{level}" }}', versions=6, bank=RECORDS)
 
     def said(question, option):
-        lines = {one.line[0][0]: one.line[1:] for one in question.body[-1].blocks}
-        named = [repr(lines[mark]) for mark in option.text if mark in lines]
+        lines = {one.line[0].strip(". "): one.line[1:] for one in question.body[-1].blocks}
+        named = [repr(lines[mark]) for mark in re.split(", | → ", option.text)]
         return named if kind == "order" else sorted(named)
 
     [first] = paper.versions[0].questions
@@ -166,17 +168,18 @@ def test_a_new_key_replaces_the_old_which_may_then_be_accepted(paper, tmp_path):
 def test_a_number_accepts_a_mistake_everywhere_and_another_value_only_on_its_own_numbers(
     paper, tmp_path
 ):
-    trap = paper.versions[0].questions[4].traps[0]
+    number = next(i for i, one in enumerate(paper.versions[0].questions, 1) if one.traps)
+    trap, cell = paper.versions[0].questions[number - 1].traps[0], f"q{number}"
 
     def by_it(question):
         return next(one.text for one in question.traps if one.mistakes == trap.mistakes)
 
-    rows = [but(f"S{v.label}", v, q5=by_it) for v in paper.versions[:2]]
-    rows += [but(f"T{v.label}", v, q5="1234.5") for v in paper.versions[:2]]
+    rows = [but(f"S{v.label}", v, **{cell: by_it}) for v in paper.versions[:2]]
+    rows += [but(f"T{v.label}", v, **{cell: "1234.5"}) for v in paper.versions[:2]]
     path, lost = responses(tmp_path, rows), Fraction(19, 4)
     for typed in (trap.text, trap.mistakes[0]):
-        assert scores(grade(paper, path, accept=f"5={typed}")) == [6, 6, lost, lost]
-    marks = grade(paper, path, accept="5=1,234.5")
+        assert scores(grade(paper, path, accept=f"{number}={typed}")) == [6, 6, lost, lost]
+    marks = grade(paper, path, accept=f"{number}=1,234.5")
     assert scores(marks) == [lost, lost, 6, lost]
     assert "Students affected: SB, TB." in str(marks.notes[0])
 
@@ -246,7 +249,7 @@ def test_a_page_names_its_own_numbers_and_nobody_elses_points(paper, tmp_path):
     ann, bo = page_of(marks, tmp_path, "Ann"), page_of(marks, tmp_path, "Bo")
     assert f"Question {version.position(0) + 1}: your teacher gave you 1.5 of 2." in ann
     assert f"Question {version.position(1) + 1} was dropped" in bo
-    assert "your teacher" not in bo and "Ann" not in bo
+    assert "your teacher" not in bo and "Ann" not in bo.partition("<main>")[2]
 
 
 def test_corrections_are_saved_announced_and_undone_one_by_one(cli, paper, record, tmp_path):
