@@ -321,7 +321,7 @@ def test_the_report_points_out_a_wrong_key_and_what_to_type(tmp_path):
     for n in range(40):
         known = [wrong(q) if i == 7 else right(q) for i, q in enumerate(questions)]
         answers = [
-            one if chance.random() < 0.3 + n / 60 else chance.choice("1234") for one in known
+            one if chance.random() < 0.2 + n / 50 else chance.choice("1234") for one in known
         ]
         rows.append([f"S{n}", "A", *("ABCD"[int(one) - 1] for one in answers)])
     marks = grade(paper, path := responses(tmp_path, rows))
