@@ -1,4 +1,4 @@
-"""How often the report points out a wrong key, and a sound one: `python benchmarks/rejected_keys.py`.
+"""How often the report points out a key, wrong or sound: `python benchmarks/rejected_keys.py`.
 
 A simulated student knows an answer with a chance that rises with their ability (a logistic model),
 and otherwise guesses. Where questions have traps, one who does not know picks the same wrong option

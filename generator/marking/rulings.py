@@ -16,6 +16,7 @@ from ..question.judge import RIGHT, Verdict, judge, values_in
 from ..question.model import Answer, ManyOf, Option, Question
 from .corrections import UNJUDGED, Action, Correction, Corrections, Questions, is_mistake
 from .counterparts import is_same_question, meaning
+from .typed_rows import in_digits
 
 DROPPED = Verdict("dropped")
 
@@ -122,9 +123,7 @@ class Rulings:
             if (verdict := judge(first, given)).outcome == "right":  # The old key.
                 return _trap(question.answer.text)
             if verdict.trap is None:
-                return (
-                    _trap(_in_digits(first, given)) if is_same_question(first, question) else None
-                )
+                return _trap(in_digits(first, given)) if is_same_question(first, question) else None
             own = first.traps[verdict.trap]
         wanted = meaning(first, own)
         alike = [one for one in offered if meaning(question, one) == wanted]
@@ -133,15 +132,6 @@ class Rulings:
 
 def _trap(text: str) -> Option:
     return Option(text, None, False, (), "", (text.replace("-", "−"),), ())
-
-
-def _in_digits(question: Question, given: Given) -> str:
-    """As an answer's `text` has them: 1200 for 1,200, and 0.8 for 80%."""
-    texts = (
-        str(one.value) if one.places is None else f"{float(one.value):.{one.places}f}"
-        for one in given.numbers
-    )
-    return ", ".join(text + question.answer.unit for text in texts)
 
 
 def _with_options(question: Question, key: list[Option], accepted: list[Option]) -> Ruling:

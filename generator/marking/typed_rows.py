@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 
 from ..errors import UserError
+from ..formula.numbers import fixed
 from ..question.given import Given, meant, read_answer
 from ..question.model import Question
 from .cells import says_absent
@@ -11,7 +12,7 @@ from .cells import says_absent
 
 def read_cell(question: Question, text: str) -> Given:
     """A digit is always a position here, since each answer is typed with one key."""
-    if text in ("*", "x", "X") and len(question.options) != 2 or text == "*":
+    if text == "*":
         text = "void"
     return Given() if says_absent(text) else read_answer(question, text, digits="position")
 
@@ -37,7 +38,11 @@ def cell_text(question: Question, given: Given, lang: str) -> str:
         return "*"
     if given.options:
         places = given.options
-        return ",".join(str(i + 1) for i in places) if lang == "ko" else "".join("ABCDE"[i] for i in places)
+        return (
+            ",".join(str(i + 1) for i in places)
+            if lang == "ko"
+            else "".join("ABCDE"[i] for i in places)
+        )
     if given.credit is not None:
         return f"{float(given.credit * meant(question.points)):.12g}"
     with suppress(UserError):

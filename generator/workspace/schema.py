@@ -74,7 +74,33 @@ CREATE TABLE responses (
     number TEXT NOT NULL,
     version TEXT NOT NULL,
     scan TEXT NOT NULL DEFAULT '', -- the scanned sheet that it came from, if any
+    from_file INTEGER NOT NULL DEFAULT 0,
+    token TEXT NOT NULL DEFAULT '',
+    fixes BLOB NOT NULL DEFAULT x'7b7d', -- JSON
+    points BLOB NOT NULL DEFAULT x'7b7d', -- JSON
     answers BLOB NOT NULL -- JSON
 );
 CREATE INDEX responses_to_paper ON responses (paper);
+
+-- What came of the last marking. It is made again whenever it is missing or out of date.
+CREATE TABLE results (
+    paper INTEGER PRIMARY KEY REFERENCES papers ON DELETE CASCADE,
+    revision INTEGER NOT NULL, -- the paper's, when it was marked
+    mistakes BLOB, -- JSON. NULL if something stopped the marking
+    stamp TEXT NOT NULL, -- the release and the language that `report` was written by and for
+    report BLOB NOT NULL -- HTML, compressed
+);
+CREATE TABLE scores (
+    response INTEGER PRIMARY KEY REFERENCES responses ON DELETE CASCADE,
+    paper INTEGER NOT NULL REFERENCES results ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    number TEXT NOT NULL,
+    score REAL, -- NULL for one who was absent
+    out_of REAL NOT NULL,
+    mistakes BLOB NOT NULL -- JSON
+);
+CREATE INDEX scores_on_paper ON scores (paper);
+-- A report names its students.
+CREATE TRIGGER forget_results AFTER DELETE ON responses
+    BEGIN DELETE FROM results WHERE paper = old.paper; END;
 """
