@@ -66,6 +66,7 @@ class PageReading(Struct, frozen=True, kw_only=True):
     answers: tuple[AnswerReading, ...]  # The questions on this page, in order.
     number: NumberReading | None  # None on a named sheet.
     name_box: Box  # The name, printed or handwritten.
+    has_other_name: bool = False  # Whether a named sheet may have another name written on it.
     picture: bytes  # The page, upright and straightened, as a grey JPEG of about 80 KB.
     size: tuple[int, int]  # The picture's width and height.
 

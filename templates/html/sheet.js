@@ -96,18 +96,32 @@ function fewestPages(sheet, main) {
   return best;
 }
 
+function numberedLeaves(sheet, main) {
+  const leaves = fewestPages(sheet, main);
+  leaves.forEach((leaf, index) => {
+    const footer = add(leaf, "footer");
+    add(footer, "span", "", sheet.dataset.stamp);
+    add(footer, "span", "", index + 1 + flowing.dataset.of + leaves.length);
+  });
+  return leaves;
+}
+
+// An answer sheet's pages are drawn whole, with their own footers.
+function drawnLeaves(sheet, main) {
+  return [...sheet.children].map((drawing) => {
+    const leaf = add(main, "section", "leaf");
+    leaf.append(drawing.cloneNode(true));
+    return leaf;
+  });
+}
+
 addEventListener("beforeprint", () => {
   if (flowing.hidden) return;
   flowing.hidden = true;
   const main = add(document.body, "main", `${flowing.className} dealt`);
   const dealt = [];
   for (const sheet of flowing.children) {
-    const leaves = fewestPages(sheet, main);
-    leaves.forEach((leaf, index) => {
-      const footer = add(leaf, "footer");
-      add(footer, "span", "", sheet.dataset.stamp);
-      add(footer, "span", "", index + 1 + flowing.dataset.of + leaves.length);
-    });
+    const leaves = (sheet.matches(".drawn-sheet") ? drawnLeaves : numberedLeaves)(sheet, main);
     if (sheet.matches(".own") && leaves.length % 2) leaves.push(add(main, "section", "leaf"));
     dealt.push(...leaves);
     main.replaceChildren(); // Drops the other tries, and spares laying these out again.

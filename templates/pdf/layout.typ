@@ -39,13 +39,6 @@
 #let large(formula) = text(top-edge: "bounds", bottom-edge: "bounds", formula)
 #let boxed(body) = box(stroke: 0.4pt, inset: 0.2em, baseline: 0.2em, body)
 
-#let bubble(letter, is-round) = box(
-  width: 4.8mm,
-  height: 4.8mm,
-  radius: if is-round { 50% } else { 0pt },
-  stroke: 0.45pt,
-  align(center + horizon, sans(size: 3.1mm, top-edge: "cap-height", bottom-edge: 0pt, letter)),
-)
 // An option's mark: A to E become Ⓐ to Ⓔ.
 #let mark(letter) = if letter == "" { "•" } else if korean { letter } else {
   sans(str.from-unicode(letter.to-unicode() + 0x2475))
@@ -220,29 +213,42 @@
 
 // Answer sheets and keys
 
-#let answer-grid(words, slots, columns) = grid(
-  columns: (1fr,) * columns.len(),
-  column-gutter: 4mm,
-  ..columns.filter(rows => rows.len() > 0).map(rows => table(
-    columns: (10mm, 1fr),
-    rows: (7mm, 7.7mm),
-    inset: 0pt,
-    fill: (x, y) => if x == 0 or y == 0 { tint },
-    stroke: (_, y) => (x: 0.6pt, top: if calc.rem(y, 5) == 1 or y == 0 { 0.6pt } else { 0.3pt + rule }, bottom: 0.6pt),
-    ..words.map(small),
-    ..for (number, shape, inside) in rows {
-      (sans(number), if shape == "box" {
-        grid(columns: (1fr, auto), inset: (x: 1mm), rect(width: 100%, height: 6.2mm, stroke: 0.45pt), inside)
-      } else if shape == "words" { small(inside) } else {
-        grid(columns: (1fr,) * slots, ..inside.clusters().map(one => bubble(one, shape == "round")))
-      })
-    },
-  )),
+// The reader of scans expects these strokes, and letters that are lighter than a mark.
+#let layer(shapes) = place(block(width: 100%, height: 100%, shapes))
+#let frame(x, y, width, height, is-tinted) = place(dx: x, dy: y, rect(
+  width: width, height: height, stroke: 0.25mm, fill: if is-tinted { tint },
+))
+#let label-at(x, y, size, side, style, words) = place(
+  dx: x - if side == center { 100mm } else if side == right { 200mm } else { 0mm },
+  dy: y,
+  box(width: 200mm, align(side, sans(
+    size: size, top-edge: 0pt, bottom-edge: 0pt, overhang: false,
+    fill: if style == "soft" { soft } else { black },
+    stroke: if style == "bold" { 0.028em },
+    words,
+  ))),
 )
-#let answer-box(number, points, reply) = block(width: 100%, breakable: false, above: 4mm, inset: 3mm, stroke: 0.6pt, {
-  block({ sans(number); h(1fr); small(points) }, width: 100%)
-  reply
+#let bubble-row(size, pitch, is-round, letters) = block(width: 100%, height: size, {
+  for (i, letter) in letters.clusters().enumerate() {
+    let inside = sans(size: 2.5mm, fill: luma(110), top-edge: "cap-height", bottom-edge: 0pt, letter)
+    place(dx: i * pitch, box(
+      width: size, height: size, radius: if is-round { 50% } else { 0pt }, stroke: 0.25mm,
+      align(center + horizon, inside),
+    ))
+  }
 })
+#let bubbles(x, y, size, pitch, is-round, letters) = place(
+  dx: x - size / 2, dy: y - size / 2, bubble-row(size, pitch, is-round, letters),
+)
+#let qr-code(x, y, size, modules, path) = place(dx: x, dy: y, image(format: "svg", width: size, bytes(
+  "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 " + modules + " " + modules + "'><path d='" + path + "'/></svg>",
+)))
+#let drawn-sheet(width, height, pages) = {
+  for shapes in pages {
+    page(margin: 0pt, place(center + horizon, block(width: width, height: height, align(top + left, shapes))))
+  }
+  pagebreak(to: "odd", weak: true)
+}
 
 #let key-band(size, row, widths, cells) = text(font: "Noto Sans KR", size: size, block(spacing: row * 0.8, table(
   columns: widths,

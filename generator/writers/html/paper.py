@@ -6,27 +6,32 @@ from functools import cache
 from html import escape
 
 from ...document.tree import Span, Table
+from ...paper import answer_sheet
 from ...paper.model import Paper
 from ...wording import data_folder, say
 from ..files import File, Settings, paper_file
 from ..printing.fitting import KEY_ROW, WIDTHS, table_bands, unbroken
 from ..printing.nodes import (
-    AnswerBox,
-    AnswerGrid,
     AnswerTable,
     Asked,
     Banner,
     BodyNode,
+    Bubbles,
     Closing,
-    GridRow,
+    Drawing,
+    DrawnSheet,
+    Frame,
     Heading,
     HeadNode,
     Instructions,
     KeyBand,
+    Label,
     Masthead,
     NameLine,
     Note,
     PageBreak,
+    QrCode,
+    Shape,
     Sheet,
     Solved,
     together,
@@ -34,6 +39,7 @@ from ..printing.nodes import (
 from ..printing.pages import Pages
 from .fragments import Html
 
+_ANCHORS = {"left": "start", "center": "middle", "right": "end"}
 _NARROW_TABLE = 5  # columns
 _SHRINK = 1.4  # A table only this much too wide is left whole, and made smaller in print.
 
@@ -41,7 +47,8 @@ _SHRINK = 1.4  # A table only this much too wide is left whole, and made smaller
 def files(paper: Paper, settings: Settings) -> Iterator[File]:
     pages, html = Pages(paper, settings), _SheetHtml(paper)
     for role in pages.roles:
-        page = _page(html, pages.title(role), pages.sheets(role), settings)
+        sheets = pages.drawn_sheets() if role == "answer-sheets" else pages.sheets(role)
+        page = _page(html, pages.title(role), sheets, settings)
         yield paper_file(paper, role, "html", page)
 
 
@@ -66,7 +73,7 @@ def math_font() -> str:
 
 
 def _page(
-    html: "_SheetHtml", title: str, sheets: Iterable[Sheet], settings: Settings
+    html: "_SheetHtml", title: str, sheets: Iterable[Sheet | DrawnSheet], settings: Settings
 ) -> Iterator[bytes]:
     yield (
         f'<!doctype html>\n<html lang="{escape(html.lang)}">\n<head>\n<meta charset="utf-8">\n'
@@ -88,7 +95,10 @@ class _SheetHtml(Html):
         self._label_tag = "h3" if paper.exam else "h2"  # An exam's subjects are the h2.
         self._room = WIDTHS[1]
 
-    def sheet(self, sheet: Sheet) -> str:
+    def sheet(self, sheet: Sheet | DrawnSheet) -> str:
+        if isinstance(sheet, DrawnSheet):
+            pages = "".join(map(_drawing, sheet.pages))
+            return f'<section class="sheet drawn-sheet own">\n{pages}</section>\n'
         self._room = WIDTHS[sheet.columns]
         items = [
             f'<div class="item">{"".join(map(self._body, group))}</div>\n'
@@ -136,17 +146,13 @@ class _SheetHtml(Html):
                 return f'<h2 class="subject">{escape(name)} {_tag("small", detail)}</h2>'
             case Closing(text):
                 return _tag("p", text, "end")
-            case AnswerGrid():
-                return _grid(node)
-            case AnswerBox(label, reply, points):
-                top = _tag("strong", label) + _tag("span", points)
-                return f'<div class="answer-box"><p>{top}</p>{self.block(reply)}</div>'
             case KeyBand():
                 return _key_band(node)
             case PageBreak():
                 return '<hr class="page-break">'
             case Note():
                 return self._head(node)
+        raise TypeError(node)
 
     def _stem(self, asked: Asked) -> str:
         return self.blocks(asked.body) + (self.block(asked.reply) if asked.reply else "")
@@ -173,23 +179,35 @@ def _tag(name: str, text: str, look: str = "") -> str:
     return f"<{opening}>{escape(text)}</{name}>" if text else ""
 
 
-def _grid(grid: AnswerGrid) -> str:
-    head = "".join(f'<th scope="col">{word}</th>' for word in grid.words)
-    tables = [
-        f"<table><tr>{head}</tr>{''.join(map(_grid_row, column))}</table>"
-        for column in filter(None, grid.columns)
-    ]
-    look = f"--across:{len(grid.columns)};--slots:{grid.slots}"
-    return f'<div class="bubbles" style="{look}">{"".join(tables)}</div>'
+def _drawing(page: Drawing) -> str:
+    shapes = "".join([_shape(shape) for group in page.groups for shape in group])
+    view = f"-1 -1 {answer_sheet.WIDTH + 2:g} {answer_sheet.HEIGHT + 2:g}"
+    return f'<svg class="drawn" viewBox="{view}">{shapes}</svg>\n'
 
 
-def _grid_row(row: GridRow) -> str:
-    if row.shape in ("round", "square"):
-        inside = "".join([_tag("span", letter, "bubble") for letter in row.text])
-    else:
-        inside = '<span class="number-box"></span>' * (row.shape == "box") + escape(row.text)
-    place = f'<div class="is-{row.shape}">{inside}</div>'
-    return f'<tr><th scope="row">{row.label}</th><td>{place}</td></tr>'
+def _shape(shape: Shape) -> str:
+    match shape:
+        case Frame(box, is_tinted):
+            return _rect(*box, ' class="tinted"' * is_tinted)
+        case Label(x, y, text, size, align, style):
+            look = f'font-size="{size:.2f}" text-anchor="{_ANCHORS[align]}" class="{style}"'
+            return f'<text x="{x:g}" y="{y:g}" {look}>{escape(text)}</text>'
+        case Bubbles(x, y, letters, is_round):
+            size = answer_sheet.BUBBLE if is_round else answer_sheet.SQUARE
+            rounding = f' rx="{size / 2}"' * is_round
+            centres = [x + i * answer_sheet.PITCH_X for i in range(len(letters))]
+            return "".join(
+                _rect(at - size / 2, y - size / 2, size, size, rounding)
+                + f'<text x="{at:g}" y="{y + 0.9:g}" class="letter">{letter}</text>'
+                for at, letter in zip(centres, letters, strict=True)
+            )
+        case QrCode(box, modules, path):
+            place = f"translate({box.x:g} {box.y:g}) scale({box.width / modules:g})"
+            return f'<path transform="{place}" d="{path}"/>'
+
+
+def _rect(x: float, y: float, width: float, height: float, look: str) -> str:
+    return f'<rect x="{x:g}" y="{y:g}" width="{width:g}" height="{height:g}"{look}/>'
 
 
 def _key_band(band: KeyBand) -> str:

@@ -3,10 +3,12 @@
 import tempfile
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from itertools import count
 from pathlib import Path
 
 from ... import notices
 from ...document.tree import Blocks, Items, Line, Math, Paragraph
+from ...paper import answer_sheet
 from ...paper.assignments import assignments
 from ...paper.model import Paper
 from ...parallel import in_order
@@ -15,28 +17,32 @@ from ..files import File, Settings, paper_file
 from ..printing.fitting import KEY_ROW, OPTION_PICTURE, WIDTHS, box_width, height, options_across
 from ..printing.nodes import (
     AnswerBar,
-    AnswerBox,
-    AnswerGrid,
     AnswerTable,
     Asked,
     Banner,
     BodyNode,
+    Bubbles,
     Choice,
     Closing,
+    DrawnSheet,
     Explained,
+    Frame,
     Guide,
     Heading,
     HeadNode,
     Instructions,
     KeyBand,
+    Label,
     Masthead,
     NameLine,
     Note,
     NumberBlanks,
     Options,
     PageBreak,
+    QrCode,
     Reply,
     RuledLines,
+    Shape,
     Sheet,
     SolutionNode,
     Solved,
@@ -50,6 +56,7 @@ from .engine import array, ems, quoted, sequence
 from .joining import joined
 
 _BATCH = 20_000  # characters of Typst code
+_DRAWN_BATCH = 150_000  # Answer sheets are mostly the data of their QR codes.
 _THREADS = 2  # Each holds a batch's pages in memory. Typst lets go of Python's lock.
 _PAGE, _TITLE, _SOLUTION = WIDTHS[1], 26.0, 26.0  # ems across. Solutions are in smaller type.
 _SURELY_FITS = 35  # ems of estimated height, which is less than half a column
@@ -75,26 +82,40 @@ def _typeset(pages: Pages, role: str, system_fonts: bool) -> Iterator[bytes]:
     given = array(map(quoted, (pages.lang, size, say("print.page_of", pages.lang))))
     opening = f"#let (lang, paper, page-of) = {given}\n{layout}\n#"
     with tempfile.TemporaryDirectory() as folder:
+        writer = _SheetTypst(Path(folder))
+        if role == "answer-sheets":
+            batches = writer.batches(map(writer.drawn, pages.drawn_sheets()), _DRAWN_BATCH)
+        else:
+            batches = writer.batches(map(writer.sheet, pages.sheets(role), count()), _BATCH)
         yield from in_order(
             ThreadPoolExecutor(_THREADS),
             lambda batch: engine.pdf(opening + batch, Path(folder), system_fonts),
-            _SheetTypst(Path(folder)).batches(pages.sheets(role)),
+            batches,
             ahead=_THREADS,
         )
 
 
 class _SheetTypst(Typst):
-    def batches(self, sheets: Iterable[Sheet]) -> Iterator[str]:
+    def batches(self, sheets: Iterable[str], size: int) -> Iterator[str]:
         batch = ""
-        for number, sheet in enumerate(sheets):
-            batch += self._sheet(sheet, number) + ";"
-            if len(batch) >= _BATCH:
+        for sheet in sheets:
+            batch += sheet + ";"
+            if len(batch) >= size:
                 yield "{" + self.definitions() + batch + "}"
                 batch = ""
         if batch:
             yield "{" + self.definitions() + batch + "}"
 
-    def _sheet(self, sheet: Sheet, number: int) -> str:
+    def drawn(self, sheet: DrawnSheet) -> str:
+        pages = (sequence(map(self._group, page.groups)) for page in sheet.pages)
+        return f"drawn-sheet({answer_sheet.WIDTH}mm,{answer_sheet.HEIGHT}mm,{array(pages)})"
+
+    def _group(self, shapes: tuple[Shape, ...]) -> str:
+        code = f"layer({sequence(map(_shape, shapes))})"
+        # Codes are never used twice. Left in the batch itself, they count towards its size.
+        return code if type(shapes[0]) is QrCode else self.named(code)
+
+    def sheet(self, sheet: Sheet, number: int) -> str:
         head = sequence(map(_head, sheet.head))
         room = (
             _SOLUTION if (sheet.kind, sheet.columns) == ("solutions", 2) else WIDTHS[sheet.columns]
@@ -128,14 +149,6 @@ class _SheetTypst(Typst):
                 return f"subject({text(name, room * 0.8)},{quoted(detail)})"
             case Closing(words):
                 return f"closing({quoted(words)})"
-            case AnswerGrid(words, columns, slots):
-                rows = array(
-                    array(f'("{row.label}","{row.shape}",{quoted(row.text)})' for row in column)
-                    for column in columns
-                )
-                return f"answer-grid({array(map(quoted, words))},{slots},{rows})"
-            case AnswerBox(label, reply, points):
-                return f'answer-box("{label}",{quoted(points)},{self._reply(reply, room)})'
             case KeyBand(cells, widths, size):
                 flat = array(quoted(cell) for row in cells for cell in row)
                 return f"key-band({size}pt,{KEY_ROW}em,{ems(widths)},{flat})"
@@ -160,8 +173,8 @@ class _SheetTypst(Typst):
                 width = box_width(reply, room)
                 labels = array(text(head, width) for head in heads)
                 return f"number-boxes({width:.2f}em,{labels},{quoted(unit)})"
-            case RuledLines(count):
-                return f"ruled({count})"
+            case RuledLines(lines):
+                return f"ruled({lines})"
 
     def _choice(self, choice: Choice, room: float) -> str:
         words = _option(choice.line, room)
@@ -193,6 +206,24 @@ class _SheetTypst(Typst):
                     tall = _may_be_tall((Paragraph(choice.line), *feedback), inner)
                     shown = f"{self._choice(choice, inner)},{self.blocks(feedback, inner)}"
                     yield f'explained("{choice.mark}",{shown},{tall})'
+
+
+def _shape(shape: Shape) -> str:
+    match shape:
+        case Frame(box, is_tinted):
+            return f"frame({_millimetres(*box)},{_flag(is_tinted)})"
+        case Label(x, y, words, size, align, style):
+            return f'label-at({_millimetres(x, y, size)},{align},"{style}",{quoted(words)})'
+        case Bubbles(x, y, letters, is_round):
+            size = answer_sheet.BUBBLE if is_round else answer_sheet.SQUARE
+            lengths = _millimetres(x, y, size, answer_sheet.PITCH_X)
+            return f'bubbles({lengths},{_flag(is_round)},"{letters}")'
+        case QrCode(box, modules, path):
+            return f'qr-code({_millimetres(*box[:3])},"{modules}","{path}")'
+
+
+def _millimetres(*lengths: float) -> str:
+    return ",".join([f"{length:.2f}mm" for length in lengths])
 
 
 def _head(node: HeadNode) -> str:

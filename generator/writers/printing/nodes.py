@@ -9,6 +9,7 @@ from typing import Literal
 from msgspec import Struct
 
 from ...document.tree import Blocks, Figure, Line, Picture, Step
+from ...paper.answer_sheet import Rect
 
 
 class PageNode(Struct, frozen=True, gc=False):
@@ -184,6 +185,49 @@ class PageBreak(PageNode, frozen=True):
     """The next page starts here, with the sheet's head once more."""
 
 
+# An answer sheet that scans. Lengths are in millimetres.
+
+
+class Frame(PageNode, frozen=True):
+    box: Rect
+    is_tinted: bool = False
+
+
+class Label(PageNode, frozen=True):
+    """One line of text, whose baseline starts, is centred or ends at the point."""
+
+    x: float
+    y: float
+    text: str
+    size: float
+    align: Literal["left", "center", "right"]
+    style: Literal["plain", "bold", "soft"]
+
+
+class Bubbles(PageNode, frozen=True):
+    """One for each letter, in a row. The point is the centre of the first."""
+
+    x: float
+    y: float
+    letters: str
+    is_round: bool
+
+
+class QrCode(PageNode, frozen=True):
+    box: Rect
+    modules: int  # across
+    path: str  # The dark ones, as SVG path data.
+
+
+Shape = Frame | Label | Bubbles | QrCode
+
+
+class Drawing(PageNode, frozen=True):
+    """A whole page, in groups of shapes. Most groups are the same on every student's sheet."""
+
+    groups: tuple[tuple[Shape, ...], ...]
+
+
 BodyNode = Banner | Asked | Solved | Closing | AnswerGrid | AnswerBox | KeyBand | Note | PageBreak
 
 
@@ -196,6 +240,12 @@ class Sheet(PageNode, frozen=True):
     body: tuple[BodyNode, ...]
     columns: int = 1
     own_paper: bool = False  # Whether it must not be printed on the back of another.
+
+
+class DrawnSheet(PageNode, frozen=True):
+    """One student's answer sheet that scans. It must not be printed on the back of another."""
+
+    pages: tuple[Drawing, ...]
 
 
 def together(body: Iterable[BodyNode]) -> Iterator[list[BodyNode]]:

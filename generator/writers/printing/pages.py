@@ -8,6 +8,7 @@ from string import ascii_lowercase
 
 from msgspec.structs import replace
 
+from ... import notices
 from ...document.text import plain
 from ...document.tree import Blocks, Box, Paragraph, Styled
 from ...figures.glyph_widths import text_width
@@ -28,6 +29,7 @@ from .nodes import (
     Banner,
     BodyNode,
     Closing,
+    DrawnSheet,
     Heading,
     HeadNode,
     Instructions,
@@ -86,7 +88,8 @@ class Pages:
         if paper.exam and role == "key":
             yield from self._key()
             return
-        total = len(paper.versions) * (2 if paper.exam else 1) + len(self._distinct)
+        if role == "answer-sheets":
+            notices.tell("print.does_not_scan")
         is_teachers = role in ("key", "solutions")
         for version in self._distinct if is_teachers else paper.versions:
             if is_teachers:
@@ -95,9 +98,25 @@ class Pages:
                 yield self._answers(version) if role == "answer-sheets" else self._paper(version)
                 if paper.tables and role != "answer-sheets":
                     yield self._tables(version)
-            self._done += 1
-            if self.settings.progress:
-                self.settings.progress(self._done, total)
+            self._count_version()
+
+    def drawn_sheets(self) -> Iterator[DrawnSheet]:
+        """The answer sheets that scan, for a format that puts every shape at an exact place."""
+        from .answer_sheet import AnswerSheet
+
+        exam = self.paper.exam or Exam(())
+        subjects = [self._subject_name(exam, i + 1) for i in range(len(exam.subjects))]
+        for place, version in enumerate(self.paper.versions):
+            sheet = AnswerSheet(self.paper, place, version, subjects, round(2 * self._room))
+            masthead = self._masthead("answer-sheets", version)
+            yield DrawnSheet(tuple(sheet.drawings(masthead, self._stamp(version))))
+            self._count_version()
+
+    def _count_version(self) -> None:
+        self._done += 1
+        if self.settings.progress:
+            total = len(self.paper.versions) * (2 if self.paper.exam else 1) + len(self._distinct)
+            self.settings.progress(self._done, total)
 
     # For students
 
@@ -164,6 +183,7 @@ class Pages:
         return sum(fitting.node_height(node, width) for node in nodes) <= _SHORT_RUN
 
     def _answers(self, version: Version) -> Sheet:
+        """For the formats whose text flows. It is marked by eye."""
         questions = version.questions
         placed = [
             compose.on_answer_sheet(question, label, self.lang, self._room)

@@ -1,0 +1,68 @@
+"""Whether a box to write in holds any ink. The writing itself is for a person to read."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..paper.answer_sheet import Rect
+from .locating import SCALE, Array, Straightened, pixel_box, spread
+
+_REACH = 6 * SCALE  # How far a bent sheet may have moved a box.
+_STRIP = 8 * SCALE  # A side is followed in pieces of this length.
+_CLEAR = 5  # pixels inside a side, which its own line may darken
+_LEAST_INK = 5  # pixels: a third of a square millimetre
+
+
+class Inspected(NamedTuple):
+    is_visible: bool
+    has_ink: bool = False
+    shift: tuple[float, float] = (0, 0)  # in pixels, from where it would be on a flat sheet
+
+
+def inspect(page: Straightened, field: Rect) -> Inspected:
+    left, top, right, bottom = pixel_box(field)
+    width, height = right - left, bottom - top
+    dark = page.darkness[top - _REACH : bottom + _REACH, left - _REACH : right + _REACH]
+    level = _sides(dark, height, 2 * _REACH, width)
+    if level is None:
+        return Inspected(False)
+    upper, lower = level
+    upright = _sides(dark.T, width, int(upper.max()) + 2, int(lower.min()) - 2)
+    if upright is None:
+        return Inspected(False)
+    first, last = upright
+    y, x = np.ogrid[: dark.shape[0], : dark.shape[1]]
+    is_inside = (y > upper + _CLEAR) & (y < lower - _CLEAR)
+    is_inside &= (x > first[:, None] + _CLEAR) & (x < last[:, None] - _CLEAR)
+    inside = dark[is_inside]
+    if not inside.size:
+        return Inspected(False)
+    low, paper = np.percentile(inside[::7], (16, 50))
+    has_ink = (inside > paper + 0.08 + 4 * (paper - low)).sum() >= _LEAST_INK
+    # Glare, or something lying on the box, shows as paper of another brightness.
+    light = page.paper[top // 2 : bottom // 2, left // 2 : right // 2]
+    is_even = light.min() > 0.7 * light.max()
+    shift = float(first.mean()) - _REACH, float(upper.mean()) - _REACH
+    return Inspected(bool(has_ink or is_even), bool(has_ink), shift)
+
+
+def _sides(dark: Array, apart: int, start: int, stop: int) -> tuple[Array, Array] | None:
+    """The rows of two lines about that far apart, at each column. They span `start` to `stop`."""
+    if stop <= start:
+        return None
+    cuts = np.linspace(start, stop, max((stop - start) // _STRIP, 1) + 1).astype(int)
+    strips = np.add.reduceat(dark[:, :stop], cuts[:-1], axis=1) / np.diff(cuts)
+    slack = 2 + apart // 40
+    near, span = spread(strips, slack, 0), 2 * _REACH
+    both = np.minimum(near[:span], near[apart : apart + span])
+    strength = both.max(0)
+    if strength.min() < max(0.4 * strength.max(), 0.06) and strength.min() < 0.15:
+        return None
+    middles, columns = (cuts[1:] + cuts[:-1]) / 2, np.arange(dark.shape[1])
+    lines = []
+    for offset in (0, apart):
+        rows = both.argmax(0) + offset + np.arange(-slack, slack + 1)[:, None]
+        rows = rows.clip(0, len(strips) - 1)
+        best = np.take_along_axis(strips, rows, 0).argmax(0)
+        lines.append(np.interp(columns, middles, rows[best, np.arange(len(best))]))
+    return lines[0], lines[1]

@@ -1,0 +1,124 @@
+"""What a student meant by the ink in a row of bubbles, or why that is in doubt.
+
+A mark is read only if it is like the student's other marks: as dark, and made in the same way.
+"""
+
+from collections.abc import Sequence
+from statistics import median
+from typing import Literal, NamedTuple
+
+from .measuring import Ink
+from .model import Doubt
+
+_FILL = 0.62  # The cover from which a mark is a fill, and no longer a tick, a cross or a dot.
+_CIRCLE = 0.7  # The share of directions with ink, from which a bubble is circled.
+
+Verdict = Literal["empty", "erased", "marked"] | Doubt
+
+
+class Judged(NamedTuple):
+    marked: tuple[int, ...] = ()
+    doubt: Doubt | None = None
+
+
+def judge_rows(rows: Sequence[Sequence[Ink]], select_all: Sequence[bool]) -> list[Judged]:
+    """The rows are all the answers on a page, or all the columns of its student number."""
+    marks = [
+        ink
+        for row, takes_many in zip(rows, select_all, strict=True)
+        for ink in (row if takes_many else [max(row, key=_weight)])
+        if ink.is_visible and _is_mark(ink)
+    ]
+    habit = _Habit(marks)
+    judged = [_judge_row(*pair, habit) for pair in zip(rows, select_all, strict=True)]
+    # Where many marks barely show, others may not show at all.
+    faint = sum(one.doubt == "faint" for one in judged)
+    if faint > max(2, sum(bool(one.marked) for one in judged) / 2):
+        return [one if any(one) else Judged(doubt="faint") for one in judged]
+    return judged
+
+
+def _judge_row(row: Sequence[Ink], takes_many: bool, habit: "_Habit") -> Judged:
+    if not all(ink.is_visible for ink in row):
+        return Judged(doubt="hidden")
+    verdicts = [habit.verdict(ink) for ink in row]
+    marked = tuple([i for i, verdict in enumerate(verdicts) if verdict == "marked"])
+    if len(marked) > 1 and not takes_many:
+        return Judged(doubt="several")
+    for verdict in verdicts:
+        if verdict not in ("empty", "erased", "marked"):
+            return Judged(doubt=verdict)
+    erased = [ink for ink, verdict in zip(row, verdicts, strict=True) if verdict == "erased"]
+    if not marked:
+        if erased:
+            return Judged(doubt="faint")
+        is_stray = any(ink.around > 0.08 or ink.rim > 1.45 for ink in row)
+        return Judged(doubt="stray" if is_stray else None)
+    # Where several may be marked, a light mark does not compete with the dark ones.
+    lightest = min(row[i].peak for i in marked if row[i].peak) if row[marked[0]].peak else 1
+    if any(ink.peak > (0.35 if takes_many else 0.5) * lightest for ink in erased):
+        return Judged(doubt="faint")
+    return Judged(marked)
+
+
+def _weight(ink: Ink) -> float:
+    return ink.excess + _is_circled(ink)
+
+
+def _is_circled(ink: Ink) -> bool:
+    return ink.around >= _CIRCLE and ink.cover < 0.4
+
+
+def _is_mark(ink: Ink) -> bool:
+    """Whether there is enough ink for one, by itself."""
+    if ink.cover >= _FILL:
+        return ink.tone >= 0.17
+    return _is_circled(ink) or (ink.peak >= 0.17 and ink.excess >= 0.012)
+
+
+def _is_alike(one: Ink, other: Ink) -> bool:
+    if _is_circled(one) or _is_circled(other):
+        return _is_circled(one) == _is_circled(other)
+    return min(one.cover, other.cover) >= _FILL or abs(one.cover - other.cover) < 0.27
+
+
+class _Habit:
+    def __init__(self, marks: Sequence[Ink]) -> None:
+        self._marks = marks
+        fills = [ink for ink in marks if ink.cover >= _FILL]
+        strokes = [ink for ink in marks if ink.cover < _FILL and not _is_circled(ink)]
+        # With too few to go by, only a mark that is dark by any standard is read.
+        self._fill_tone = median([ink.tone for ink in fills]) if fills[2:] else 0.6
+        self._stroke_peak = median([ink.peak for ink in strokes]) if strokes[2:] else 0.5
+        self._peak = median([ink.peak for ink in marks]) if marks[2:] else 0.6
+        self._least_ink = median([ink.excess for ink in strokes]) if strokes[2:] else 0.1
+        self._spikes = median([ink.spikes for ink in fills]) if fills[2:] else 0
+
+    def verdict(self, ink: Ink) -> Verdict:
+        if _is_circled(ink):
+            return "marked" if self._is_usual(ink) else "stray"
+        if ink.around > 0.5 and ink.cover < _FILL and not _is_mark(ink):
+            return "stray"
+        if ink.excess < 0.004 and ink.tone < 0.055:
+            return "empty"
+        is_light = ink.peak < min(0.5 * self._peak, 0.36)
+        if not _is_mark(ink):
+            return "erased" if is_light else "faint"
+        if ink.cover >= _FILL:
+            if ink.tone < min(0.62 * self._fill_tone, 0.5):
+                return "erased" if is_light else "faint"
+            is_struck = ink.spikes > 2 * self._spikes + 0.9
+            return "crossed_out" if is_struck or not self._is_usual(ink) else "marked"
+        if is_light and (ink.cover > 0.35 or ink.peak < 0.25 * self._peak):
+            return "erased"
+        if ink.peak < 0.6 * self._stroke_peak:
+            return "faint"
+        return "marked" if self._is_usual(ink) and ink.excess > 0.3 * self._least_ink else "stray"
+
+    def _is_usual(self, ink: Ink) -> bool:
+        """A lone tick among fills may be a slip, and a lone fill among ticks a scribbled-out one."""
+        alike = 0
+        for other in self._marks:
+            if (alike := alike + _is_alike(ink, other)) > max(2, len(self._marks) / 12):
+                return True
+        return 2 * alike > len(self._marks) and (alike > 1 or ink.cover >= _FILL)

@@ -1,0 +1,104 @@
+"""What ink there is in and around each bubble, beside what the page's empty bubbles have."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ..paper.answer_sheet import PITCH_X, PITCH_Y
+from .locating import SCALE, SIZE, Array
+from .registering import outline
+
+_RAYS = 48
+_INSIDE = 1.7  # millimetres from the centre, which stays clear of the outline
+_ON_LINE = np.array([-0.5, -0.25, 0, 0.25, 0.5])  # millimetres beyond the outline
+_BEYOND = np.array([0.5, 0.75, 1.0, 1.25, 1.5])
+_EDGE = 5 * SCALE
+
+
+class Ink(NamedTuple):
+    """One bubble. Darkness runs from 0 for paper to 1 for black."""
+
+    is_visible: bool  # Whether its outline is all there, on clean paper.
+    tone: float  # The mean darkness that has been added inside.
+    excess: float  # The same, counting only what is darker than any empty bubble there.
+    peak: float  # The darkness of the darkest twentieth of that.
+    cover: float  # The share of the inside that is at least half as dark as the peak.
+    rim: float  # The darkness along the outline, as a multiple of an empty bubble's.
+    around: float  # The share of directions in which there is ink outside.
+    spikes: float  # The length in millimetres of strokes that stick out, if on opposite sides.
+
+
+def measure(darkness: Array, centres: Array, squares: Array) -> list[Ink]:
+    x, y = np.floor(centres).astype(int).clip(_EDGE, np.array(SIZE) - _EDGE - 1).T
+    at, flat = y * SIZE[0] + x, darkness.ravel()
+    rays = np.stack([_ray_offsets(False), _ray_offsets(True)])
+    inside = flat.take(at[:, None] + _inside_offsets())
+    rayed = flat.take(at[:, None, None] + rays[squares])
+    # The paper is not quite 0, because of noise and of the halo that phones add around lines.
+    paper = np.sort(rayed[:, -2], axis=1)[:, _RAYS // 4]
+    usual_paper = np.median(paper)
+    base = paper.clip(usual_paper - 0.05, usual_paper + 0.05)
+    inside -= base[:, None]
+    rayed -= base[:, None, None]
+    line, beyond = rayed[:, : len(_ON_LINE)], rayed[:, len(_ON_LINE) :]
+
+    tones = inside.mean(1)
+    is_empty = tones <= np.percentile(tones, 15) * 1.35 + 0.02
+    empty = inside[is_empty].mean(0)
+    noise = float(np.median(beyond[is_empty, -2].std(1)))
+    # Letters differ, and so does their place within a pixel.
+    limit = empty + 2.2 * inside[is_empty].std(0) + 0.03 + noise
+    limit = np.maximum(limit, empty * (1 + 4 / is_empty.sum()))
+    added = np.where(inside > limit, inside - empty, 0)
+    peak = np.sort(added, axis=1)[:, -added.shape[1] // 20 :].mean(1)
+    cover = (inside - empty / 2 > np.maximum(peak / 2, 0.06)[:, None]).mean(1)
+
+    darkest = line.max(1)
+    usual_line = float(np.median(darkest[is_empty]))
+    sectors = np.sort(darkest.reshape(len(at), -1, 4).max(2), axis=1)
+    is_visible = (sectors[:, 1] > 0.4 * usual_line) & (paper < usual_paper + 0.3)
+    is_visible &= usual_line > 0.08 + 2 * noise and empty.mean() < 0.75 * usual_line
+    is_visible &= (centres > _EDGE).all(1) & (centres < np.array(SIZE) - _EDGE).all(1)
+    rims = line.mean((1, 2))
+
+    blur = np.percentile(beyond[is_empty][:, :, ::4], 90, axis=(0, 2))
+    is_inked = beyond > (blur + 0.1 + noise)[:, None]
+    is_stroke = is_inked & (beyond > 0.3 * peak[:, None, None])
+    columns = (
+        is_visible,
+        tones - empty.mean(),
+        (inside - limit).clip(0).mean(1),
+        peak,
+        cover,
+        rims / max(np.median(rims[is_empty]), 0.01),
+        is_inked.any(1).mean(1),
+        _spikes((is_stroke * _BEYOND[:, None].astype(np.float32)).max(1)),
+    )
+    return list(map(Ink, *[column.tolist() for column in columns]))
+
+
+def _spikes(reach: Array) -> Array:
+    """`reach` is how far outside there is ink, on each ray. A blot's is much the same nearby."""
+    beside = np.maximum(np.roll(reach, 3, 1), np.roll(reach, -3, 1))
+    height = np.where((reach > 0.6) & (reach - beside > 0.4), reach - beside, 0)
+    sectors = height.reshape(len(reach), 12, -1).max(2)
+    facing = np.max([np.roll(sectors, turn, 1) for turn in range(4, 9)], axis=0)
+    return np.asarray(np.where(facing > 0, sectors, 0).sum(1))
+
+
+@cache
+def _inside_offsets() -> Array:
+    y, x = np.mgrid[-_EDGE : _EDGE + 1, -_EDGE : _EDGE + 1]
+    return np.asarray((y * SIZE[0] + x)[np.hypot(x, y) <= _INSIDE * SCALE])
+
+
+@cache
+def _ray_offsets(is_square: bool) -> Array:
+    """Points on rays from the centre. They stop short of the next bubbles and of the frame."""
+    angles = np.arange(_RAYS) * 2 * np.pi / _RAYS
+    across, down = np.cos(angles), np.sin(angles)
+    radii = outline(angles, is_square) + np.concatenate([_ON_LINE, _BEYOND])[:, None]
+    free = np.maximum(np.abs(across) / (PITCH_X - 3.0), np.abs(down) / (PITCH_Y - 3.0))
+    radii = np.minimum(radii, 1 / free) * SCALE
+    return np.asarray(np.rint(radii * down) * SIZE[0] + np.rint(radii * across)).astype(int)

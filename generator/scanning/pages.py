@@ -1,0 +1,225 @@
+"""Reads every page of some files as an answer sheet of one paper."""
+
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from functools import lru_cache, partial
+from io import BytesIO
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from ..paper import answer_sheet as layout
+from ..paper.answer_sheet import Block, NewerLayoutError, Row, SheetPage, Stamp, Writing
+from ..paper.model import Paper
+from ..paper.versions import Progress
+from ..parallel import in_order
+from .handwriting import inspect
+from .loading import Loader, Unreadable
+from .locating import (
+    SCALE,
+    SIZE,
+    Array,
+    Found,
+    Straightened,
+    find_sheets,
+    paper_brightness,
+    pixel_box,
+    pixels,
+    straighten,
+)
+from .marks import Judged, judge_rows
+from .measuring import Ink, measure
+from .model import AnswerReading, BlankPage, NumberReading, PageReading, PageResult, UnreadPage
+from .registering import register
+
+# Pixels along a picture's longer side. The first is 100 dpi, which is enough for a scan.
+_SIDES = (1090, 2180, 4360)
+_ENOUGH, _TOO_FEW = 3.6, 2.0  # pixels to a millimetre
+_MOST_THREADS = 4
+_SHOWING_THROUGH = 0.35  # The most contrast that codes have from the other side of the paper.
+_QUALITY = 50
+
+
+def read_pages(
+    paper: Paper, files: Sequence[Path], progress: Progress | None = None
+) -> Iterator[PageResult]:
+    """In the order of the files and their pages. A bad file or page is an `UnreadPage`."""
+    with closing(Loader()) as loader:
+        jobs: list[tuple[Path, int] | UnreadPage] = []
+        for path in files:
+            try:
+                jobs += [(path, index) for index in range(loader.count_pages(path))]
+            except Unreadable as error:
+                jobs.append(UnreadPage(str(path), None, error.reason, error.detail))
+        threads = min(os.cpu_count() or 1, _MOST_THREADS)
+        read = _Reader(paper, loader).read
+        results = in_order(ThreadPoolExecutor(threads), read, jobs, ahead=2 * threads)
+        with closing(results):  # type: ignore[type-var]
+            for done, some in enumerate(results, 1):
+                yield from some
+                if progress:
+                    progress(done, len(jobs))
+
+
+class _Reader:
+    def __init__(self, paper: Paper, loader: Loader) -> None:
+        self._paper, self._loader = paper, loader
+        self._layout = lru_cache(64)(self._find_layout)
+
+    def read(self, job: tuple[Path, int] | UnreadPage) -> list[PageResult]:
+        if isinstance(job, UnreadPage):
+            return [job]
+        path, index = job
+        unread = partial(UnreadPage, str(path), index + 1)
+        try:
+            picture, sheets = self._look(path, index)
+        except Unreadable as error:
+            return [unread(error.reason, error.detail)]
+        except NewerLayoutError:
+            return [unread("newer_layout")]
+        results: list[PageResult] = []
+        for sheet in sheets:
+            page = straighten(picture, sheet)
+            if sheet.is_mirrored and page.contrast < _SHOWING_THROUGH:
+                continue
+            if results and len(sheet.codes) == 1:  # The corner of a sheet lower in the pile.
+                continue
+            try:
+                results.append(self._read_sheet(page, sheet, str(path), index + 1))
+            except Unreadable as error:
+                results.append(unread(error.reason, error.detail))
+        return results or [
+            BlankPage(str(path), index + 1) if _is_blank(picture) else unread("no_codes")
+        ]
+
+    def _look(self, path: Path, index: int) -> tuple[Image.Image, list[Found]]:
+        """At more and more pixels, until the codes are all found and large enough."""
+        looks: list[tuple[Image.Image, list[Found]]] = []
+        for side in _SIDES:
+            if looks and max(looks[-1][0].size) >= side:
+                continue
+            picture = self._loader.picture(path, index, side)
+            if looks and picture.size == looks[-1][0].size:
+                break
+            looks.append((picture, sheets := find_sheets(picture)))
+            if sheets and all(len(s.codes) > 2 and s.resolution >= _ENOUGH for s in sheets):
+                break
+            if not sheets and (looks[1:] or _is_blank(picture)):
+                break
+        return max(reversed(looks), key=lambda look: sum(len(s.codes) > 2 for s in look[1]))
+
+    def _find_layout(self, stamp: Stamp) -> tuple[str, list[SheetPage]]:
+        paper = self._paper
+        if stamp.code != paper.code:
+            raise Unreadable("other_exam", stamp.code)
+        if stamp.place < len(paper.versions):
+            version = paper.versions[stamp.place]
+            pages = layout.sheet_pages(paper, version, stamp.room)
+            if stamp.check == layout.check_of(version) and stamp.page < len(pages):
+                return version.label, pages
+        raise Unreadable("other_class")
+
+    def _read_sheet(self, page: Straightened, sheet: Found, file: str, number: int) -> PageReading:
+        stamp = sheet.stamp
+        label, pages = self._layout(stamp)
+        if len(sheet.codes) < 3:
+            raise Unreadable("corners", len(sheet.codes))
+        if sheet.resolution < _TOO_FEW:
+            raise Unreadable("too_small")
+        meant = pages[stamp.page]
+        answers, student_number = _read_bubbles(page, meant)
+        answers += [_read_writing(page, writing) for writing in meant.writings]
+        if 2 * sum(answer.doubt == "hidden" for answer in answers) > max(len(answers), 10):
+            raise Unreadable("distorted")
+        other = layout.OTHER_NAME
+        name = (
+            layout.WRITTEN_NAME if meant.number else layout.PRINTED_NAME._replace(width=other.right)
+        )
+        page.picture.save(jpeg := BytesIO(), "JPEG", quality=_QUALITY)
+        return PageReading(
+            file=file,
+            page=number,
+            code=stamp.code,
+            version=label,
+            place=stamp.place,
+            sheet_page=stamp.page + 1,
+            sheet_pages=len(pages),
+            answers=tuple(sorted(answers, key=lambda answer: answer.question)),
+            number=student_number,
+            name_box=pixel_box(name.grown(3)),
+            has_other_name=not meant.number and inspect(page, other).has_ink,
+            picture=jpeg.getvalue(),
+            size=SIZE,
+        )
+
+
+def _read_bubbles(
+    page: Straightened, meant: SheetPage
+) -> tuple[list[AnswerReading], NumberReading | None]:
+    blocks = [block for column in meant.columns for block in column.blocks]
+    blocks = [block for block in blocks if any(row.centres for row in block.rows)]
+    asked = [row for block in blocks for row in block.rows if row.centres]
+    found = _find_rows(page, [*blocks, *filter(None, [meant.number])])
+    answers = []
+    for row, judged in zip(asked, _judged(asked, found), strict=True):
+        flat = pixels(row.centres)
+        centres = found[row][0] if row in found else flat
+        radius = layout.BUBBLE / 2 * SCALE
+        bubbles = np.rint(np.hstack([centres - radius, centres + radius])).astype(int).tolist()
+        # A row that was not found is shown with its neighbours, since it may be among them.
+        box = pixel_box(
+            row.box.grown(1.5 if row in found else 7), (centres - flat).mean(0).tolist()
+        )
+        answers.append(AnswerReading(row.index, box, tuple(map(tuple, bubbles)), *judged))
+    return answers, meant.number and _read_number(_judged(meant.number.rows, found))
+
+
+def _find_rows(page: Straightened, blocks: list[Block]) -> dict[Row, tuple[Array, list[Ink]]]:
+    """The centres and the ink of the bubbles, in those rows that could be found."""
+    placed = zip(blocks, register(page.darkness, blocks), strict=True)
+    found = [(block, centres) for block, centres in placed if centres is not None]
+    if not found:
+        return {}
+    rows = [row for block, _ in found for row in block.rows if row.centres]
+    centres = np.concatenate([centres for _, centres in found])
+    squares = np.array([row.is_select_all for row in rows for _ in row.centres], int)
+    inks = measure(page.darkness, centres, squares)
+    ends = np.cumsum([len(row.centres) for row in rows]).tolist()
+    spans = map(slice, [0, *ends], ends)
+    return {row: (centres[span], inks[span]) for row, span in zip(rows, spans, strict=True)}
+
+
+def _judged(rows: Sequence[Row], found: dict[Row, tuple[Array, list[Ink]]]) -> list[Judged]:
+    seen = [row for row in rows if row in found]
+    judged = iter(judge_rows([found[row][1] for row in seen], [row.is_select_all for row in seen]))
+    return [next(judged) if row in found else Judged(doubt="hidden") for row in rows]
+
+
+def _read_number(columns: list[Judged]) -> NumberReading:
+    """The digits may start in any column, but must then follow one another."""
+    digits = "".join(str(one.marked[0]) if one.marked else " " for one in columns).strip()
+    doubt = next((one.doubt for one in columns if one.doubt), "gap" if " " in digits else None)
+    return NumberReading(pixel_box(layout.NUMBER_PANEL.grown(3)), "" if doubt else digits, doubt)
+
+
+def _read_writing(page: Straightened, writing: Writing) -> AnswerReading:
+    fields = [inspect(page, field) for field in writing.fields]
+    is_visible = all(field.is_visible for field in fields)
+    return AnswerReading(
+        writing.question,
+        pixel_box(writing.box.grown(2.5 if is_visible else 7), fields[0].shift),
+        doubt=None if is_visible else "hidden",
+        has_ink=any(field.has_ink for field in fields),
+    )
+
+
+def _is_blank(picture: Image.Image) -> bool:
+    """Specks, print that shows through, and the holes and shadows at the edges do not count."""
+    small = picture.reduce(max(max(picture.size) // 500, 1))
+    paper = paper_brightness(small, 20)
+    is_dark = (np.asarray(small) < 0.72 * paper) | (paper < 64)
+    y, x = np.array(is_dark.shape) // 12
+    return bool(is_dark[y : -y or None, x : -x or None].mean() < 0.0004)

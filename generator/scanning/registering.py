@@ -1,0 +1,160 @@
+"""Finds the printed bubbles in a straightened picture, where curl and stretch have moved them.
+
+Bubbles repeat, so a block that is placed one row or column off still matches well. It is accepted
+only if the bubbles along all four of its sides are there, and it agrees with its neighbours.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from ..paper.answer_sheet import BUBBLE, PITCH_Y, SQUARE, Block
+from .locating import SCALE, Array, pixels
+
+_STEP = 2  # The search is in a picture that is this many times smaller.
+_PER_MM = SCALE // _STEP
+_FAR, _NEAR = 7 * _PER_MM, 3 * _PER_MM  # How far a block is looked for. A small one may not go far.
+_PAD = 16 * _PER_MM
+_STRETCHES = sorted(product((0, -0.06, 0.06), repeat=2), key=lambda pair: np.abs(pair).sum())
+_FILLED = 0.4  # darkness inside a bubble
+
+
+def outline(angles: Array, is_square: bool) -> Array:
+    """How far a bubble's printed line is from its centre, in millimetres."""
+    if is_square:
+        return np.asarray(SQUARE / 2 / np.maximum(np.abs(np.cos(angles)), np.abs(np.sin(angles))))
+    return np.full_like(angles, BUBBLE / 2)
+
+
+def register(darkness: Array, blocks: Sequence[Block]) -> list[Array | None]:
+    """For each block, its bubbles' centres in pixels; None if they were not found for certain."""
+    shapes = {row.is_select_all for block in blocks for row in block.rows if row.centres}
+    search = _Search(darkness, shapes)
+    meant = [pixels([c for row in block.rows for c in row.centres]) / _STEP for block in blocks]
+    moves: dict[int, Array] = {}
+    # The largest first, since they are the surest. Those that fail get help from the rest.
+    order = sorted(range(len(blocks)), key=lambda i: -len(meant[i]))
+    for i in order * 2:
+        if i in moves:
+            continue
+        rows = blocks[i].rows
+        squares = np.array([row.is_select_all for row in rows for _ in row.centres], int)
+        start = np.zeros(2)
+        if moves:
+            placed = np.concatenate([meant[j] for j in moves])
+            nearest = np.abs(placed - meant[i].mean(0)).sum(1).argmin()
+            start = np.concatenate(list(moves.values()))[nearest].clip(-_FAR, _FAR)
+        reach = _FAR if sum(bool(row.centres) for row in rows) > 3 else _NEAR
+        if (found := search.block(meant[i], squares, start, reach)) is not None:
+            moves[i] = found - meant[i]
+    torn = _disagreeing(blocks, meant, moves)
+    return [
+        (meant[i] + moves[i]) * _STEP if i in moves and i not in torn else None
+        for i in range(len(blocks))
+    ]
+
+
+def _disagreeing(blocks: Sequence[Block], meant: list[Array], moves: dict[int, Array]) -> set[int]:
+    """Blocks that touch on the sheet, but were moved apart by more than paper allows."""
+    torn = set()
+    for upper, lower in product(moves, repeat=2):
+        above, below = blocks[upper].frame, blocks[lower].frame
+        if above.x == below.x and above.bottom == below.y:
+            nearest = np.abs(meant[upper] - meant[lower][0]).sum(1).argmin()
+            if np.abs(moves[upper][nearest] - moves[lower][0]).max() > PITCH_Y / 2 * _PER_MM:
+                torn |= {upper, lower}
+    return torn
+
+
+class _Search:
+    def __init__(self, darkness: Array, shapes: set[bool]) -> None:
+        halved = darkness[::2] + darkness[1::2]
+        self._dark = np.pad((halved[:, ::2] + halved[:, 1::2]) / 4, _PAD)
+        # Capped, so that a filled bubble pulls no harder than an empty one.
+        capped = (self._dark.clip(0, 0.35) * 700).astype(np.int16)
+        # For round and for square bubbles: how much each place looks like the centre of one.
+        self._likeness = np.zeros((2, *capped.shape), np.int16)
+        for is_square in shapes:
+            self._likeness[int(is_square)] = _likeness(capped, is_square)
+        self._windows = {
+            reach: sliding_window_view(self._likeness, (2 * reach + 1,) * 2, (1, 2))
+            for reach in (1, 2, 3, _NEAR, _FAR)
+        }
+
+    def block(self, meant: Array, squares: Array, start: Array, reach: int) -> Array | None:
+        centred = meant - meant.mean(0)
+        for guess in self._guesses(meant + start, centred, squares, reach):
+            found = self._fitted(guess, centred, squares)
+            if self._is_there(found, meant, squares):
+                return found
+        return None
+
+    def _around(self, centres: Array, squares: Array, reach: int) -> tuple[Array, Array]:
+        """The likeness near each centre, and the place of each window's first value."""
+        windows = self._windows[reach]
+        first = np.floor(centres).astype(int) - reach
+        x, y = (first + _PAD).clip(0, (windows.shape[2] - 1, windows.shape[1] - 1)).T
+        return windows[squares, y, x], first + 0.5
+
+    def _guesses(self, meant: Array, centred: Array, squares: Array, reach: int) -> Iterator[Array]:
+        for stretch in _STRETCHES:
+            stretched = meant + centred * stretch
+            total = self._around(stretched, squares, reach)[0].clip(0).sum(0)
+            for _ in range(2):
+                y, x = divmod(int(total.argmax()), len(total))
+                yield stretched + np.array([x - reach, y - reach])
+                total[max(y - 5, 0) : y + 6, max(x - 5, 0) : x + 6] = 0
+
+    def _fitted(self, centres: Array, centred: Array, squares: Array) -> Array:
+        """Moves the centres smoothly towards the best place near each, ignoring the odd ones."""
+        x, y = centred.T / (15 * _PER_MM)
+        terms = np.column_stack([np.ones(len(x)), x, y, x * y, x * x, y * y])
+        stiffness = np.diag([1e-6, 0.02, 0.02, 0.15, 0.3, 0.15])
+        for reach in (3, 2, 2) if len(x) > 25 else (3, 2):
+            near, first = self._around(centres, squares, reach)
+            best = near.max((1, 2)).clip(1)
+            mass = (near - 0.6 * best[:, None, None]).clip(1e-6)
+            steps = np.arange(2 * reach + 1)
+            middle = np.column_stack([mass.sum(1) @ steps, mass.sum(2) @ steps])
+            errors = first + middle / mass.sum((1, 2))[:, None] - centres
+            weights = trust = (best / best.max()) ** 2
+            for _ in range(2):
+                weighted = terms.T * weights
+                move = terms @ np.linalg.solve(weighted @ terms + stiffness, weighted @ errors)
+                weights = trust / (1 + 2 * ((errors - move) ** 2).sum(1)) ** 2
+            centres = centres + move
+        return centres
+
+    def _is_there(self, found: Array, meant: Array, squares: Array) -> bool:
+        likeness = self._around(found, squares, 1)[0].max((1, 2))
+        usual = np.sort(likeness)[len(likeness) * 3 // 4]
+        x, y = (found.astype(int) + _PAD).clip(2, np.array(self._dark.shape[::-1]) - 3).T
+        inside = [self._dark[y + down, x + across] for down, across in product((-2, 2), repeat=2)]
+        is_seen = (likeness > max(0.45 * usual, _LEAST_LIKENESS)) | (
+            np.min(inside, axis=0) > _FILLED
+        )
+        sides = [meant == meant.min(0), meant == meant.max(0)]
+        along = [is_seen[side[:, axis]] for side in sides for axis in (0, 1)]
+        return all(2 * some.sum() > len(some) - (len(some) == 2) for some in [is_seen, *along])
+
+
+_LEAST_LIKENESS = 500
+
+
+def _likeness(dark: Array, is_square: bool) -> Array:
+    """The darkness on the outline, less that just inside and outside it."""
+    angles = (np.arange(16) + 0.5) * np.pi / 8
+    edge, reach = outline(angles, is_square), 4 * _PER_MM
+    height, width = np.array(dark.shape) - 2 * reach
+
+    def total(radii: Array, chosen: slice) -> Array:
+        points = np.rint(np.array([np.cos(angles), np.sin(angles)]) * radii * _PER_MM).astype(int)
+        summed = np.zeros((height, width), np.int16)
+        for x, y in points.T[chosen] + reach:
+            summed += dark[y : y + height, x : x + width]
+        return summed
+
+    inner, outer = total(edge - 0.9, slice(0, None, 2)), total(edge + 0.9, slice(1, None, 2))
+    return np.pad(total(edge, slice(None)) - inner - outer, reach)
