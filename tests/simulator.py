@@ -206,9 +206,9 @@ def _strokes(style, rng, width):
 
 
 def sat(page, rng):
-    """A student's page; what they meant, as a tuple of options or whether they wrote; the number."""
+    """A student's page, what they meant (options, or whether they wrote), and their number."""
     name = rng.choice(list(PENS), p=(0.33, 0.1, 0.22, 0.15, 0.05, 0.15))
-    style = rng.choice(["fill", "tick", "cross", "dot", "circle"], p=(0.72, 0.15, 0.07, 0.03, 0.03))
+    style = rng.choice(["fill", "tick", "cross", "dot", "circle"], p=(0.75, 0.15, 0.07, 0.02, 0.01))
     hand = Hand(page, rng, PENS[name], rng.uniform(0.1, 0.3))
     blanks = rng.choice([0.02, 0.2, 0.9], p=(0.85, 0.12, 0.03))
     meant = {}

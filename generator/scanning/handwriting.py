@@ -10,7 +10,7 @@ from .locating import SCALE, Array, Straightened, pixel_box, spread
 _REACH = 6 * SCALE  # How far a bent sheet may have moved a box.
 _STRIP = 8 * SCALE  # A side is followed in pieces of this length.
 _CLEAR = 5  # pixels inside a side, which its own line may darken
-_LEAST_INK = 5  # pixels: a third of a square millimetre
+_LEAST_INK = 11  # pixels: a thin stroke of 2 mm
 
 
 class Inspected(NamedTuple):
@@ -38,12 +38,19 @@ def inspect(page: Straightened, field: Rect) -> Inspected:
     if not inside.size:
         return Inspected(False)
     low, paper = np.percentile(inside[::7], (16, 50))
-    has_ink = (inside > paper + 0.08 + 4 * (paper - low)).sum() >= _LEAST_INK
-    # Glare, or something lying on the box, shows as paper of another brightness.
+    has_ink = _densest(is_inside & (dark > paper + 0.08 + 4 * (paper - low))) >= _LEAST_INK
     light = page.paper[top // 2 : bottom // 2, left // 2 : right // 2]
-    is_even = light.min() > 0.7 * light.max()
+    has_glare = light.max() > 250 and np.median(page.paper[::16, ::16]) < 235
     shift = float(first.mean()) - _REACH, float(upper.mean()) - _REACH
-    return Inspected(bool(has_ink or is_even), bool(has_ink), shift)
+    return Inspected(bool(has_ink or not has_glare), has_ink, shift)
+
+
+def _densest(is_ink: Array) -> int:
+    """The most pixels of ink in any square of 4 mm. A stroke has more than a speck of toner."""
+    for _ in range(2):
+        cells = np.add.reduceat(is_ink, np.arange(0, len(is_ink), 2 * SCALE), dtype=np.int16)
+        is_ink = (cells[1:] + cells[:-1]).T
+    return int(is_ink.max())
 
 
 def _sides(dark: Array, apart: int, start: int, stop: int) -> tuple[Array, Array] | None:

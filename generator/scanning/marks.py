@@ -11,7 +11,8 @@ from .measuring import Ink
 from .model import Doubt
 
 _FILL = 0.62  # The cover from which a mark is a fill, and no longer a tick, a cross or a dot.
-_CIRCLE = 0.7  # The share of directions with ink, from which a bubble is circled.
+_SPIKES = 0.9  # millimetres
+_CIRCLE = 0.6  # The share of directions with ink, from which a bubble is circled.
 
 Verdict = Literal["empty", "erased", "marked"] | Doubt
 
@@ -31,9 +32,9 @@ def judge_rows(rows: Sequence[Sequence[Ink]], select_all: Sequence[bool]) -> lis
     ]
     habit = _Habit(marks)
     judged = [_judge_row(*pair, habit) for pair in zip(rows, select_all, strict=True)]
-    # Where many marks barely show, others may not show at all.
-    faint = sum(one.doubt == "faint" for one in judged)
-    if faint > max(2, sum(bool(one.marked) for one in judged) / 2):
+    # Where many marks are unclear, others may not show at all.
+    unclear = sum(one.doubt in ("faint", "stray") for one in judged)
+    if unclear > max(2, len(rows) / 4, sum(bool(one.marked) for one in judged) / 2):
         return [one if any(one) else Judged(doubt="faint") for one in judged]
     return judged
 
@@ -52,11 +53,11 @@ def _judge_row(row: Sequence[Ink], takes_many: bool, habit: "_Habit") -> Judged:
     if not marked:
         if erased:
             return Judged(doubt="faint")
-        is_stray = any(ink.around > 0.08 or ink.rim > 1.45 for ink in row)
+        is_stray = any(ink.around > 0.05 or ink.rim > 1.45 for ink in row)
         return Judged(doubt="stray" if is_stray else None)
     # Where several may be marked, a light mark does not compete with the dark ones.
-    lightest = min(row[i].peak for i in marked if row[i].peak) if row[marked[0]].peak else 1
-    if any(ink.peak > (0.35 if takes_many else 0.5) * lightest for ink in erased):
+    lightest = min(_strength(row[i]) for i in marked)
+    if any(_strength(ink) > (0.35 if takes_many else 0.5) * lightest for ink in erased):
         return Judged(doubt="faint")
     return Judged(marked)
 
@@ -65,8 +66,15 @@ def _weight(ink: Ink) -> float:
     return ink.excess + _is_circled(ink)
 
 
+def _strength(ink: Ink) -> float:
+    """How dark the ink is, where there is any."""
+    if _is_circled(ink):
+        return 0.5
+    return ink.tone / min(ink.cover, 0.9) if ink.cover > 0.4 else ink.peak
+
+
 def _is_circled(ink: Ink) -> bool:
-    return ink.around >= _CIRCLE and ink.cover < 0.4
+    return ink.circle >= _CIRCLE and ink.around >= 0.25 and ink.tone < 0.1
 
 
 def _is_mark(ink: Ink) -> bool:
@@ -90,35 +98,40 @@ class _Habit:
         # With too few to go by, only a mark that is dark by any standard is read.
         self._fill_tone = median([ink.tone for ink in fills]) if fills[2:] else 0.6
         self._stroke_peak = median([ink.peak for ink in strokes]) if strokes[2:] else 0.5
-        self._peak = median([ink.peak for ink in marks]) if marks[2:] else 0.6
+        self._strength = median(map(_strength, marks)) if marks[2:] else 0.6
         self._least_ink = median([ink.excess for ink in strokes]) if strokes[2:] else 0.1
-        self._spikes = median([ink.spikes for ink in fills]) if fills[2:] else 0
 
     def verdict(self, ink: Ink) -> Verdict:
         if _is_circled(ink):
             return "marked" if self._is_usual(ink) else "stray"
-        if ink.around > 0.5 and ink.cover < _FILL and not _is_mark(ink):
+        if ink.circle > 0.5 and ink.rim > 1.25 and ink.tone < 0.07:
             return "stray"
         if ink.excess < 0.004 and ink.tone < 0.055:
             return "empty"
-        is_light = ink.peak < min(0.5 * self._peak, 0.36)
+        is_light = _strength(ink) < min(0.47 * self._strength, 0.38)
         if not _is_mark(ink):
             return "erased" if is_light else "faint"
         if ink.cover >= _FILL:
             if ink.tone < min(0.62 * self._fill_tone, 0.5):
                 return "erased" if is_light else "faint"
-            is_struck = ink.spikes > 2 * self._spikes + 0.9
-            return "crossed_out" if is_struck or not self._is_usual(ink) else "marked"
-        if is_light and (ink.cover > 0.35 or ink.peak < 0.25 * self._peak):
+            return "crossed_out" if self._is_struck(ink) or not self._is_usual(ink) else "marked"
+        if is_light and (ink.cover > 0.35 or ink.peak < 0.25 * self._strength):
             return "erased"
         if ink.peak < 0.6 * self._stroke_peak:
             return "faint"
         return "marked" if self._is_usual(ink) and ink.excess > 0.3 * self._least_ink else "stray"
 
+    def _is_struck(self, ink: Ink) -> bool:
+        """Strokes stick out of a careless fill too, and out of a thick cross, but out of all."""
+        if ink.spikes <= _SPIKES:
+            return False
+        alike = [other.spikes for other in self._marks if abs(other.cover - ink.cover) < 0.2]
+        return ink.spikes > _SPIKES + (2 * median(alike) if alike[2:] else 0)
+
     def _is_usual(self, ink: Ink) -> bool:
-        """A lone tick among fills may be a slip, and a lone fill among ticks a scribbled-out one."""
+        """A tick among fills may be a slip, and a fill among ticks a scribbled-out one."""
         alike = 0
         for other in self._marks:
-            if (alike := alike + _is_alike(ink, other)) > max(2, len(self._marks) / 12):
+            if (alike := alike + _is_alike(ink, other)) > max(2, len(self._marks) / 6):
                 return True
         return 2 * alike > len(self._marks) and (alike > 1 or ink.cover >= _FILL)

@@ -11,8 +11,9 @@ from .registering import outline
 
 _RAYS = 48
 _INSIDE = 1.7  # millimetres from the centre, which stays clear of the outline
+_LETTER = 1.2  # Likewise, the reach of its letter.
 _ON_LINE = np.array([-0.5, -0.25, 0, 0.25, 0.5])  # millimetres beyond the outline
-_BEYOND = np.array([0.5, 0.75, 1.0, 1.25, 1.5])
+_BEYOND = np.array([0.72, 0.97, 1.22, 1.47])
 _EDGE = 5 * SCALE
 
 
@@ -26,6 +27,7 @@ class Ink(NamedTuple):
     cover: float  # The share of the inside that is at least half as dark as the peak.
     rim: float  # The darkness along the outline, as a multiple of an empty bubble's.
     around: float  # The share of directions in which there is ink outside.
+    circle: float  # The same, counting too where ink thickens the outline.
     spikes: float  # The length in millimetres of strokes that stick out, if on opposite sides.
 
 
@@ -36,23 +38,25 @@ def measure(darkness: Array, centres: Array, squares: Array) -> list[Ink]:
     inside = flat.take(at[:, None] + _inside_offsets())
     rayed = flat.take(at[:, None, None] + rays[squares])
     # The paper is not quite 0, because of noise and of the halo that phones add around lines.
-    paper = np.sort(rayed[:, -2], axis=1)[:, _RAYS // 4]
+    paper = np.sort(rayed[:, len(_ON_LINE) :].min(1), axis=1)[:, _RAYS // 4]
     usual_paper = np.median(paper)
-    base = paper.clip(usual_paper - 0.05, usual_paper + 0.05)
+    base = paper.clip(usual_paper - 0.04, usual_paper + 0.04)
     inside -= base[:, None]
     rayed -= base[:, None, None]
     line, beyond = rayed[:, : len(_ON_LINE)], rayed[:, len(_ON_LINE) :]
 
-    tones = inside.mean(1)
-    is_empty = tones <= np.percentile(tones, 15) * 1.35 + 0.02
+    tones, outside = inside.mean(1), rayed.sum(1)
+    is_empty = tones <= np.percentile(tones, 15) * 1.4 + 0.025
+    is_empty &= outside.mean(1) <= 1.3 * np.percentile(outside.mean(1)[is_empty], 30)
+    if not is_empty.any():
+        return [Ink(False, *[0.0] * 8)] * len(at)
     empty = inside[is_empty].mean(0)
-    noise = float(np.median(beyond[is_empty, -2].std(1)))
+    noise = float(np.median(beyond[is_empty, -1].std(1)))
     # Letters differ, and so does their place within a pixel.
-    limit = empty + 2.2 * inside[is_empty].std(0) + 0.03 + noise
-    limit = np.maximum(limit, empty * (1 + 4 / is_empty.sum()))
+    limit = np.percentile(inside[is_empty], 90, axis=0)[_letter_neighbours()].max(1) + 0.04 + noise
     added = np.where(inside > limit, inside - empty, 0)
     peak = np.sort(added, axis=1)[:, -added.shape[1] // 20 :].mean(1)
-    cover = (inside - empty / 2 > np.maximum(peak / 2, 0.06)[:, None]).mean(1)
+    cover = (inside - empty / 2 > np.maximum(peak / 2, 0.08)[:, None]).mean(1)
 
     darkest = line.max(1)
     usual_line = float(np.median(darkest[is_empty]))
@@ -62,7 +66,7 @@ def measure(darkness: Array, centres: Array, squares: Array) -> list[Ink]:
     is_visible &= (centres > _EDGE).all(1) & (centres < np.array(SIZE) - _EDGE).all(1)
     rims = line.mean((1, 2))
 
-    blur = np.percentile(beyond[is_empty][:, :, ::4], 90, axis=(0, 2))
+    blur = np.percentile(beyond[is_empty][::3], 97, axis=(0, 2))
     is_inked = beyond > (blur + 0.1 + noise)[:, None]
     is_stroke = is_inked & (beyond > 0.3 * peak[:, None, None])
     columns = (
@@ -73,6 +77,7 @@ def measure(darkness: Array, centres: Array, squares: Array) -> list[Ink]:
         cover,
         rims / max(np.median(rims[is_empty]), 0.01),
         is_inked.any(1).mean(1),
+        (outside > 1.35 * np.median(outside[is_empty]) + 0.15).mean(1),
         _spikes((is_stroke * _BEYOND[:, None].astype(np.float32)).max(1)),
     )
     return list(map(Ink, *[column.tolist() for column in columns]))
@@ -91,6 +96,16 @@ def _spikes(reach: Array) -> Array:
 def _inside_offsets() -> Array:
     y, x = np.mgrid[-_EDGE : _EDGE + 1, -_EDGE : _EDGE + 1]
     return np.asarray((y * SIZE[0] + x)[np.hypot(x, y) <= _INSIDE * SCALE])
+
+
+@cache
+def _letter_neighbours() -> Array:
+    """For each pixel inside: itself and, where a letter may be, the four beside it."""
+    offsets = _inside_offsets()
+    y, x = np.divmod(offsets + _EDGE, SIZE[0])
+    is_letter = np.hypot(x - _EDGE, y) <= _LETTER * SCALE
+    steps = np.array([0, -1, 1, -SIZE[0], SIZE[0]]) * is_letter[:, None]
+    return np.searchsorted(offsets, offsets[:, None] + steps)
 
 
 @cache

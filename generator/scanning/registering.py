@@ -18,7 +18,10 @@ _PER_MM = SCALE // _STEP
 _FAR, _NEAR = 7 * _PER_MM, 3 * _PER_MM  # How far a block is looked for. A small one may not go far.
 _PAD = 16 * _PER_MM
 _STRETCHES = sorted(product((0, -0.06, 0.06), repeat=2), key=lambda pair: np.abs(pair).sum())
-_FILLED = 0.4  # darkness inside a bubble
+_LEAST_LIKENESS = 500  # An outline that is black all round has 3,900.
+# Across and down from a bubble's centre: points just inside its outline, and between it and others.
+_INNER = np.array([(-2, -2), (2, -2), (2, 2), (-2, 2), (0, -3), (3, 0), (0, 3), (-3, 0)]).T
+_OUTER = np.array([(-5, -5), (5, -5), (5, 5), (-5, 5)]).T
 
 
 def outline(angles: Array, is_square: bool) -> Array:
@@ -130,17 +133,18 @@ class _Search:
     def _is_there(self, found: Array, meant: Array, squares: Array) -> bool:
         likeness = self._around(found, squares, 1)[0].max((1, 2))
         usual = np.sort(likeness)[len(likeness) * 3 // 4]
-        x, y = (found.astype(int) + _PAD).clip(2, np.array(self._dark.shape[::-1]) - 3).T
-        inside = [self._dark[y + down, x + across] for down, across in product((-2, 2), repeat=2)]
-        is_seen = (likeness > max(0.45 * usual, _LEAST_LIKENESS)) | (
-            np.min(inside, axis=0) > _FILLED
-        )
+        is_seen = (likeness > max(0.45 * usual, _LEAST_LIKENESS)) | self._is_filled(found)
         sides = [meant == meant.min(0), meant == meant.max(0)]
         along = [is_seen[side[:, axis]] for side in sides for axis in (0, 1)]
         return all(2 * some.sum() > len(some) - (len(some) == 2) for some in [is_seen, *along])
 
-
-_LEAST_LIKENESS = 500
+    def _is_filled(self, centres: Array) -> Array:
+        x, y = (
+            (centres.astype(int) + _PAD).clip(5, np.array(self._dark.shape[::-1]) - 6).T[..., None]
+        )
+        inside = self._dark[y + _INNER[1], x + _INNER[0]].min(1)
+        outside = self._dark[y + _OUTER[1], x + _OUTER[0]].mean(1)
+        return np.asarray(inside > outside / 2 + 0.15)
 
 
 def _likeness(dark: Array, is_square: bool) -> Array:
