@@ -272,7 +272,7 @@ def assert_bubbles_line_up(path):
         page = document[0]
         first, second = page.search_for("No.")
         for x0, y0, x1, _, word, *_ in page.get_text("words"):
-            if first.y1 < y0 < page.rect.height / 2 and x1 < second.x0:
+            if first.y1 < y0 < page.rect.height * 0.53 and x1 < second.x0:
                 middles.setdefault(normalize("NFKC", word), []).append((x0 + x1) / 2)
     assert [len(middles[letter]) for letter in "ABCDE"] == [2, 2, 2, 2, 1]
     assert all(max(middles[letter]) - min(middles[letter]) < 2.5 for letter in "ABCD")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..paper.answer_sheet import Rect
-from .locating import SCALE, Array, Straightened, pixel_box, spread
+from .locating import SCALE, Array, Straightened, pixel_box
 
 _REACH = 6 * SCALE  # How far a bent sheet may have moved a box.
 _STRIP = 8 * SCALE  # A side is followed in pieces of this length.
@@ -59,17 +59,17 @@ def _sides(dark: Array, apart: int, start: int, stop: int) -> tuple[Array, Array
         return None
     cuts = np.linspace(start, stop, max((stop - start) // _STRIP, 1) + 1).astype(int)
     strips = np.add.reduceat(dark[:, :stop], cuts[:-1], axis=1) / np.diff(cuts)
-    slack = 2 + apart // 40
-    near, span = spread(strips, slack, 0), 2 * _REACH
-    both = np.minimum(near[:span], near[apart : apart + span])
-    strength = both.max(0)
-    if strength.min() < max(0.4 * strength.max(), 0.06) and strength.min() < 0.15:
+    span = 2 * _REACH
+    first, second = strips[:span, None], strips[None, apart : apart + span]
+    # Of the pairs of lines, take the one that is most nearly as far apart as they were printed.
+    places = np.arange(span)
+    strain = np.abs(places[:, None] - places)[..., None] / (4 + apart / 12)
+    both = np.minimum(first, second)
+    scores = np.where(strain <= 1, np.minimum(both, 0.7 * both.max()) * (1 - strain / 3), 0)
+    scores = scores.reshape(span * span, -1)
+    strength = scores.max(0)
+    if strength.min() < min(max(0.4 * strength.max(), 0.06), 0.15):
         return None
+    upper, lower = np.divmod(scores.argmax(0), span)
     middles, columns = (cuts[1:] + cuts[:-1]) / 2, np.arange(dark.shape[1])
-    lines = []
-    for offset in (0, apart):
-        rows = both.argmax(0) + offset + np.arange(-slack, slack + 1)[:, None]
-        rows = rows.clip(0, len(strips) - 1)
-        best = np.take_along_axis(strips, rows, 0).argmax(0)
-        lines.append(np.interp(columns, middles, rows[best, np.arange(len(best))]))
-    return lines[0], lines[1]
+    return np.interp(columns, middles, upper), np.interp(columns, middles, lower + apart)

@@ -11,6 +11,7 @@ from .measuring import Ink
 from .model import Doubt
 
 _FILL = 0.62  # The cover from which a mark is a fill, and no longer a tick, a cross or a dot.
+_SOLID = 0.8  # The cover that not even a felt pen's cross has.
 _SPIKES = 0.9  # millimetres
 _CIRCLE = 0.6  # The share of directions with ink, from which a bubble is circled.
 
@@ -56,8 +57,11 @@ def _judge_row(row: Sequence[Ink], takes_many: bool, habit: "_Habit") -> Judged:
         is_stray = any(ink.around > 0.05 or ink.rim > 1.45 for ink in row)
         return Judged(doubt="stray" if is_stray else None)
     # Where several may be marked, a light mark does not compete with the dark ones.
-    lightest = min(_strength(row[i]) for i in marked)
-    if any(_strength(ink) > (0.35 if takes_many else 0.5) * lightest for ink in erased):
+    if takes_many:
+        is_close = any(ink.peak > 0.42 * min(row[i].peak for i in marked) for ink in erased)
+    else:
+        is_close = any(ink.tone > 0.5 * row[marked[0]].tone for ink in erased)
+    if is_close:
         return Judged(doubt="faint")
     return Judged(marked)
 
@@ -95,6 +99,7 @@ class _Habit:
         self._marks = marks
         fills = [ink for ink in marks if ink.cover >= _FILL]
         strokes = [ink for ink in marks if ink.cover < _FILL and not _is_circled(ink)]
+        self._fills = 2 * sum(ink.cover >= _SOLID for ink in marks) > len(marks)
         # With too few to go by, only a mark that is dark by any standard is read.
         self._fill_tone = median([ink.tone for ink in fills]) if fills[2:] else 0.6
         self._stroke_peak = median([ink.peak for ink in strokes]) if strokes[2:] else 0.5
@@ -109,6 +114,9 @@ class _Habit:
         if ink.excess < 0.004 and ink.tone < 0.055:
             return "empty"
         is_light = _strength(ink) < min(0.47 * self._strength, 0.38)
+        if self._fills and ink.tone < 0.25 * self._fill_tone:
+            if ink.outer_peak < min(0.5 * self._fill_tone, 0.33):
+                return "erased"
         if not _is_mark(ink):
             return "erased" if is_light else "faint"
         if ink.cover >= _FILL:
@@ -123,7 +131,7 @@ class _Habit:
 
     def _is_struck(self, ink: Ink) -> bool:
         """Strokes stick out of a careless fill too, and out of a thick cross, but out of all."""
-        if ink.spikes <= _SPIKES:
+        if ink.spikes <= _SPIKES or not (self._fills or ink.cover >= _SOLID):
             return False
         alike = [other.spikes for other in self._marks if abs(other.cover - ink.cover) < 0.2]
         return ink.spikes > _SPIKES + (2 * median(alike) if alike[2:] else 0)

@@ -11,7 +11,7 @@ from .registering import outline
 
 _RAYS = 48
 _INSIDE = 1.7  # millimetres from the centre, which stays clear of the outline
-_LETTER = 1.2  # Likewise, the reach of its letter.
+_LETTER = 1.3  # Likewise, the reach of its letter.
 _ON_LINE = np.array([-0.5, -0.25, 0, 0.25, 0.5])  # millimetres beyond the outline
 _BEYOND = np.array([0.72, 0.97, 1.22, 1.47])
 _EDGE = 5 * SCALE
@@ -24,6 +24,7 @@ class Ink(NamedTuple):
     tone: float  # The mean darkness that has been added inside.
     excess: float  # The same, counting only what is darker than any empty bubble there.
     peak: float  # The darkness of the darkest twentieth of that.
+    outer_peak: float  # The same, away from the letter, where a tick goes and a dot does not.
     cover: float  # The share of the inside that is at least half as dark as the peak.
     rim: float  # The darkness along the outline, as a multiple of an empty bubble's.
     around: float  # The share of directions in which there is ink outside.
@@ -49,12 +50,19 @@ def measure(darkness: Array, centres: Array, squares: Array) -> list[Ink]:
     is_empty = tones <= np.percentile(tones, 15) * 1.4 + 0.025
     is_empty &= outside.mean(1) <= 1.3 * np.percentile(outside.mean(1)[is_empty], 30)
     if not is_empty.any():
-        return [Ink(False, *[0.0] * 8)] * len(at)
+        return [Ink(False, *[0.0] * 9)] * len(at)
     empty = inside[is_empty].mean(0)
     noise = float(np.median(beyond[is_empty, -1].std(1)))
     # Letters differ, and so does their place within a pixel.
     limit = np.percentile(inside[is_empty], 90, axis=0)[_letter_neighbours()].max(1) + 0.04 + noise
-    added = np.where(inside > limit, inside - empty, 0)
+    excess, tones = (inside - limit).clip(0), tones - empty.mean()
+    # A copier keeps more of one letter than of another, but makes none darker than the rest.
+    on_letter = _is_on_letter()
+    darkest_letter = np.percentile(inside[is_empty][:, on_letter].max(1), 90)
+    is_letter = (tones < 0.55 * empty.mean() + 0.015) & (excess[:, ~on_letter].sum(1) < 0.15)
+    is_letter &= inside.max(1) < 1.2 * darkest_letter + 0.03
+    excess[is_letter], tones[is_letter] = 0, 0
+    added = np.where(excess > 0, inside - empty, 0)
     peak = np.sort(added, axis=1)[:, -added.shape[1] // 20 :].mean(1)
     cover = (inside - empty / 2 > np.maximum(peak / 2, 0.08)[:, None]).mean(1)
 
@@ -71,9 +79,10 @@ def measure(darkness: Array, centres: Array, squares: Array) -> list[Ink]:
     is_stroke = is_inked & (beyond > 0.3 * peak[:, None, None])
     columns = (
         is_visible,
-        tones - empty.mean(),
-        (inside - limit).clip(0).mean(1),
+        tones,
+        excess.mean(1),
         peak,
+        np.sort(added[:, ~on_letter], axis=1)[:, -3:].mean(1),
         cover,
         rims / max(np.median(rims[is_empty]), 0.01),
         is_inked.any(1).mean(1),
@@ -99,12 +108,16 @@ def _inside_offsets() -> Array:
 
 
 @cache
+def _is_on_letter() -> Array:
+    y, x = np.divmod(_inside_offsets() + _EDGE, SIZE[0])
+    return np.asarray(np.hypot(x - _EDGE, y) <= _LETTER * SCALE)
+
+
+@cache
 def _letter_neighbours() -> Array:
     """For each pixel inside: itself and, where a letter may be, the four beside it."""
     offsets = _inside_offsets()
-    y, x = np.divmod(offsets + _EDGE, SIZE[0])
-    is_letter = np.hypot(x - _EDGE, y) <= _LETTER * SCALE
-    steps = np.array([0, -1, 1, -SIZE[0], SIZE[0]]) * is_letter[:, None]
+    steps = np.array([0, -1, 1, -SIZE[0], SIZE[0]]) * _is_on_letter()[:, None]
     return np.searchsorted(offsets, offsets[:, None] + steps)
 
 

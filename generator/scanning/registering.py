@@ -11,7 +11,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ..paper.answer_sheet import BUBBLE, PITCH_Y, SQUARE, Block
-from .locating import SCALE, Array, pixels
+from .locating import SCALE, Array, pixels, spread
 
 _STEP = 2  # The search is in a picture that is this many times smaller.
 _PER_MM = SCALE // _STEP
@@ -83,8 +83,12 @@ class _Search:
             self._likeness[int(is_square)] = _likeness(capped, is_square)
         self._windows = {
             reach: sliding_window_view(self._likeness, (2 * reach + 1,) * 2, (1, 2))
-            for reach in (1, 2, 3, _NEAR, _FAR)
+            for reach in (1, 2, 3)
         }
+        # The first, rough search forgives each bubble an error of a pixel.
+        rough = spread(spread(self._likeness.clip(0), 1, 1), 1, 2)
+        for reach in (_NEAR, _FAR):
+            self._windows[reach] = sliding_window_view(rough, (2 * reach + 1,) * 2, (1, 2))
 
     def block(self, meant: Array, squares: Array, start: Array, reach: int) -> Array | None:
         centred = meant - meant.mean(0)
@@ -104,7 +108,7 @@ class _Search:
     def _guesses(self, meant: Array, centred: Array, squares: Array, reach: int) -> Iterator[Array]:
         for stretch in _STRETCHES:
             stretched = meant + centred * stretch
-            total = self._around(stretched, squares, reach)[0].clip(0).sum(0)
+            total = self._around(stretched, squares, reach)[0].sum(0)
             for _ in range(2):
                 y, x = divmod(int(total.argmax()), len(total))
                 yield stretched + np.array([x - reach, y - reach])
@@ -133,18 +137,19 @@ class _Search:
     def _is_there(self, found: Array, meant: Array, squares: Array) -> bool:
         likeness = self._around(found, squares, 1)[0].max((1, 2))
         usual = np.sort(likeness)[len(likeness) * 3 // 4]
-        is_seen = (likeness > max(0.45 * usual, _LEAST_LIKENESS)) | self._is_filled(found)
-        sides = [meant == meant.min(0), meant == meant.max(0)]
-        along = [is_seen[side[:, axis]] for side in sides for axis in (0, 1)]
-        return all(2 * some.sum() > len(some) - (len(some) == 2) for some in [is_seen, *along])
+        is_seen = (likeness > max(0.4 * usual, _LEAST_LIKENESS)) | self._is_filled(found)
+        across, down = meant.T
+        is_last = ~((down == down[:, None]) & (across > across[:, None])).any(1)  # of its row
+        sides = [down == down.min(), down == down.max(), across == across.min(), is_last]
+        return all(some.mean() > 0.5 for some in [is_seen, *(is_seen[side] for side in sides)])
 
     def _is_filled(self, centres: Array) -> Array:
         x, y = (
             (centres.astype(int) + _PAD).clip(5, np.array(self._dark.shape[::-1]) - 6).T[..., None]
         )
-        inside = self._dark[y + _INNER[1], x + _INNER[0]].min(1)
+        inside = np.sort(self._dark[y + _INNER[1], x + _INNER[0]], axis=1)[:, 2]
         outside = self._dark[y + _OUTER[1], x + _OUTER[0]].mean(1)
-        return np.asarray(inside > outside / 2 + 0.15)
+        return np.asarray(inside > outside + 0.15)
 
 
 def _likeness(dark: Array, is_square: bool) -> Array:
@@ -153,12 +158,14 @@ def _likeness(dark: Array, is_square: bool) -> Array:
     edge, reach = outline(angles, is_square), 4 * _PER_MM
     height, width = np.array(dark.shape) - 2 * reach
 
-    def total(radii: Array, chosen: slice) -> Array:
+    def total(radii: Array, chosen: Array) -> Array:
         points = np.rint(np.array([np.cos(angles), np.sin(angles)]) * radii * _PER_MM).astype(int)
         summed = np.zeros((height, width), np.int16)
         for x, y in points.T[chosen] + reach:
             summed += dark[y : y + height, x : x + width]
         return summed
 
-    inner, outer = total(edge - 0.9, slice(0, None, 2)), total(edge + 0.9, slice(1, None, 2))
-    return np.pad(total(edge, slice(None)) - inner - outer, reach)
+    is_odd, is_slanting = np.arange(16) % 2 == 1, (np.arange(16) + 1) % 4 > 1
+    # The space between four bubbles has their outlines at its slants, and nothing on its axes.
+    on_line = 2 * np.minimum(total(edge, is_slanting), total(edge, ~is_slanting))
+    return np.pad(on_line - total(edge - 0.9, is_odd) - total(edge + 0.9, ~is_odd), reach)
