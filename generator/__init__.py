@@ -7,9 +7,11 @@ if TYPE_CHECKING:
     from .api.checking import check
     from .api.exams import exam
     from .api.grading import grade, write_marks
+    from .api.handing_back import fill_gradebook
     from .api.importing import import_questions
     from .api.lessons import list_lessons, write_lesson
     from .api.listing import list_questions
+    from .api.redrawing import follow_up, retake, with_new_numbers
     from .api.solving import solve
     from .api.studying import drill, progress
     from .api.worksheets import worksheet
@@ -21,13 +23,17 @@ __all__ = [
     "check",
     "drill",
     "exam",
+    "fill_gradebook",
+    "follow_up",
     "grade",
     "import_questions",
     "list_lessons",
     "list_questions",
     "progress",
     "read_record",
+    "retake",
     "solve",
+    "with_new_numbers",
     "worksheet",
     "write",
     "write_lesson",
@@ -40,13 +46,17 @@ _HOMES = {
     "check": "api.checking",
     "drill": "api.studying",
     "exam": "api.exams",
+    "fill_gradebook": "api.handing_back",
+    "follow_up": "api.redrawing",
     "grade": "api.grading",
     "import_questions": "api.importing",
     "list_lessons": "api.lessons",
     "list_questions": "api.listing",
     "progress": "api.studying",
     "read_record": "api.writing",
+    "retake": "api.redrawing",
     "solve": "api.solving",
+    "with_new_numbers": "api.redrawing",
     "worksheet": "api.worksheets",
     "write": "api.writing",
     "write_lesson": "api.lessons",

@@ -1,7 +1,9 @@
 """`grade`, and the files that come of it."""
 
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path, PurePath
+from typing import TYPE_CHECKING
 
 from .. import notices
 from ..errors import UserError
@@ -20,6 +22,9 @@ from ..writers.report.scores import marks_data
 from ..writers.report.words import summary
 from .arguments import FilePath, Folders, open_bank
 from .corrections import Asked, Changes, corrections_path, read_corrections, save_corrections, texts
+
+if TYPE_CHECKING:
+    from .handing_back import FilledGradebook
 
 __all__ = [
     "Marks",
@@ -128,20 +133,28 @@ def write_marks(
     marks: Marks,
     folder: FilePath = "output",
     *,
+    gradebook: "FilledGradebook | FilePath | None" = None,
+    pdf: bool = False,
+    page: str = "a4",
     bank: Folders = (),
     force: bool = False,
     progress: Progress | None = None,
 ) -> list[tuple[str, Path]]:
     """Save those files. Returns what each is and its path; for "feedback", that of the folder.
 
+    `gradebook` is the file that Canvas or Moodle exported, or what `fill_gradebook` made of it.
+    `pdf` adds all the feedback as one file to print, a sheet a student.
     The results of the same answers are replaced without `force`, as after a correction.
     """
     from ..writers.report.files import page_names
     from ..writers.report.replacing import save_results
 
-    saved = save_results(
-        marks, marks_files(marks, bank=bank, progress=progress), Path(folder), force
-    )
+    files = marks_files(marks, bank=bank, progress=progress)
+    if gradebook is not None or pdf:
+        from .handing_back import handback_files
+
+        files = chain(files, handback_files(marks, Path(folder), gradebook, pdf, page, progress))
+    saved = save_results(marks, files, Path(folder), force)
     # A student who was renamed, removed or found absent still has the page of an earlier run.
     pages = saved[0][1].parent / "feedback"
     ours = {page.casefold() for page in page_names(marks.students) if page}

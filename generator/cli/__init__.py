@@ -10,6 +10,8 @@ main = Commands(
         "solve": "solve",
         "exam": "exam",
         "grade": "grade",
+        "retake": "retake",
+        "follow-up": "follow_up",
         "render": "render",
         "drill": "drill",
         "progress": "progress",

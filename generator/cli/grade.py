@@ -1,11 +1,13 @@
 """`examsmith grade`."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
 from ..api.grading import (
+    Marks,
     NotMarkedError,
     UndoFirstError,
     grade,
@@ -22,22 +24,32 @@ from .shell import LANG, Command
 
 _FILE = click.Path(path_type=Path)
 
+# The arguments and options of every command that starts by marking a file.
+of_a_marking: Callable[[Any], Any] = options.together(
+    click.argument("record", type=_FILE),
+    click.argument("responses", type=_FILE),
+    option("--swapped", is_flag=True, help="grade.swapped_help"),
+    option("--confirm", is_flag=True, help="grade.confirm_help"),
+    option("--lang", expose_value=False, metavar="en|ko", help="exam.messages_help"),
+)
+
 
 @click.command("grade", cls=Command)
-@click.argument("record", type=_FILE)
-@click.argument("responses", type=_FILE)
+@of_a_marking
 @option("--drop", multiple=True, metavar="N", help="correct.drop_help")
 @option("--accept", multiple=True, metavar="N=A,B", help="correct.accept_help")
 @option("--key", multiple=True, metavar="N=B", help="correct.key_help")
 @option("--full-credit", multiple=True, metavar="N", help="correct.full_credit_help")
 @option("--points", multiple=True, metavar="STUDENT:N=P", help="correct.points_help")
 @option("--undo", multiple=True, metavar="N", help="correct.undo_help")
-@option("--swapped", is_flag=True, help="grade.swapped_help")
-@option("--confirm", is_flag=True, help="grade.confirm_help")
+@option("--gradebook", type=_FILE, metavar="FILE", help="gradebook.help")
+@option("--assignment", metavar="NAME", help="gradebook.assignment_help")
+@option("--out-of", type=float, metavar="N", help="gradebook.out_of_help")
+@option("--pdf", is_flag=True, help="handout.help")
+@options.page
 @option(
     "--format", default="text", type=click.Choice(["text", "json"], False), help="grade.format_help"
 )
-@option("--lang", expose_value=False, metavar="en|ko", help="exam.messages_help")
 @option("--bank", multiple=True, type=_FILE, metavar="DIR", help="grade.bank_help")
 @option("-o", "--out", type=click.Path(), metavar="DIR", help="cli.out")
 @options.force
@@ -46,12 +58,50 @@ def command(
     responses: Path,
     swapped: bool,
     confirm: bool,
+    gradebook: Path | None,
+    assignment: str | None,
+    out_of: float | None,
+    pdf: bool,
+    page: str,
     format: str,
     bank: tuple[Path, ...],
     out: str | None,
     force: bool,
     **changes: Any,
 ) -> None:
+    if not gradebook and (assignment or out_of is not None):
+        raise UserError("gradebook.needs_file")
+    if out == "-" and (gradebook or pdf):
+        raise UserError("gradebook.needs_folder")
+    marks = marked(record, responses, swapped, confirm, **changes)
+    filled = None
+    if gradebook:
+        from ..api.handing_back import fill_gradebook
+
+        filled = fill_gradebook(marks, gradebook, assignment=assignment, out_of=out_of)
+    files = []
+    if out != "-" and (out or format == "text" or filled or pdf):
+        report = progress("cli.writing")
+        files = write_marks(
+            marks,
+            out or "output",
+            gradebook=filled,
+            pdf=pdf,
+            page=page,
+            bank=bank,
+            force=force,
+            progress=report,
+        )
+    if format == "json":
+        print_json(marks_data(marks))
+    elif out == "-":
+        print_bytes(next(marks_files(marks)).chunks)
+    else:
+        click.echo(summary(marks, LANG.get()) + "\n")
+        print_files(files)
+
+
+def marked(record: Path, responses: Path, swapped: bool, confirm: bool, **changes: Any) -> Marks:
     report = progress("grade.marking")
     try:
         marks = grade(
@@ -64,14 +114,4 @@ def command(
         hints = {"swapped": error.has_swaps and not swapped, "confirm": error.has_doubts}
         applying = [UserError(f"grade.{flag}_hint") for flag, applies in hints.items() if applies]
         raise Problems([error, *applying]) from None
-    files = []
-    if out != "-" and (out or format == "text"):
-        report = progress("cli.writing")
-        files = write_marks(marks, out or "output", bank=bank, force=force, progress=report)
-    if format == "json":
-        print_json(marks_data(marks))
-    elif out == "-":
-        print_bytes(next(marks_files(marks)).chunks)
-    else:
-        click.echo(summary(marks, LANG.get()) + "\n")
-        print_files(files)
+    return marks

@@ -91,26 +91,24 @@ def formats(help: str) -> Callable[[Function], Function]:
 
 def of_a_paper(format_help: str) -> Callable[[Function], Function]:
     """The options of every command that draws a paper and writes it."""
+    header = [
+        option(f"--{name}", metavar="TEXT", help=f"cli.{name}")
+        for name in ("course", "teacher", "date")
+    ]
+    look = [formats(format_help), practice, page, layout, room]
+    return together(option_count, title, *header, tables, *look, seed, lang, bank, out, force)
 
+
+def of_a_later_paper(format_help: str) -> Callable[[Function], Function]:
+    """The options of a command that draws a paper from an earlier one, and writes it."""
+    date = option("--date", metavar="TEXT", help="cli.date")
+    look = [formats(format_help), practice, page, layout, room]
+    return together(title, date, *look, seed, bank, out, force)
+
+
+def together(*decorators: Callable[[Any], Any]) -> Callable[[Function], Function]:
     def add(command: Function) -> Function:
-        header = [
-            option(f"--{name}", metavar="TEXT", help=f"cli.{name}")
-            for name in ("course", "teacher", "date")
-        ]
-        look = [formats(format_help), practice, page, layout, room]
-        shared: list[Callable[[Function], Function]] = [
-            option_count,
-            title,
-            *header,
-            tables,
-            *look,
-            seed,
-            lang,
-            bank,
-            out,
-            force,
-        ]
-        for one in reversed(shared):  # Innermost first, as decorators are.
+        for one in reversed(decorators):  # Innermost first, as decorators are.
             command = one(command)
         return command
 

@@ -6,6 +6,7 @@ from types import MappingProxyType
 from typing import Literal, NamedTuple
 
 from ..errors import UserError
+from ..paper.assignments import assignments
 from ..paper.model import Exam, Paper, Subject
 from ..paper.roster import Student
 from ..question.given import Given
@@ -174,6 +175,14 @@ class Marks(NamedTuple):
 def rules_of(paper: Paper) -> Exam:
     """A worksheet is one subject, with no pass mark."""
     return paper.exam or Exam((Subject(paper.title, len(paper.versions[0].questions), 1),))
+
+
+def class_order(paper: Paper) -> Callable[[Student, str], int]:
+    """A student's place on the class list, by who they are and their version. Others come last."""
+    listed = [(Student(a.name, a.student_number or ""), a.label) for a in assignments(paper)]
+    own = {entry: place for place, entry in enumerate(listed)}
+    anywhere = {student: place for place, (student, _) in enumerate(listed)}
+    return lambda student, label: own.get((student, label), anywhere.get(student, len(listed)))
 
 
 def called(student: Student) -> str:

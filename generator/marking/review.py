@@ -1,6 +1,6 @@
 """What one student should look at again, and new questions on it. Only these need the bank."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from ..formula.chance import Chance
 from ..option_marks import USUAL_OPTIONS
 from ..paper.model import Version
 from ..paper.numbering import runs
+from ..paper.series import identity
 from ..question.make import make_questions
 from ..question.model import Question
 from ..question.request import Request
@@ -110,11 +111,11 @@ def review(result: Result, version: Version, fresh: Fresh) -> list[Missed]:
     all_runs = list(runs(questions))
     lost = {i for i, one in enumerate(verdicts) if one.outcome not in ("right", "dropped")}
     wrong = [run for run in all_runs if not lost.isdisjoint(run)]
-    seen = {_identity(questions[run.start]) for run in all_runs}
+    seen = {identity(questions[run.start]) for run in all_runs}
 
     def is_new(run: Run) -> bool:
         before = len(seen)
-        seen.add(_identity(run[0]))
+        seen.add(identity(run[0]))
         return len(seen) > before
 
     missed = []
@@ -125,10 +126,3 @@ def review(result: Result, version: Version, fresh: Fresh) -> list[Missed]:
         count = 2 if len(wrong) <= FEW_MISSED and len(run) == 1 else 1
         missed.append(Missed(run, positions, list(islice(offers, count))))
     return missed
-
-
-def _identity(question: Question) -> Hashable:
-    """Other options, or another story, do not make the same numbers a new question."""
-    if question.data:
-        return question.calculation, repr(question.data)
-    return question.stem, frozenset(option.text for option in question.options)

@@ -27,7 +27,7 @@ from .model import Exam, Paper, Version
 from .numbering import question_labels, runs
 from .plan import Slot
 from .roster import Student
-from .series import items_asked
+from .series import identity, items_asked
 from .versions import MAX_VERSIONS, Job, Progress, check_size, file_stem
 
 _REDRAWS = 20
@@ -37,25 +37,18 @@ class Seen:
     """What some versions printed."""
 
     def __init__(self, bank: Bank, versions: Iterable[Version]) -> None:
-        self.questions: set[int] = set()  # Their `_identity`s.
+        self.questions: set[int] = set()  # Their `identity`s.
         self.by_label: dict[str, set[int]] = {}  # The same, for each version.
         self.ids: set[str] = set()
         self.items: Counter[Mark] = Counter()  # Statements and terms, and how often each was asked.
         for version in versions:
             own = self.by_label.setdefault(version.label, set())
-            own.update(map(_identity, version.questions))
+            own.update(map(identity, version.questions))
             self.questions |= own
             for question in version.questions:
                 self.ids.add(now := bank.id_now(question.id))
                 for item in items_asked(question):
                     self.items[now, bank.id_now(f"{now}.{item}").removeprefix(f"{now}.")] += 1
-
-
-def _identity(question: Question) -> int:
-    """Other options, or another story, do not make the same numbers a new question."""
-    if question.data:
-        return hash((question.calculation, repr(question.data)))
-    return hash((question.stem, frozenset(option.text for option in question.options)))
 
 
 @dataclass(frozen=True)
@@ -73,11 +66,11 @@ class Unlike(Job):
         for attempt in range(1 if slot.picked or isinstance(slot.source, Fixed) else _REDRAWS):
             marks = used | avoided
             questions = super().drawn(slot, version + attempt * MAX_VERSIONS, marks)
-            tried.append((_identity(questions[0]), questions, marks))
+            tried.append((identity(questions[0]), questions, marks))
             if tried[-1][0] not in self.seen.questions:
                 break
         # A large class may have had every set of numbers. Then nobody gets their own again.
-        had = [self.seen.by_label[label] for label in self.had[version]] if self.had else []
+        had = [self.seen.by_label.get(one, ()) for one in self.had[version]] if self.had else []
         _, questions, marks = min(
             reversed(tried), key=lambda one: any(one[0] in old for old in had)
         )
@@ -122,7 +115,7 @@ class Redraw(NamedTuple):
     seed: int
     students: Sequence[Student] = ()
     versions: int | None = None  # By default, as many as before, or again one for each student.
-    had: Sequence[Version] = ()  # Each student's old version. By default all versions are avoided.
+    had: Sequence[str] = ()  # The label of each student's old version.
     after: Sequence[Paper] = ()  # Further papers whose questions are to be avoided.
     dropped: Collection[int] = ()  # Planned places, from 0, that get no question.
     keeps_fixed: bool = True  # If not, a fixed question gives way to another, or to none.
@@ -132,28 +125,34 @@ class Redraw(NamedTuple):
 def redrawn_paper(old: Paper, bank: Bank, how: Redraw, progress: Progress | None = None) -> Paper:
     """With the old one's title, header, points and rules."""
     distinct = distinct_versions(old)
-    earlier = [how.had or distinct, *map(distinct_versions, how.after)]
+    # A worksheet's versions have different statements, and together may have them all.
+    own = (one for one in distinct if old.exam or not how.had or one.label in how.had)
+    earlier = [own, *map(distinct_versions, how.after)]
     seen = Seen(bank, (version for some in earlier for version in some))
     slots = _Planner(old, bank, seen, how).slots()
     is_one_each = old.versions[0].student is not None and len(distinct) == len(old.versions)
     check_size(1, 1 if how.versions is None else how.versions)
     count = how.versions or (is_one_each and len(how.students)) or len(distinct)
     count = min(count, len(how.students) or count)
-    had = [{one.label for one in how.had[index::count]} for index in range(count)]
+    had = [how.had[index::count] for index in range(count)]
     job = Unlike(bank, [*slots.values()], how.seed, old.lang, True, seen=seen, had=had)
     check_size(job.size, len(how.students) or count)
     exam = rules_like(old.exam, dict(zip(slots, job.sizes, strict=True)))
     moves = exam if len(distinct) == 1 or distinct[1].order else None
     code = job.code(old.code, count, [tuple(one) for one in how.students])
-    stem = old.name.removesuffix(f"-{old.lang}-{old.code}").removesuffix(how.suffix)
     return replace(
         old,
         seed=how.seed,
-        name=file_stem(stem + how.suffix, old.lang, code),
+        name=name_like(old, how.suffix, code),
         code=code,
         exam=exam,
         versions=exam_versions(job, count, how.students, moves, progress),
     )
+
+
+def name_like(old: Paper, suffix: str, code: str) -> str:
+    stem = old.name.removesuffix(f"-{old.lang}-{old.code}").removesuffix(suffix)
+    return file_stem(stem + suffix, old.lang, code)
 
 
 class _Planner:

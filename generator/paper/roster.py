@@ -32,7 +32,7 @@ _EXPECTED = "name (이름)"
 _NO = ("", "n", "no", "false", "0", "x", "아니요", "아니오")
 
 # Excel shows a long number as 2.02601E+11, and saves only that much of it in a CSV file.
-_CUT_SHORT = re.compile(r"\d([.,]\d+)?e\+\d+", re.IGNORECASE)
+CUT_SHORT = re.compile(r"\d([.,]\d+)?e\+\d+", re.IGNORECASE)
 _AS_QUANTITY = re.compile(r"(\d{1,3}(?:[,. ]\d{3})+|\d+)(?:\.00?)?")  # 2,026,001 or 2026001.0
 # A school's year, class and number. Excel takes 2-3-15 for a date, and saves it as 2002-03-15.
 _IN_SCHOOL = re.compile(r"(?:(?:200)?(\d)-)?(\d\d?)-(\d\d?)")
@@ -193,7 +193,7 @@ def _number(row: Row, column: int) -> str:
 
 
 def _fault(student: Student, name_optional: bool = False) -> UserError | None:
-    if _CUT_SHORT.match(student.number):
+    if CUT_SHORT.match(student.number):
         return UserError("exam.number_cut", number=student.number)
     if not student.name and not name_optional:
         return UserError("exam.no_name")

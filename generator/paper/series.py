@@ -24,6 +24,13 @@ def items_asked(question: Question) -> list[str]:
     return list(question.mistake_names)
 
 
+def identity(question: Question) -> int:
+    """Other options, or another story, do not make the same numbers a new question."""
+    if question.data:
+        return hash((question.calculation, repr(question.data)))
+    return hash((question.stem, frozenset(option.text for option in question.options)))
+
+
 class Earlier:
     def __init__(self, bank: Bank, papers: Iterable[Paper] = ()) -> None:
         by_code = {paper.code: paper for paper in papers}  # Each once, in whatever language.

@@ -21,7 +21,7 @@ _SUMMARY = re.compile(
 _COUNT = re.compile(
     r"\d\s*(명|(students?|pupils?|people|rows?|records?|enrolled|total)\b)", re.IGNORECASE
 )
-_TEST_STUDENT = re.compile("studenttest|teststudent|테스트학생|학생테스트|.*previewuser")
+TEST_STUDENT = re.compile("studenttest|teststudent|테스트학생|학생테스트|.*previewuser")
 # These two are matched with a whole cell, folded: "TaEnrollment", "전출(3/15)".
 _STAFF = re.compile(
     "(course|non|co|head|lead)?(editing)?(teacher|instructor|professor|lecturer|faculty|staff|ta"
@@ -177,7 +177,7 @@ def _usual(candidates: Sequence[Candidate]) -> _Usual:
 
 def _why_not(one: Candidate, usual: _Usual, is_serial: bool, follows_on: bool) -> UserError | None:
     """Why the row names no person, if so. It `follows_on` under a header, with no gap above it."""
-    if _TEST_STUDENT.fullmatch(fold(one.name)):
+    if TEST_STUDENT.fullmatch(fold(one.name)):
         return UserError("roster.test_student")
     if _is_summary(one):
         return UserError("roster.summary")

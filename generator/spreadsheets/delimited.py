@@ -11,6 +11,8 @@ from ..formula.typed_numbers import Comma
 from .model import Row
 
 COMMAS: dict[str, Comma] = {",": "thousands", ";": "decimal", "\t": "either", "|": "either"}
+# Moodle offers colons. Other text has them too, so they count only in a first line of many cells.
+_COLONS = re.compile(r'(?:(?:"[^"\r\n]*"|\w[^\t\r\n",;:]*):){5}')
 _DECLARED = re.compile(r'"?sep=([,;\t|])[^\r\n]*', re.IGNORECASE)
 _TOP = 200_000  # characters that hold the titles and the header
 
@@ -23,6 +25,8 @@ class Delimited:
         self.path = path
         self.text = text[declared.end() :] if declared else text
         self.delimiters = [declared[1]] if declared else list(COMMAS)
+        if _COLONS.match(text):
+            self.delimiters.append(":")
 
     def top(self, delimiter: str) -> Iterator[Row]:
         """The first rows, read leniently: the delimiter may be the wrong one."""

@@ -73,4 +73,4 @@ def _delimited(file: Delimited, is_name: IsName) -> tuple[Iterable[Row], Comma]:
     merits = {mark: merit(mark) for mark in file.delimiters}
     mark = max(merits, key=merits.__getitem__)
     is_split = merits[mark][1] > 1  # A lone column shows no delimiter, and so no locale.
-    return file.rows(mark), COMMAS[mark] if is_split else "either"
+    return file.rows(mark), COMMAS.get(mark, "either") if is_split else "either"

@@ -19,10 +19,18 @@ _LONGEST = 30
 
 def result_files(marks: Marks, fresh: Fresh, progress: Progress | None = None) -> Iterator[File]:
     """The report, the scores, then the students' pages, of which only the first has a role."""
-    name = marks.paper.name
-    # Two classes may sit one exam, so each responses file has a folder of its own.
-    folder = "-".join(filter(None, [f"{name}/results", _source(marks)]))
-    return _files(marks, fresh, f"{folder}/{name}", f"{folder}/feedback", "feedback", progress)
+    pages = f"{_folder(marks)}/feedback"
+    return _files(marks, fresh, results_stem(marks), pages, "feedback", progress)
+
+
+def results_stem(marks: Marks) -> str:
+    """What the paths of the teacher's files start with."""
+    return f"{_folder(marks)}/{marks.paper.name}"
+
+
+def _folder(marks: Marks) -> str:
+    """Two classes may sit one exam, so each responses file has a folder of its own."""
+    return "-".join(filter(None, [f"{marks.paper.name}/results", _source(marks)]))
 
 
 def download_files(marks: Marks, fresh: Fresh, progress: Progress | None) -> Iterator[File]:

@@ -1,0 +1,34 @@
+"""`examsmith retake`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..api.redrawing import retake
+from . import options
+from .deliver import Delivery
+from .grade import marked, of_a_marking
+from .options import option
+from .output import progress
+from .shell import Command
+
+
+@click.command("retake", cls=Command)
+@of_a_marking
+@option("--below", type=float, metavar="PERCENT", help="redraw.below_help")
+@option("--absent", is_flag=True, help="redraw.absent_help")
+@option("--repeat-fixed", is_flag=True, help="redraw.repeat_fixed_help")
+@option(
+    "--after",
+    type=click.Path(path_type=Path),
+    metavar="RECORD",
+    multiple=True,
+    help="redraw.after_help",
+)
+@option("--versions", type=int, metavar="N", help="redraw.versions_help")
+@options.of_a_later_paper("exam.format_help")
+def command(record: Path, responses: Path, swapped: bool, confirm: bool, **asked: Any) -> None:
+    delivery = Delivery(asked, default_format="pdf")
+    marks = marked(record, responses, swapped, confirm)
+    delivery.deliver(retake(marks, progress=progress("cli.drawing"), **asked))

@@ -1,0 +1,61 @@
+"""Who sits a retake, and their paper."""
+
+from msgspec.structs import replace
+
+from ..bank.catalogue import Bank
+from ..errors import UserError
+from ..notices import tell, warn
+from ..paper.model import Exam, Paper, Subject
+from ..paper.redraw import Redraw, redrawn_paper
+from ..paper.roster import Student
+from ..paper.versions import Progress
+from ..question.given import meant
+from .model import Marks, Result, called, class_order
+
+
+def retake_paper(
+    marks: Marks,
+    bank: Bank,
+    how: Redraw,
+    below: float | None,
+    with_absent: bool,
+    progress: Progress | None,
+) -> Paper:
+    sitters = [(one.student, one.version) for one in _failed(marks, below)]
+    away = [(one.student, one.version) for one in marks.students if one.absent]
+    away += [(student, "") for student in marks.missing]
+    if with_absent:
+        sitters += away
+    elif away:
+        warn("redraw.absent_left_out", names=", ".join(called(one) for one, _ in away))
+    if not sitters:
+        raise UserError(
+            "redraw.nobody_failed" if below is None else "redraw.nobody_below",
+            below=f"{below or 0:g}",
+        )
+    place = class_order(marks.paper)
+    sitters.sort(key=lambda one: place(*one))
+    how = how._replace(
+        students=[Student(one.name or one.number, one.number) for one, _ in sitters],
+        had=[label for _, label in sitters],
+        dropped=[item.number - 1 for item in marks.items if item.dropped],
+        suffix="-retake",
+    )
+    tell("redraw.retake_for", count=len(sitters), names=", ".join(called(s) for s, _ in sitters))
+    paper = redrawn_paper(marks.paper, bank, how, progress)
+    # Only an exam has answer sheets and a responses sheet, so a worksheet's retake is one too.
+    return replace(
+        paper, exam=paper.exam or Exam((Subject("", len(paper.versions[0].questions), 1),))
+    )
+
+
+def _failed(marks: Marks, below: float | None) -> list[Result]:
+    if not (present := marks.present):
+        raise UserError("grade.no_answers")
+    if below is None:
+        if present[0].passed is None:
+            raise UserError("redraw.no_pass_mark")
+        return [one for one in present if not one.passed]
+    if not 1 <= below <= 100:
+        raise UserError("redraw.below_range")
+    return [one for one in present if one.percent < meant(below)]
