@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from .api.lessons import list_lessons, write_lesson
     from .api.listing import list_questions
     from .api.redrawing import follow_up, retake, with_new_numbers
+    from .api.scanning import scan
     from .api.solving import solve
     from .api.studying import drill, progress
     from .api.worksheets import worksheet
@@ -32,6 +33,7 @@ __all__ = [
     "progress",
     "read_record",
     "retake",
+    "scan",
     "solve",
     "with_new_numbers",
     "worksheet",
@@ -55,6 +57,7 @@ _HOMES = {
     "progress": "api.studying",
     "read_record": "api.writing",
     "retake": "api.redrawing",
+    "scan": "api.scanning",
     "solve": "api.solving",
     "with_new_numbers": "api.redrawing",
     "worksheet": "api.worksheets",

@@ -11,7 +11,7 @@ from ..marking.corrections import Questions, UndoFirstError, described
 from ..marking.mark import NotMarkedError, mark
 from ..marking.model import Marks, called
 from ..marking.register import Register
-from ..marking.responses_file import read_responses
+from ..marking.responses_file import SPREADSHEETS, read_responses
 from ..paper.assignments import assignments
 from ..paper.model import Paper
 from ..paper.record import read_record
@@ -38,7 +38,6 @@ __all__ = [
     "write_marks",
 ]
 
-_SHEETS = (".xlsx", ".xls", ".csv", ".tsv")
 _NAMED = 200  # students in the notice of who was read
 
 
@@ -67,7 +66,7 @@ def grade(
     marks answers as they were entered, though they seem to be for another version or exam.
     `name` is the file's own name, if `responses` is a copy under another.
     """
-    if not isinstance(record, Paper) and Path(record).suffix.lower() in _SHEETS:
+    if not isinstance(record, Paper) and Path(record).suffix.lower() in SPREADSHEETS:
         raise UserError("grade.record_first", path=record)
     paper = record if isinstance(record, Paper) else read_record(Path(record))
     path, register = Path(responses), Register(assignments(paper))
@@ -76,9 +75,14 @@ def grade(
     saved = read_corrections(paper, kept_in) if kept_in else ()
     corrections = Changes(drop, accept, key, full_credit, points, undo).made_to(saved, paper)
     read = read_responses(paper, register, path, name or path.name)
+    submissions = read.submissions
+    if any(read.scans):
+        from ..marking.scanned import with_sheets
+
+        submissions = with_sheets(paper, read, path.parent, swapped)
     marks = mark(
         paper,
-        read.submissions,
+        submissions,
         corrections,
         swapped=swapped,
         confirm=confirm,

@@ -9,6 +9,7 @@ main = Commands(
         "worksheet": "worksheet",
         "solve": "solve",
         "exam": "exam",
+        "scan": "scan",
         "grade": "grade",
         "retake": "retake",
         "follow-up": "follow_up",

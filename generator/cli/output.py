@@ -14,6 +14,7 @@ from .shell import word
 from .streams import OutputLost
 
 _QUIET_SECONDS = 2
+_BAR = 30  # characters
 
 
 def print_bytes(chunks: Iterable[bytes]) -> None:
@@ -32,7 +33,7 @@ def print_files(files: Iterable[tuple[str, Path]], *more: tuple[str, str]) -> No
         click.echo(columns([(f"{label}:", text) for label, text in (*rows, *more)]))
 
 
-def progress(key: str) -> Callable[[int, int], None]:
+def progress(key: str, with_bar: bool = False) -> Callable[[int, int], None]:
     """Reports on standard error, once a job has run long enough to make one wonder."""
     live = sys.stderr.isatty()
     due = monotonic() + (0.5 if live else _QUIET_SECONDS)
@@ -43,6 +44,8 @@ def progress(key: str) -> Callable[[int, int], None]:
         if monotonic() >= due or (shown and done == total):
             due, shown = monotonic() + (0.1 if live else _QUIET_SECONDS), True
             text = f"{word(key)} {done}/{total}"
+            if with_bar:
+                text += f" [{'#' * (_BAR * done // max(total, 1)):.<{_BAR}}]"
             click.echo("\r" * live + text, nl=done == total or not live, err=True)
 
     return report

@@ -9,6 +9,7 @@ from ..option_marks import marks
 from ..question.given import Given, Style, digit_readings, read_answer, style_of
 from ..question.model import NumberList, Question, WrittenAnswer
 
+FLAG = "[?]"  # In a cell that `scan` left to the teacher. Any encoding keeps it, unlike a colour.
 DASHES = {"", "-", "--", "–", "—"}
 _ABSENT = {"absent", "결시", "결석", "미응시"}
 _FROM_SCANNERS = {"--": "-", "blank": "-", "_": "-", ".": "-", "*": "void", "mult": "void"}

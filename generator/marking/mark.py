@@ -157,6 +157,8 @@ class _Marking:
                 continue
             by_hand = self._by_hand.credits.get(index, {})
             result = self._scheme.result(student, version, place, answers, rulings, by_hand)
+            if sheet := self._submissions[index].sheet:
+                result = result._replace(sheet=sheet)
             results[index] = result._replace(version="") if index in self._unplaced else result
         present = {index: one for index, one in results.items() if not one.absent}
         evidence = [_uncorrected(one) for one in present.values()]

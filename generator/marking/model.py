@@ -11,6 +11,7 @@ from ..paper.model import Exam, Paper, Subject
 from ..paper.roster import Student
 from ..question.given import Given
 from ..question.judge import Outcome, Verdict
+from ..scanning.intake import ShownSheet
 from .corrections import Corrections
 from .rulings import Ruling
 
@@ -30,6 +31,7 @@ class Submission(NamedTuple):
     answers: Sequence[Given]  # In the order of the student's own paper.
     origin: Origin | None = None
     problems: Sequence[UserError] = ()  # What its source could not read. Any stops the marking.
+    sheet: ShownSheet | None = None  # If it was scanned.
 
     @property
     def is_blank(self) -> bool:
@@ -74,6 +76,7 @@ class Result(NamedTuple):
     passed: bool | None  # None if the paper sets no pass mark and no minimum.
     order: tuple[int, ...] = ()  # As `Version.order`.
     rulings: Mapping[int, Ruling] = MappingProxyType({})  # By position: what was corrected.
+    sheet: ShownSheet | None = None  # As in their `Submission`.
 
     @property
     def absent(self) -> bool:

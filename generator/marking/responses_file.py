@@ -19,7 +19,7 @@ from ..paper.validate_record import check_paper, check_version
 from ..question.given import Style
 from ..question.model import OneOf, WrittenAnswer
 from ..spreadsheets import Row, Sheet, read_tabs
-from .cells import DASHES, AnswerCells, is_remark, says_absent, unpacked
+from .cells import DASHES, FLAG, AnswerCells, is_remark, says_absent, unpacked
 from .columns import Columns, find_columns, holds_answers, is_known, student_cells
 from .model import Origin, Submission
 from .other_rows import Line, is_label, sort_out
@@ -28,15 +28,27 @@ from .split_tabs import Table, tables_of
 from .unpacking import version_to_judge
 
 MAX_STUDENTS = 10_000
+SPREADSHEETS = (".xlsx", ".xls", ".csv", ".tsv")
 
 _CODE_IN_HEADER = re.compile(r"\((?:exam|시험) ([2-9A-Z]{6})\)")
 _CODE_IN_NAME = re.compile(r"-(?:en|ko)-([2-9A-Z]{6})-responses")
+SCAN_HEADERS = {"en": "scan", "ko": "스캔"}
 
 
 class Responses(NamedTuple):
     submissions: list[Submission]
     is_this_exam: bool  # Whether the file bears the paper's code.
     notes: list[UserError]  # On the rows that were left out, and the columns that are empty.
+    scans: list[str]  # For each submission, what the column "scan" has, or "".
+
+
+class RawRow(NamedTuple):
+    """A row's cells as they stand, flagged or not."""
+
+    scan: str
+    student: Student
+    version: str
+    cells: list[str]
 
 
 @dataclass(slots=True)
@@ -69,16 +81,9 @@ def read_responses(paper: Paper, register: Register, path: Path, name: str) -> R
     """`name` is what the file's owner calls it, which an upload's `path` does not tell."""
     count = check_paper(paper)
     check_version(paper, first := paper.versions[0], count)
-    sheets = read_tabs(
-        path,
-        is_known,
-        "name, version, 1, 2, …",
-        max_rows=MAX_STUDENTS,
-        keep_filtered=True,
-        is_table=partial(holds_answers, count=count),
-        may_be_data=_may_be_student,
-    )
+    sheets = _read_tabs(path, count)
     is_this_exam = _check_code(paper, sheets, name)
+    _refuse_flags(sheets)
     entries: list[_Entry] = []
     for table in tables_of(sheets):
         columns = find_columns(table.sheet, first.questions, paper.lang)
@@ -92,7 +97,56 @@ def read_responses(paper: Paper, register: Register, path: Path, name: str) -> R
         raise UserError("grade.no_students", path=path)
     styles = {style for entry in kept for style in entry.cells.styles}
     submissions = [_submission(entry, styles) for entry in kept]
-    return Responses(submissions, is_this_exam, [*sorted_out.notes, *_empty_columns(paper, kept)])
+    notes = [*sorted_out.notes, *_empty_columns(paper, kept)]
+    scans = [_scan_of(entry.sheet, entry.row) for entry in kept]
+    return Responses(submissions, is_this_exam, notes, scans)
+
+
+def read_raw_rows(paper: Paper, path: Path) -> list[RawRow]:
+    """Of a sheet that `scan` wrote, and the teacher may have changed. None of any other sheet."""
+    first, rows = paper.versions[0].questions, []
+    for sheet in _read_tabs(path, len(first)):
+        if any(_scan_of(sheet, row) for row in sheet.rows):
+            columns = find_columns(sheet, first, paper.lang)
+            rows += [
+                RawRow(
+                    _scan_of(sheet, row),
+                    columns.who.as_written(row),
+                    "" if columns.version is None else row.cells[columns.version],
+                    [row.cells[column] for column in columns.questions],
+                )
+                for row in sheet.rows
+            ]
+    return rows
+
+
+def _read_tabs(path: Path, count: int) -> list[Sheet]:
+    return read_tabs(
+        path,
+        is_known,
+        "name, version, 1, 2, …",
+        max_rows=MAX_STUDENTS,
+        keep_filtered=True,
+        is_table=partial(holds_answers, count=count),
+        may_be_data=_may_be_student,
+    )
+
+
+def _refuse_flags(sheets: Sequence[Sheet]) -> None:
+    flagged = [
+        sheet.at(row, UserError("scan.flagged", text=cell[:150]), column)
+        for sheet in sheets
+        for row in sheet.rows
+        for column, cell in enumerate(row.cells)
+        if FLAG in cell
+    ]
+    if flagged:
+        Sheet.refuse([UserError("scan.flags_stand", count=len(flagged)), *flagged])
+
+
+def _scan_of(sheet: Sheet, row: Row) -> str:
+    header, names = sheet.header.cells, SCAN_HEADERS.values()
+    return next((row.cells[header.index(name)] for name in names if name in header), "")
 
 
 def _may_be_student(header: Row, row: Row) -> bool:

@@ -82,6 +82,42 @@ CREATE TABLE responses (
 );
 CREATE INDEX responses_to_paper ON responses (paper);
 
+-- `name` and `number` are those of the student whose page it now seems to be.
+CREATE TABLE scanned_pages (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    paper INTEGER NOT NULL REFERENCES papers ON DELETE CASCADE,
+    page TEXT NOT NULL, -- its own id, which `responses.scan` has for a sheet's first page
+    name TEXT NOT NULL,
+    number TEXT NOT NULL,
+    picture TEXT NOT NULL, -- its row of `files`
+    places BLOB NOT NULL, -- JSON: where things are in the picture
+    reading BLOB NOT NULL, -- JSON
+    sent BLOB, -- JSON: the answers that its sheet last put into `responses`
+    UNIQUE (paper, page)
+);
+CREATE TRIGGER forget_picture AFTER DELETE ON scanned_pages
+    BEGIN DELETE FROM files WHERE name = old.picture; END;
+-- What the teacher decided, in order. One `step` may be about several pages.
+CREATE TABLE scan_decisions (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    paper INTEGER NOT NULL,
+    page TEXT NOT NULL,
+    step INTEGER NOT NULL, -- 0 for what was changed in `responses`, which is not undone here
+    kind TEXT NOT NULL, -- "answers", "student", "aside" or "back"
+    name TEXT NOT NULL DEFAULT '',
+    number TEXT NOT NULL DEFAULT '',
+    cells BLOB NOT NULL DEFAULT x'7b7d', -- JSON
+    FOREIGN KEY (paper, page) REFERENCES scanned_pages (paper, page) ON DELETE CASCADE
+);
+CREATE INDEX decisions_on_page ON scan_decisions (paper, page);
+CREATE TABLE unread_pages (
+    paper INTEGER NOT NULL REFERENCES papers ON DELETE CASCADE,
+    file TEXT NOT NULL,
+    page INTEGER,
+    reason TEXT NOT NULL,
+    detail TEXT NOT NULL
+);
+
 -- What came of the last marking. It is made again whenever it is missing or out of date.
 CREATE TABLE results (
     paper INTEGER PRIMARY KEY REFERENCES papers ON DELETE CASCADE,

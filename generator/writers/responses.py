@@ -1,5 +1,6 @@
 """The empty sheet into which a teacher types the class's answers."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -24,12 +25,19 @@ def responses_file(paper: Paper) -> File:
 
 
 def _fill(paper: Paper, book: Any) -> None:
-    lang, first = paper.lang, paper.versions[0].questions
     named = [seat for seat in assignments(paper) if seat.student]
     numbered = any(seat.student_number for seat in named)
+    sheet = add_responses_sheet(paper, book, numbered)
+    for row, seat in enumerate(named, 1):
+        put_row(sheet, row, [seat.name, *[seat.student_number] * numbered, seat.label])
+
+
+def add_responses_sheet(paper: Paper, book: Any, numbered: bool, more: Sequence[str] = ()) -> Any:
+    """The header, with `more` after the questions, and the columns' formats."""
+    lang, first = paper.lang, paper.versions[0].questions
     who = [say(f"grade.{key}", lang) for key in ("name", *["number"] * numbered, "version")]
     questions = [say("grade.column", lang, n=label) for label in question_labels(first, lang)]
-    sheet = add_table(book, say("roles.responses", lang), [*who, *questions], len(who))
+    sheet = add_table(book, say("roles.responses", lang), [*who, *questions, *more], len(who))
     # The cell shows the code, which so outlasts a new name and a save as CSV. Its value, by which
     # programs find the column, has no code.
     shown = f'@" ({say("grade.code_in_sheet", lang, code=paper.code)})"'
@@ -46,5 +54,4 @@ def _fill(paper: Paper, book: Any) -> None:
     if hints := [say(key, lang) for way, key in _HINTS.items() if way in ways]:
         hint = {"validate": "any", "input_message": "\n".join(hints)}
         sheet.data_validation(1, answers[0], _ROWS, answers[1], hint)
-    for row, seat in enumerate(named, 1):
-        put_row(sheet, row, [seat.name, *[seat.student_number] * numbered, seat.label])
+    return sheet

@@ -23,6 +23,7 @@ from ..layouts import environment, render
 from ..printing import compose
 from ..printing.nodes import AnswerBar, Choice, Working
 from . import words
+from .marked_sheet import marked_pages
 
 LISTED_MISTAKES = 10
 FEW_STUDENTS = 30
@@ -135,6 +136,7 @@ class StudentPages:
             tiles=Markup("".join(map(self._tile, self._labels, outcomes))),
             missed=[self._run(result, version, m) for m in review(result, version, self._fresh)],
             corrections=list(words.own_corrections(result, version, self._labels, paper.lang)),
+            sheet_pages=list(marked_pages(result, version.questions, paper.lang)),
             word=self._word,
             words=words,
         )
