@@ -36,7 +36,8 @@ _WITH_ID = re.compile(r"(.*\S)\s+\(\d+\)")  # Canvas: "Midterm (417)".
 _WITH_TYPE = re.compile(r"(.*\S)\s+\([^()]+\)")  # Moodle: "Quiz: Midterm (Real)".
 _POSTING = re.compile("(?i)|muted|manual posting.*")
 _TEST_LOGIN = re.compile("[0-9a-f]{40}")  # Canvas's test student, whose name is translated.
-_TIME = re.compile(r"\d{10}")  # Seconds since 1970.
+_TIME = re.compile("[12][0-9]{9}")  # Seconds since 1970.
+_EXPORT_SECONDS = 3600
 
 
 class Member(NamedTuple):
@@ -171,16 +172,15 @@ def _moodle(sheet: Sheet) -> Gradebook | None:
         if i not in items and re.fullmatch(pattern, fold(header))
     }
 
-    def holds(column: int, test: re.Pattern[str]) -> bool:
-        return most(filter(None, (row.cells[column] for row in sheet.rows)), test.search)
-
-    last = max(i for i, header in enumerate(headers) if header)
-    is_time = last not in columns.values() and last not in items and holds(last, _TIME)
-    if not (items or is_time):
+    others = [i for i in range(len(headers)) if i not in items and i not in columns.values()]
+    times = (i for i in reversed(others) if not names_a_student(headers[i]) and _is_time(sheet, i))
+    time = next(times, None)
+    if not items and time is None:
         return None
     profile = sheet.header._replace(cells=["" if i in items else h for i, h in enumerate(headers)])
     names = student_columns(sheet._replace(header=profile))
-    if "email" not in columns and is_time and last > 5 and holds(5, re.compile("@")):
+    has_addresses = 5 in others and most((r.cells[5] for r in sheet.rows), lambda c: "@" in c)
+    if "email" not in columns and time is not None and has_addresses:
         # In another language. These are the places of the fields that Moodle exports by default.
         names, columns = StudentColumns(sheet, 0, 1, None), {"number": 2, "email": 5}
     if not columns:
@@ -190,4 +190,16 @@ def _moodle(sheet: Sheet) -> Gradebook | None:
     firsts = {title: i for i, title in reversed(items.items())}  # Real, before Letter or Feedback.
     assignments = [Assignment(title, i) for title, i in reversed(firsts.items())]
     members = _members(names, columns, sheet.rows)
-    return Gradebook("Moodle", sheet, columns, members, assignments, last if is_time else None)
+    return Gradebook("Moodle", sheet, columns, members, assignments, time)
+
+
+def time_in(cell: str) -> str:
+    """Moodle's time of export, which a spreadsheet may have grouped or given decimals; or ""."""
+    digits = re.sub(r"[\s.,]", "", re.sub(r"[.,]00?$", "", cell))
+    return digits if _TIME.fullmatch(digits) else ""
+
+
+def _is_time(sheet: Sheet, column: int) -> bool:
+    """Its header is translated, but all its cells were written within one export."""
+    times = [int(time) for row in sheet.rows if (time := time_in(row.cells[column]))]
+    return 2 * len(times) > len(sheet.rows) and max(times) - min(times) < _EXPORT_SECONDS

@@ -111,7 +111,7 @@ def test_a_retake_follows_saved_corrections_and_is_marked_like_any_exam(cli, pap
     record = dict(write(paper, format="json"))["record"]
     cli("grade", record, answers, "--drop", 1, "--format", "json")
     result = cli("retake", record, answers, "--absent", "-o", "again")
-    assert "dropped from the marks: questions 1." in result.stderr
+    assert "and so left out: Q1." in result.stderr
     again = read_record(next(answers.parent.rglob("*retake*-record.json")))
     assert next(answers.parent.rglob("*retake*-answer-sheets.pdf"))
     rows = [row(version.student, version) for version in again.versions]
@@ -146,7 +146,7 @@ def test_a_fixed_question_gives_way_to_another_or_is_left_out(tmp_path, caplog):
     with caplog.at_level(logging.INFO):
         again = retake(marks, bank=bank)
     assert ids(again) == {"mine.q0", "mine.q1", "mine.q2"} - ids(first)
-    assert "1 were replaced" in caplog.text and "2 are left out" in caplog.text
+    assert "same file: Q1" in caplog.text and "with the points: Q2" in caplog.text
     assert ids(retake(marks, bank=bank, repeat_fixed=True)) == ids(first)
     assert ids(with_new_numbers(first, bank=bank)) == ids(first)
     with pytest.raises(UserError, match="No question is left"):
@@ -171,7 +171,7 @@ def test_a_follow_up_offers_the_shared_mistake_in_every_question(cli, tmp_path):
     ]
     record, answers = dict(write(sheet, format="json"))["record"], responses(tmp_path, rows)
     result = cli("follow-up", record, answers, "--each", 4, "--confirm", "--format", "json")
-    assert "questions 1, 2, 3, 4" in result.stderr
+    assert "Q1, 2, 3, 4" in result.stderr
     new = read_record(next(tmp_path.rglob("*follow-up*-record.json")))
     assert new.title == "Errors (follow-up)" and len(asked(new) - asked(sheet)) == 4
     for question in new.versions[0].questions:

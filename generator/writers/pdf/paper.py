@@ -1,18 +1,13 @@
 """The `pdf` format: each sheet as a call to the layout, typeset in batches and joined."""
 
-import tempfile
-from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
 from itertools import count
-from pathlib import Path
 
 from ... import notices
 from ...document.tree import Blocks, Items, Line, Math, Paragraph
 from ...paper import answer_sheet
 from ...paper.assignments import assignments
 from ...paper.model import Paper
-from ...parallel import in_order
-from ...wording import data_folder, say
 from ..files import File, Settings, paper_file
 from ..printing.fitting import KEY_ROW, OPTION_PICTURE, WIDTHS, box_width, height, options_across
 from ..printing.nodes import (
@@ -51,13 +46,12 @@ from ..printing.nodes import (
 )
 from ..printing.pages import Pages
 from . import engine
+from .batches import BATCH, opening, typeset
 from .blocks import INDENT, Typst, line, text
 from .engine import array, ems, quoted, sequence
 from .joining import joined
 
-_BATCH = 20_000  # characters of Typst code
 _DRAWN_BATCH = 150_000  # Answer sheets are mostly the data of their QR codes.
-_THREADS = 2  # Each holds a batch's pages in memory. Typst lets go of Python's lock.
 _PAGE, _TITLE, _SOLUTION = WIDTHS[1], 26.0, 26.0  # ems across. Solutions are in smaller type.
 _SURELY_FITS = 35  # ems of estimated height, which is less than half a column
 
@@ -77,35 +71,18 @@ def files(paper: Paper, settings: Settings) -> Iterator[File]:
 
 
 def _typeset(pages: Pages, role: str, system_fonts: bool) -> Iterator[bytes]:
-    layout = (data_folder("templates") / "pdf" / "layout.typ").read_text(encoding="utf-8")
-    size = "us-letter" if pages.settings.page == "letter" else "a4"
-    given = array(map(quoted, (pages.lang, size, say("print.page_of", pages.lang))))
-    opening = f"#let (lang, paper, page-of) = {given}\n{layout}\n#"
-    with tempfile.TemporaryDirectory() as folder:
-        writer = _SheetTypst(Path(folder))
+    def sheets(writer: _SheetTypst) -> Iterator[str]:
         if role == "answer-sheets":
-            batches = writer.batches(map(writer.drawn, pages.drawn_sheets()), _DRAWN_BATCH)
-        else:
-            batches = writer.batches(map(writer.sheet, pages.sheets(role), count()), _BATCH)
-        yield from in_order(
-            ThreadPoolExecutor(_THREADS),
-            lambda batch: engine.pdf(opening + batch, Path(folder), system_fonts),
-            batches,
-            ahead=_THREADS,
-        )
+            return map(writer.drawn, pages.drawn_sheets())
+        return map(writer.sheet, pages.sheets(role), count())
+
+    size = _DRAWN_BATCH if role == "answer-sheets" else BATCH
+    return typeset(
+        opening(pages.lang, pages.settings.page), _SheetTypst, sheets, system_fonts, size
+    )
 
 
 class _SheetTypst(Typst):
-    def batches(self, sheets: Iterable[str], size: int) -> Iterator[str]:
-        batch = ""
-        for sheet in sheets:
-            batch += sheet + ";"
-            if len(batch) >= size:
-                yield "{" + self.definitions() + batch + "}"
-                batch = ""
-        if batch:
-            yield "{" + self.definitions() + batch + "}"
-
     def drawn(self, sheet: DrawnSheet) -> str:
         pages = (sequence(map(self._group, page.groups)) for page in sheet.pages)
         return f"drawn-sheet({answer_sheet.WIDTH}mm,{answer_sheet.HEIGHT}mm,{array(pages)})"

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...errors import Problems, UserError
-from ...marking.gradebook_file import Assignment, Gradebook, Identifier, Member, number_in
+from ...marking.gradebook_file import Assignment, Gradebook, Identifier, Member, number_in, time_in
 from ...marking.gradebook_matching import Matches, match_students
 from ...marking.model import Marks, Result, called
 from ...notices import tell, warn
@@ -82,6 +82,8 @@ def fill(
     key: Identifier = "id"
     if book.site == "Moodle":
         key, rows = _moodle_key(book, rows, notes)
+        if existing and book.extra is None:
+            notes.append(UserError("gradebook.no_time"))
         content = _csv(_moodle_rows(book, header, rows))
     else:
         content = _csv(_canvas_rows(book, header, points, rows))
@@ -232,7 +234,7 @@ def _moodle_rows(book: Gradebook, header: str, rows: Sequence[_Scored]) -> Itera
     yield [*map(_text, ["Name", *names, header, *(headers[i] for i in time)])]
     for _, (name, ids, row), score in rows:
         who = map(_text, [name, *(ids[key] for key in keys)])
-        yield [*who, score, *(_text(row.cells[i]) for i in time)]
+        yield [*who, score, *(time_in(row.cells[i]) for i in time)]
 
 
 def _moodle_key(
