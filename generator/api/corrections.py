@@ -65,9 +65,13 @@ class _Saved(_Stamp, forbid_unknown_fields=True):
     corrections: Corrections
 
 
+def corrections_name(paper: Paper) -> str:
+    """After the paper, so that a record may be renamed."""
+    return f"{paper.name}-corrections.json"
+
+
 def corrections_path(paper: Paper, record: Path) -> Path:
-    """Named after the paper, so that a record may be renamed."""
-    return record.with_name(f"{paper.name}-corrections.json")
+    return record.with_name(corrections_name(paper))
 
 
 def read_corrections(paper: Paper, path: Path) -> Corrections:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from .. import notices
 from ..errors import UserError
-from ..marking.corrections import Questions, UndoFirstError, described
+from ..marking.corrections import Corrections, Questions, UndoFirstError, described
 from ..marking.mark import NotMarkedError, mark
 from ..marking.model import Marks, called
 from ..marking.register import Register
@@ -69,12 +69,33 @@ def grade(
     if not isinstance(record, Paper) and Path(record).suffix.lower() in SPREADSHEETS:
         raise UserError("grade.record_first", path=record)
     paper = record if isinstance(record, Paper) else read_record(Path(record))
-    path, register = Path(responses), Register(assignments(paper))
     check_version(paper, paper.versions[0], check_paper(paper))
     kept_in = None if isinstance(record, Paper) else corrections_path(paper, Path(record))
     saved = read_corrections(paper, kept_in) if kept_in else ()
     corrections = Changes(drop, accept, key, full_credit, points, undo).made_to(saved, paper)
-    read = read_responses(paper, register, path, name or path.name)
+    path, name = Path(responses), name or Path(responses).name
+    marks, notes = mark_file(paper, path, name, corrections, swapped, confirm, progress)
+    if kept_in and corrections != saved:
+        save_corrections(paper, (*marks.corrections, *marks.unused), kept_in)
+    _announce(marks, undo, kept_in)
+    notes = [*notes, *marks.notes]
+    for note in notes:
+        notices.warn("grade.note", note=note)
+    return marks._replace(source=PurePath(name).stem, notes=notes)
+
+
+def mark_file(
+    paper: Paper,
+    path: Path,
+    name: str,
+    corrections: Corrections,
+    swapped: bool,
+    confirm: bool,
+    progress: Progress | None,
+) -> tuple[Marks, list[UserError]]:
+    """The marks, and the notes on the file itself."""
+    register = Register(assignments(paper))
+    read = read_responses(paper, register, path, name, corrections)
     submissions = read.submissions
     if any(read.scans):
         from ..marking.scanned import with_sheets
@@ -93,13 +114,7 @@ def grade(
     names = [called(result.student) for result in marks.students]
     listed = ", ".join(names[:_NAMED]) + ", …" * (len(names) > _NAMED)
     notices.tell("grade.read", path=path, count=len(names), names=listed)
-    if kept_in and corrections != saved:
-        save_corrections(paper, (*marks.corrections, *marks.unused), kept_in)
-    _announce(marks, undo, kept_in)
-    notes = [*read.notes, *marks.notes]
-    for note in notes:
-        notices.warn("grade.note", note=note)
-    return marks._replace(source=PurePath(name or path.name).stem, notes=notes)
+    return marks, read.notes
 
 
 def _announce(marks: Marks, undo: Asked, kept_in: Path | None) -> None:

@@ -65,6 +65,10 @@ class Questions:
     def __getitem__(self, label: str) -> Question:
         return self.planned[self.place(label)]
 
+    def unjudged(self, corrections: Corrections) -> list[int]:
+        """The places of those whose answers do not matter."""
+        return [self.place(one.question) for one in corrections if one.action in UNJUDGED]
+
     def named(self, text: str) -> list[str]:
         """Reads 8, 8번, Q8, 3(a), a list, and a range such as 1-20. 3 is all of 3a, 3b and 3c."""
         labels: list[str] = []

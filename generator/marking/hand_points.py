@@ -6,6 +6,7 @@ keep a trace of a few rows of the class, and apply only where most of those rows
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from itertools import islice
 from zlib import crc32
 
 from msgspec.structs import replace
@@ -38,6 +39,11 @@ class HandPoints:
         for one in corrections:
             if one.action == "points":
                 (self._add_saved if one.rows else self._add_new)(one)
+        for index, student in students.items():
+            for label, points in submissions[index].points.items():
+                one = Correction("points", label, (), *student, points)
+                if not submissions[index].is_blank:
+                    self._give(index, one)
         unjudged = {one.question for one in corrections if one.action in UNJUDGED}
         for key in [key for key in self._given if key[1] in unjudged]:
             self._set_aside(self._given.pop(key), "correct.overruled")
@@ -76,11 +82,14 @@ class HandPoints:
             return
         if not found:
             raise UserError("correct.no_student", name=typed)
-        [index], student = found, self._students[found[0]]
-        if self._submissions[index].is_blank:
+        if self._submissions[found[0]].is_blank:
             raise UserError("correct.absent", name=typed)
-        others = (i for i in sorted(self._students) if not self._submissions[i].is_blank)
-        rows = tuple(map(self._trace, list(dict.fromkeys([index, *others]))[:_ROWS]))
+        self._give(found[0], one)
+
+    def _give(self, index: int, one: Correction) -> None:
+        student = self._students[index]
+        others = (i for i, row in enumerate(self._submissions) if i != index and not row.is_blank)
+        rows = tuple(map(self._trace, [index, *islice(others, _ROWS - 1)]))
         one = replace(one, name=student.name, number=student.number, rows=rows)
         self._given[index, one.question] = one
 

@@ -36,6 +36,10 @@ class NotMarkedError(Problems):
     has_doubts = False  # Whether `confirm` would.
 
 
+class UnprovenNote(UserError):
+    """Neither a code nor the answers show that a file is this exam's."""
+
+
 def mark(
     paper: Paper,
     submissions: Sequence[Submission],
@@ -112,8 +116,8 @@ class _Marking:
             self._problems += [(index, problem) for problem in submission.problems]
         students = {index: one for some in self._sitters.values() for index, one in some.items()}
         # A row that cannot be read may be the very student's, so its problem comes first.
-        by_hand = () if self._problems else corrections
-        self._by_hand = HandPoints(self._questions, by_hand, students, submissions)
+        by_hand = ((), {}) if self._problems else (corrections, students)
+        self._by_hand = HandPoints(self._questions, *by_hand, submissions)
 
     def _enter(self, index: int, submission: Submission) -> None:
         student, place = submission.student, None
@@ -215,7 +219,7 @@ class _Marking:
             return
         if not luck.seems_chance:
             if not (is_this_exam or luck.rules_out_chance):
-                self._notes.append(UserError("grade.unproven", code=self._paper.code))
+                self._notes.append(UnprovenNote("grade.unproven", code=self._paper.code))
             return
         facts = UserError(
             "grade.at_chance",

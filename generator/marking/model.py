@@ -32,6 +32,7 @@ class Submission(NamedTuple):
     origin: Origin | None = None
     problems: Sequence[UserError] = ()  # What its source could not read. Any stops the marking.
     sheet: ShownSheet | None = None  # If it was scanned.
+    points: Mapping[str, float] = MappingProxyType({})  # By hand, under the first version's labels.
 
     @property
     def is_blank(self) -> bool:

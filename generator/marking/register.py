@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from difflib import SequenceMatcher
 
 from ..errors import UserError
@@ -156,6 +156,12 @@ class Attendance:
             return NotTheirPaperError(key, label=label, student=name, theirs=theirs)
         key = "grade.not_theirs" if theirs else "grade.not_on_roster"
         return NotTheirPaperError(key, label=label, owner=register.roster[holders[0]], student=name)
+
+
+def finder(students: Iterable[Student]) -> Callable[[Student], list[int]]:
+    """Finds a student among others, as on a roster: it gives the places of all who may be meant."""
+    listed = (Assignment("A", one.name or one.number or "?", one.number) for one in students)
+    return Register(listed).entries
 
 
 def _spellings(student: Student) -> set[str]:

@@ -21,6 +21,7 @@ from ..question.model import OneOf, WrittenAnswer
 from ..spreadsheets import Row, Sheet, read_tabs
 from .cells import DASHES, FLAG, AnswerCells, is_remark, says_absent, unpacked
 from .columns import Columns, find_columns, holds_answers, is_known, student_cells
+from .corrections import Corrections, Questions
 from .model import Origin, Submission
 from .other_rows import Line, is_label, sort_out
 from .register import Register
@@ -77,7 +78,9 @@ class _Entry:
         return filled.difference(self.columns.questions, [self.columns.version])
 
 
-def read_responses(paper: Paper, register: Register, path: Path, name: str) -> Responses:
+def read_responses(
+    paper: Paper, register: Register, path: Path, name: str, corrections: Corrections = ()
+) -> Responses:
     """`name` is what the file's owner calls it, which an upload's `path` does not tell."""
     count = check_paper(paper)
     check_version(paper, first := paper.versions[0], count)
@@ -88,7 +91,8 @@ def read_responses(paper: Paper, register: Register, path: Path, name: str) -> R
     for table in tables_of(sheets):
         columns = find_columns(table.sheet, first.questions, paper.lang)
         entries += _entries(table, columns, register, count)
-    _read_answers(paper, entries, count)
+    unjudged = Questions(paper).unjudged(corrections)
+    _read_answers(paper, entries, count, unjudged)
     sorted_out = sort_out(paper, register, list(map(_line, entries)))
     for index, problem in sorted_out.problems.items():
         entries[index].problems.append(entries[index].sheet.at(entries[index].row, problem))
@@ -97,7 +101,7 @@ def read_responses(paper: Paper, register: Register, path: Path, name: str) -> R
         raise UserError("grade.no_students", path=path)
     styles = {style for entry in kept for style in entry.cells.styles}
     submissions = [_submission(entry, styles) for entry in kept]
-    notes = [*sorted_out.notes, *_empty_columns(paper, kept)]
+    notes = [*sorted_out.notes, *_empty_columns(paper, kept, unjudged)]
     scans = [_scan_of(entry.sheet, entry.row) for entry in kept]
     return Responses(submissions, is_this_exam, notes, scans)
 
@@ -193,7 +197,7 @@ def _entries(table: Table, columns: Columns, register: Register, count: int) -> 
         yield entry
 
 
-def _read_answers(paper: Paper, entries: Sequence[_Entry], count: int) -> None:
+def _read_answers(paper: Paper, entries: Sequence[_Entry], count: int, unjudged: list[int]) -> None:
     """Each version is unpacked once, for all who sat it, and only if their cells need it."""
     first = paper.versions[0].questions
     # Where every question has the same options to pick from, B or ② means the same in any version.
@@ -206,15 +210,18 @@ def _read_answers(paper: Paper, entries: Sequence[_Entry], count: int) -> None:
     for entry in entries:
         sitters[entry.place or 0].append(entry)
     for place, rows in sitters.items():
-        questions = first
+        questions, ignored = first, []
         if not all(plain.issuperset(entry.cells.texts) for entry in rows):
-            questions = version_to_judge(paper, place, count).questions
+            version = version_to_judge(paper, place, count)
+            questions, ignored = version.questions, list(map(version.position, unjudged))
         for entry in rows:
             has_reason = entry.place is None and is_remark(entry.label)  # In place of a version.
             is_said_absent = has_reason or any(
                 says_absent(entry.row.cells[i]) for i in entry.others
             )
             entry.cells.read(questions, entry.sheet.comma, is_said_absent)
+            for position in ignored:
+                entry.cells.faults.pop(position, None)
             if has_reason and not any(entry.cells.texts):
                 entry.label = ""
 
@@ -236,7 +243,9 @@ def _submission(entry: _Entry, styles: set[Style]) -> Submission:
     return Submission(entry.student, entry.label, entry.cells.answers, origin, entry.problems)
 
 
-def _empty_columns(paper: Paper, entries: Sequence[_Entry]) -> Iterator[UserError]:
+def _empty_columns(
+    paper: Paper, entries: Sequence[_Entry], unjudged: list[int]
+) -> Iterator[UserError]:
     """A column that is empty for a whole class may have been skipped in typing."""
     questions = paper.versions[0].questions
     labels = question_labels(questions, paper.lang)
@@ -246,6 +255,7 @@ def _empty_columns(paper: Paper, entries: Sequence[_Entry]) -> Iterator[UserErro
             label
             for i, label in enumerate(labels)
             if type(questions[i].response) is not WrittenAnswer and not any(row[i] for row in rows)
+            if i not in unjudged
         ]
         if empty and len(rows) > 1:
             note = UserError("grade.empty_columns", numbers=", ".join(empty))

@@ -11,12 +11,11 @@ from ..document.phrases import joined
 from ..errors import UserError, unknown
 from ..option_marks import marks
 from ..paper.model import Version
-from ..question.given import Given, read_answer
+from ..question.given import Given, in_digits, read_answer
 from ..question.judge import RIGHT, Verdict, judge, values_in
 from ..question.model import Answer, ManyOf, Option, Question
 from .corrections import UNJUDGED, Action, Correction, Corrections, Questions, is_mistake
 from .counterparts import is_same_question, meaning
-from .typed_rows import in_digits
 
 DROPPED = Verdict("dropped")
 

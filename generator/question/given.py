@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from ..document.tree import Line, Math
 from ..errors import UserError
-from ..formula.numbers import rounded
+from ..formula.numbers import fixed, rounded
 from ..formula.typed_numbers import Comma, Typed, read_number, read_numbers
 from ..option_marks import marks, read_marks
 from .model import ManyOf, NumberList, OneNumber, OneOf, Question, WrittenAnswer
@@ -104,6 +104,17 @@ def style_of(question: Question, given: Given) -> Style | None:
     if digit - 1 != given.options[0]:
         return Style(False)
     return None if _says(question, digit - 1, digit) else Style.of_position(given.text)
+
+
+def in_digits(question: Question, given: Given) -> str:
+    """Numbers as an answer's `text` has them: 1200 for 1,200, and 0.8 for 80%."""
+    return ", ".join(
+        "-"
+        if one is None
+        else (str(one.value) if one.places is None else fixed(one.value, one.places))
+        + question.answer.unit
+        for one in given.numbers or given.with_gaps
+    )
 
 
 def _listed(question: Question, text: str, count: int) -> Given:

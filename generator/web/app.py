@@ -9,7 +9,20 @@ from ..api.listing import BankReloader
 from ..api.studying import History
 from ..api.workspace import Workspace
 from ..private import questions_folder
-from . import browse, downloads, drill, exams, frame, guards, lessons, marking, papers, worksheets
+from . import (
+    browse,
+    downloads,
+    drill,
+    exams,
+    frame,
+    grid,
+    guards,
+    lessons,
+    marking,
+    papers,
+    results,
+    worksheets,
+)
 from .site import Site
 
 BLUEPRINTS = [
@@ -18,6 +31,8 @@ BLUEPRINTS = [
     worksheets.blueprint,
     exams.blueprint,
     marking.blueprint,
+    grid.blueprint,
+    results.blueprint,
     downloads.blueprint,
     browse.blueprint,
     drill.blueprint,

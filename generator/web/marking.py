@@ -1,89 +1,93 @@
-"""Marking: a record and responses in; the report, the scores and students' pages out."""
+"""Responses from a file: for a kept paper, or with a record from outside."""
 
-from itertools import chain
-
-from flask import Blueprint, abort, redirect, request, url_for
-from markupsafe import Markup
+from flask import Blueprint, redirect, request, url_for
 from werkzeug import Response
 
-from ..api.grading import NotMarkedError, grade, marks_download
-from ..api.writing import read_record
+from ..api.grading import NotMarkedError
+from ..api.responses import Row, decisions_of, kept_as, merge_rows, rows_in_file, save_merge
+from ..api.workspace import add_paper, get_paper, list_papers, record_of
+from ..api.writing import Paper, Progress, read_record
 from ..errors import UserError
-from .downloads import DOWNLOADS, Download, made_at
 from .jobs import job
-from .site import bank, notices, page
+from .site import page, revision, workspace
 from .uploads import LIMITS, Uploads
 
-blueprint = Blueprint("marking", __name__, url_prefix="/marking")
+blueprint = Blueprint("marking", __name__)
 
-MAX_STUDENTS = 1000
-
-
-@blueprint.get("")
-def choose() -> Response:
-    return _form(Uploads())
+_RECENT = 8  # papers
 
 
-@blueprint.post("")
+@blueprint.get("/marking")
+def choose(uploads: Uploads | None = None, error: UserError | None = None) -> Response:
+    return _form("web/marking.html", uploads, error, papers=list_papers(workspace())[:_RECENT])
+
+
+@blueprint.post("/marking")
 def mark() -> Response:
     uploads = Uploads()
     try:
         with uploads.received("record", "responses"), job() as progress:
             if len(uploads) < 2:
                 raise UserError("web.two_files")
-            marks = grade(
-                read_record(uploads["record"][0].path),
-                uploads["responses"][0].path,
-                swapped="swapped" in request.form,
-                # It answers a query about the files that were kept, never about new ones.
-                confirm="confirm" in request.form and not any(request.files.values()),
-                name=uploads["responses"][0].name,
-                progress=progress,
-            )
-            if len(marks.students) > MAX_STUDENTS:
-                raise UserError("web.many_students", high=MAX_STUDENTS)
-            # The report itself has the notes.
-            notices()[:] = [one for one in notices() if one.values.get("note") not in marks.notes]
-            report = next(files := marks_download(marks, bank=bank(), progress=progress))
-            name = report.path.partition("/")[0]
-            download = Download(name, marks.paper, chain([report], files), request.path)
+            record = read_record(uploads["record"][0].path)
+            rows = _rows(record, None, uploads, progress)
+            with workspace().writing():
+                paper = kept_as(workspace(), record, rows) or add_paper(workspace(), record)
+                return _take(paper, rows, uploads)
     except UserError as error:
-        return _form(uploads, error)
-    return redirect(_report_address(DOWNLOADS().add(download), download), 303)
+        return choose(uploads, error)
 
 
-def _form(uploads: Uploads, error: UserError | None = None) -> Response:
-    recent = [(_report_address(token, one), one) for token, one in made_at(request.path)]
-    return page(
-        "web/marking.html",
-        error,
-        form=request.form,
-        uploads=uploads,
-        limits=LIMITS,
-        recent=recent,
-        has_doubts=isinstance(error, NotMarkedError) and error.has_doubts,
-    )
+@blueprint.get("/papers/<int:paper>/upload")
+def upload(paper: int, uploads: Uploads | None = None, error: UserError | None = None) -> Response:
+    return _form("web/upload.html", uploads, error, paper=get_paper(workspace(), paper))
 
 
-def _report_address(token: str, download: Download) -> str:
-    return url_for(".results", token=token, path=next(iter(download.roles)))
+@blueprint.post("/papers/<int:paper>/upload")
+def receive(paper: int) -> Response:
+    uploads, record = Uploads(), record_of(workspace(), paper)
+    try:
+        with uploads.received("responses"), job() as progress:
+            if not uploads:
+                raise UserError("results.no_file")
+            return _take(paper, _rows(record, paper, uploads, progress), uploads)
+    except UserError as error:
+        return upload(paper, uploads, error)
 
 
-@blueprint.get("/<token>/<path:path>")
-def results(token: str, path: str) -> Response:
-    """The report or a student's page, at its path in the zip, so that their links work."""
-    download = DOWNLOADS()[token]
-    is_page = path in download.roles and path.endswith(".html")
-    if not (is_page and "report" in download.roles.values()):
-        abort(404)
-    if download.roles[path] == "report":
-        notices().extend(download.notices)
-    # We wrote this page, with every user's text escaped.
-    body = download.text(path).partition("<main>")[2].rpartition("</main>")[0]
-    return page(
-        "web/results.html",
-        download=download,
-        token=token,
-        body=Markup(body),
-        report=download.roles[path] != "report" and _report_address(token, download),
-    )
+def _allowed() -> dict[str, bool]:
+    # Confirming answers a query about the files that were kept, never about new ones.
+    confirm = "confirm" in request.form and not any(request.files.values())
+    return {"swapped": "swapped" in request.form, "confirm": confirm}
+
+
+def _rows(record: Paper, paper: int | None, uploads: Uploads, progress: Progress) -> list[Row]:
+    file = uploads["responses"][0]
+    corrections = decisions_of(workspace(), paper).corrections if paper else ()
+    return rows_in_file(record, file.path, file.name, corrections, progress=progress, **_allowed())
+
+
+def _take(paper: int, rows: list[Row], uploads: Uploads) -> Response:
+    """Where there are responses already, it first shows what would change."""
+    merge = merge_rows(workspace(), paper, rows, overwrite="overwrite" in request.form)
+    is_seen = merge.revision == revision()
+    if not is_seen and (merge.changed or (merge.added and (merge.same or merge.others))):
+        return _form(
+            "web/upload-changes.html",
+            uploads,
+            UserError("results.changed_since") if revision() else None,
+            paper=get_paper(workspace(), paper),
+            merge=merge,
+            allowed=_allowed(),
+        )
+    remove_others = is_seen and "remove" in request.form
+    save_merge(workspace(), paper, merge, remove_others=remove_others, **_allowed())
+    return redirect(url_for("results.show", paper=paper), 303)
+
+
+def _form(
+    layout: str, uploads: Uploads | None, error: UserError | None, **values: object
+) -> Response:
+    has_doubts = isinstance(error, NotMarkedError) and error.has_doubts
+    shared = {"form": request.form, "uploads": uploads or {}, "limits": LIMITS}
+    return page(layout, error, has_doubts=has_doubts, **shared, **values)

@@ -4,11 +4,12 @@ Write within `changing(workspace, paper, revision)`, which makes the stored resu
 """
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..marking.corrections import Corrections
 from ..paper.roster import Student
@@ -34,6 +35,24 @@ class Row(Struct, frozen=True):
     def student(self) -> Student:
         return Student(self.name, self.number)
 
+    @property
+    def key(self) -> str:
+        return self.token or f"row-{self.id}"
+
+    @property
+    def is_typed(self) -> bool:
+        """Whether all of it was typed into the grid."""
+        return not (self.scan or self.from_file)
+
+    def fixed(self, labels: Sequence[str], label: str, text: str) -> "Row":
+        """With that answer or version, and a note of what it first was."""
+        cells = dict(zip(labels, self.answers, strict=False), version=self.version)
+        fixes = {label: cells[label]} | self.fixes
+        if fixes[label] == text:
+            del fixes[label]
+        *answers, version = (cells | {label: text}).values()
+        return replace(self, answers=tuple(answers), version=version, fixes=fixes)
+
 
 class Decisions(Struct, frozen=True, omit_defaults=True):
     """What the teacher has decided about a paper's marking as a whole."""
@@ -44,7 +63,6 @@ class Decisions(Struct, frozen=True, omit_defaults=True):
 
 
 _JSON = ("answers", "fixes", "points")
-_Stored = tuple[str, str, str, bytes, str, bool, bytes, bytes, str, int]
 
 
 @contextmanager
@@ -60,14 +78,13 @@ def changing(
 def rows_of(workspace: Workspace, paper: int) -> list[Row]:
     """In the order in which they were added."""
     query = f"SELECT {', '.join(Row.__struct_fields__)} FROM responses WHERE paper = ? ORDER BY id"
-    decoded = workspace.decoded
-    return [
-        Row(
-            *row[:3], decoded(row[3], tuple[str, ...]), *row[4:6],
-            decoded(row[6], dict[str, str]), decoded(row[7], dict[str, float]), *row[8:],
-        )
-        for row in workspace.rows(_Stored, query, paper)
-    ]  # fmt: skip
+    with workspace.reading() as db:
+        rows = [
+            dict(zip(Row.__struct_fields__, row, strict=True)) for row in db.execute(query, [paper])
+        ]
+        for row in rows:
+            row |= {column: workspace.decoded(row[column], object) for column in _JSON}
+        return msgspec.convert(rows, list[Row], strict=False)
 
 
 def put_row(workspace: Workspace, paper: int, row: Row) -> int:

@@ -45,6 +45,7 @@ def environment() -> Environment:
     }
     jinja.globals |= {
         "t": _translate,
+        "say": say,
         "compose": compose,
         "option_marks": marks,
         "asset": lambda name: Markup(asset(name)),

@@ -114,8 +114,7 @@ def test_a_strangers_record_and_names_stay_text(client, site, record):
     report = mark(client, record | {"title": markup, "name": "시험"}, f"name,1\n../{markup},A")
     assert "&lt;script&gt;alert" in report.text
     assert "<script>" not in report.text
-    [(token, _)] = DOWNLOADS.of(site).latest()
-    with client.get(f"/files/{token}/zip") as response:
+    with client.post(report.request.path) as response:
         assert response.headers["Content-Disposition"].endswith("%EC%8B%9C%ED%97%98-results.zip")
         assert all(name.count("/") == 1 for name in unzipped(response.data))
     for name in ('a"\r\nX-Own: 1', "../a"):

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from ...document.tree import Blocks, Figure
+from ...errors import UserError
 from ...marking.model import Marks, Result, rules_of
 from ...marking.review import Fresh, Missed, Run, review
 from ...marking.rulings import as_corrected
@@ -39,7 +40,26 @@ class SubjectRow(NamedTuple):
     below: int
 
 
-def report_chunks(marks: Marks, links: Sequence[str | None]) -> Iterator[bytes]:
+class Undo(NamedTuple):
+    """A correction or a fix, and the form that takes it back."""
+
+    text: UserError
+    address: str
+    field: str
+    value: str
+
+
+class Editing(NamedTuple):
+    """What the web app's report needs for its forms."""
+
+    lang: str
+    revision: int
+    undoable: Sequence[Undo]
+
+
+def report_chunks(
+    marks: Marks, links: Sequence[str | None], editing: Editing | None = None
+) -> Iterator[bytes]:
     """`links` has the address of each student's page."""
     paper, present = marks.paper, marks.present
     rules = rules_of(paper)
@@ -52,6 +72,7 @@ def report_chunks(marks: Marks, links: Sequence[str | None]) -> Iterator[bytes]:
         penalty=meant(rules.penalty),
         present=present,
         links=links,
+        editing=editing,
         words=words,
         examples=paper.versions[0].as_planned(),
         has_versions=len({one.version for one in present} | {paper.versions[0].label}) > 1,

@@ -1,0 +1,263 @@
+"""The marks of a paper in the workspace, which always follow its responses and corrections."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cache, lru_cache, partial
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from ..bank.catalogue import Bank
+from ..errors import UserError
+from ..marking.corrections import Correction, Questions, added, described, points_for
+from ..marking.mark import NotMarkedError, mark
+from ..marking.model import Marks, Origin, Result, Submission, called
+from ..marking.register import Register
+from ..marking.review import Fresh
+from ..marking.typed_rows import TypedRows
+from ..paper.assignments import assignments
+from ..paper.model import Paper
+from ..paper.versions import Progress
+from ..workspace.database import MissingError, Workspace, WorkspaceError
+from ..workspace.papers import get_paper, read_stored_record, record_of, record_path
+from ..workspace.responses import (
+    Decisions,
+    Row,
+    changing,
+    decisions_of,
+    put_row,
+    rows_of,
+    set_decisions,
+)
+from ..workspace.results import keep_results, stored_report
+from ..writers.files import File
+from ..writers.report.pages import Editing, StudentPages, Undo, report_chunks
+from .corrections import Changes, corrections_bytes, corrections_name
+from .grading import marks_download
+
+__all__ = ["Changes", "NotMarkedError"]
+
+
+class _Marked(NamedTuple):
+    marks: Marks
+    rows: list[Row]  # One for each of `marks.students`.
+
+
+def marks_of(workspace: Workspace, id: int) -> Marks:
+    return _current(workspace, id).marks
+
+
+def _current(workspace: Workspace, id: int) -> _Marked:
+    with workspace.reading():
+        stored, rows = get_paper(workspace, id), rows_of(workspace, id)
+        content = msgspec.json.encode((rows, decisions_of(workspace, id)))
+        path = record_path(workspace, id)
+    if not rows:
+        raise UserError("results.no_responses")
+    marks, rows = _marked(workspace, path, content)
+    return _Marked(marks._replace(source=stored.class_title or ""), rows)
+
+
+@lru_cache(maxsize=4)
+def _marked(workspace: Workspace, record: Path, content: bytes) -> _Marked:
+    """Kept by all that it depends on, so that each student's page need not mark the class."""
+    paper = read_stored_record(record)
+    rows, decisions = msgspec.json.decode(content, type=tuple[list[Row], Decisions])
+    register = Register(assignments(paper))
+    marks = mark(
+        paper,
+        list(_submissions(paper, register, rows, decisions)),
+        decisions.corrections,
+        swapped=decisions.swapped,
+        confirm=decisions.confirm,
+        is_this_exam=True,
+        register=register,
+    )
+    return _Marked(marks, rows)
+
+
+def _submissions(
+    paper: Paper, register: Register, rows: Sequence[Row], decisions: Decisions
+) -> Iterator[Submission]:
+    typed = TypedRows(paper, register, decisions.corrections)
+    for row in rows:
+        locate = partial(_about, called(row.student) or UserError("results.row"))
+        answers, faults = typed.read(row.student, row.version, row.answers)
+        problems = [
+            locate(UserError("correct.in_question", label=typed.labels[i], problem=fault))
+            for i, fault in faults.items()
+        ]
+        origin = Origin(UserError("results.other_row"), locate)
+        yield Submission(row.student, row.version, answers, origin, problems, points=row.points)
+
+
+def _about(student: object, problem: UserError) -> UserError:
+    return UserError("results.about", student=student, problem=problem)
+
+
+def report_of(workspace: Workspace, id: int, lang: str) -> str:
+    """The body of the report, with forms in `lang` to correct it. It is kept until a change."""
+    stamp = f"{_release()} {lang}"
+    if report := stored_report(workspace, id, stamp):
+        return report
+    revision = get_paper(workspace, id).revision
+    try:
+        marks, rows = _current(workspace, id)
+    except NotMarkedError:
+        with suppress(WorkspaceError):
+            keep_results(workspace, id, revision, None)
+        raise
+    links = [
+        None if one.absent else _address(r) for one, r in zip(marks.students, rows, strict=True)
+    ]
+    editing = Editing(lang, revision, list(_undoable(marks, rows)))
+    report = _body(report_chunks(marks, links, editing))
+    with suppress(WorkspaceError):  # A full disk must not hide the marks.
+        keep_results(workspace, id, revision, marks, [row.id for row in rows], stamp, report)
+    return report
+
+
+@cache
+def _release() -> str:
+    from importlib.metadata import version
+
+    return version("examsmith")
+
+
+def _address(row: Row) -> str:
+    return f"students/{row.id}"
+
+
+def _body(chunks: Iterator[bytes]) -> str:
+    return b"".join(chunks).decode().partition("<main>")[2].rpartition("</main>")[0]
+
+
+def _undoable(marks: Marks, rows: Sequence[Row]) -> Iterator[Undo]:
+    questions = Questions(marks.paper)
+    for one in marks.corrections:
+        if one.action != "points":
+            text = "=".join([one.question, *one.answers[:1]])
+            yield Undo(described(questions, one), "corrections", "undo", text)
+    for row in rows:
+        yield from _own_undoable(questions, row)
+
+
+def _own_undoable(questions: Questions, row: Row) -> Iterator[Undo]:
+    for label, points in row.points.items():
+        one = Correction("points", label, (), row.name, row.number, points)
+        yield Undo(described(questions, one), _address(row), "undo_points", label)
+    now = dict(zip(questions.labels, row.answers, strict=False), version=row.version)
+    for label, old in row.fixes.items():
+        text = UserError(
+            "results.fixed_version" if label == "version" else "results.fixed",
+            student=called(row.student),
+            label=label,
+            old=old or "–",
+            new=now.get(label) or "–",
+        )
+        yield Undo(text, _address(row), "undo_answer", label)
+
+
+class StudentPage(NamedTuple):
+    row: Row
+    result: Result
+    labels: list[str]
+    undoable: list[Undo]
+    body: str  # What the student gets, as HTML. Empty for one who was absent.
+
+
+def student_page(workspace: Workspace, id: int, response: int, bank: Bank) -> StudentPage:
+    marks, rows = _current(workspace, id)
+    row = _row(rows, response)
+    result, questions = marks.students[rows.index(row)], Questions(marks.paper)
+    pages = _pages(record_path(workspace, id), bank)
+    body = "" if result.absent else _body(pages.chunks(result))
+    return StudentPage(row, result, questions.labels, list(_own_undoable(questions, row)), body)
+
+
+@lru_cache(maxsize=2)
+def _pages(record: Path, bank: Bank) -> StudentPages:
+    """Kept, since classmates get many of the same fresh questions."""
+    paper = read_stored_record(record)
+    return StudentPages(paper, Fresh(bank, paper.seed, paper.lang))
+
+
+def _row(rows: Sequence[Row], response: int) -> Row:
+    if row := next((one for one in rows if one.id == response), None):
+        return row
+    raise MissingError
+
+
+def results_files(
+    workspace: Workspace, id: int, bank: Bank, progress: Progress
+) -> tuple[str, Iterator[File]]:
+    """Their folder's name, and the files. With the corrections, `grade` gives the same marks."""
+    marks = marks_of(workspace, id)
+    first = [next(files := marks_download(marks, bank=bank, progress=progress))]
+    teacher = first[0].path.rpartition("/")[0]
+    if marks.corrections:
+        path = f"{teacher}/{corrections_name(marks.paper)}"
+        first.append(File("", path, [corrections_bytes(marks.paper, marks.corrections)]))
+    return teacher.partition("/")[0], chain(first, files)
+
+
+def correct(workspace: Workspace, id: int, revision: int, changes: Changes) -> None:
+    """For whole questions. `fix_points` is for one student."""
+    with changing(workspace, id, revision):
+        decisions = decisions_of(workspace, id)
+        corrections = changes.made_to(decisions.corrections, record_of(workspace, id))
+        set_decisions(workspace, id, replace(decisions, corrections=corrections))
+        with suppress(
+            NotMarkedError
+        ):  # The report will say so, but a faulty correction stops here.
+            marks_of(workspace, id)
+
+
+def allow(workspace: Workspace, id: int, revision: int, swapped: bool, confirm: bool) -> None:
+    """Answers the queries that stopped the marking."""
+    with changing(workspace, id, revision):
+        old = decisions_of(workspace, id)
+        new = replace(old, swapped=swapped or old.swapped, confirm=confirm or old.confirm)
+        set_decisions(workspace, id, new)
+
+
+def fix_answer(
+    workspace: Workspace, id: int, revision: int, response: int, label: str, text: str | None
+) -> None:
+    """`label` is that of the student's own paper. None puts back what was there before."""
+    with changing(workspace, id, revision):
+        paper, row = record_of(workspace, id), _row(rows_of(workspace, id), response)
+        typed = TypedRows(paper, Register(assignments(paper)))
+        if text is None:
+            if label not in row.fixes:
+                raise UserError("correct.nothing_to_undo", text=label)
+            text = row.fixes[label]
+        else:
+            position = Questions(paper).place(label)
+            text, fault = typed.spelt(row.student, row.version, position, text)
+            if fault:
+                raise fault
+        put_row(workspace, id, row.fixed(typed.labels, label, text))
+
+
+def fix_points(
+    workspace: Workspace, id: int, revision: int, response: int, label: str, text: str | None
+) -> None:
+    """`label` is that of the student's own paper or, to take them back with None, the first's."""
+    with changing(workspace, id, revision):
+        row = _row(rows_of(workspace, id), response)
+        points = {key: value for key, value in row.points.items() if key != label}
+        if text is not None:
+            marks, rows = _current(workspace, id)
+            questions, result = Questions(marks.paper), marks.students[rows.index(row)]
+            if result.absent:
+                raise UserError("correct.absent", name=called(row.student))
+            position = questions.place(label)
+            planned = questions.labels[result.order[position] if result.order else position]
+            one = points_for(questions, row.student, planned, text)
+            added(questions, decisions_of(workspace, id).corrections, [one])
+            points = row.points | {planned: one.points or 0}
+        put_row(workspace, id, replace(row, points=points))

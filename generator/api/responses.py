@@ -1,0 +1,168 @@
+"""Puts a paper's responses into the workspace, from a file or from scans."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from .. import notices
+from ..errors import UserError
+from ..marking.corrections import Corrections, Questions
+from ..marking.mark import UnprovenNote
+from ..marking.register import Register, finder
+from ..marking.typed_rows import TypedRows
+from ..paper.assignments import assignments
+from ..paper.model import Paper
+from ..paper.record import record_chunks
+from ..paper.roster import Student
+from ..paper.versions import Progress
+from ..workspace.database import Workspace
+from ..workspace.papers import get_paper, list_papers, record_of
+from ..workspace.responses import (
+    Row,
+    changing,
+    decisions_of,
+    put_row,
+    remove_row,
+    rows_of,
+    set_decisions,
+)
+from .grading import mark_file
+
+__all__ = ["Row", "decisions_of"]
+
+MAX_STUDENTS = 1000
+
+
+def rows_in_file(
+    paper: Paper,
+    path: Path,
+    name: str,
+    corrections: Corrections = (),
+    *,
+    swapped: bool,
+    confirm: bool,
+    progress: Progress | None = None,
+) -> list[Row]:
+    """Only from a file that `grade` would mark."""
+    marks, notes = mark_file(paper, path, name, corrections, swapped, confirm, progress)
+    check_size(len(marks.students))
+    # The report makes the other notes anew.
+    for note in (*notes, *(one for one in marks.notes if isinstance(one, UnprovenNote))):
+        notices.warn("grade.note", note=note)
+    typed = TypedRows(paper, Register(assignments(paper)))
+    return [
+        Row(*one.student, one.version, typed.texts_of(one), from_file=True)
+        for one in marks.students
+    ]
+
+
+def check_size(students: int) -> None:
+    if students > MAX_STUDENTS:
+        raise UserError("results.many_students", high=MAX_STUDENTS)
+
+
+def kept_as(workspace: Workspace, paper: Paper, rows: Sequence[Row]) -> int | None:
+    """The paper that this record already is, for these students or for nobody yet."""
+    unused = None
+    for one in list_papers(workspace):
+        if one.code == paper.code and _is_same(record_of(workspace, one.id), paper):
+            find = finder([row.student for row in rows_of(workspace, one.id)])
+            known = sum(bool(find(row.student)) for row in rows)
+            if 2 * known > max(len(rows), one.responses) or known == len(rows) > 1:
+                return one.id
+            if not one.responses and (one.class_id is None or one.named):
+                unused = one.id
+    return unused
+
+
+def _is_same(one: Paper, other: Paper) -> bool:
+    return all(a == b for a, b in zip_longest(record_chunks(one), record_chunks(other)))
+
+
+class Difference(NamedTuple):
+    label: str  # On the student's own paper, or "version".
+    old: str
+    new: str
+    by_hand: bool  # Whether the teacher typed or fixed the old one.
+
+
+class Merge(NamedTuple):
+    """What new rows would make of the stored ones."""
+
+    revision: int
+    rows: list[Row]  # To be put.
+    added: list[Student]
+    changed: list[tuple[Student, list[Difference]]]
+    same: int
+    others: list[Row]  # Stored, and not among the new ones.
+
+    @property
+    def fixes(self) -> int:
+        return sum(one.by_hand for _, differences in self.changed for one in differences)
+
+
+def merge_rows(
+    workspace: Workspace, id: int, rows: Sequence[Row], overwrite: bool = False
+) -> Merge:
+    """What was typed by hand stays, unless told to `overwrite`. An empty row erases nothing."""
+    with workspace.reading():
+        revision, stored = get_paper(workspace, id).revision, rows_of(workspace, id)
+        labels = Questions(record_of(workspace, id)).labels
+    find, free = finder([one.student for one in stored]), dict(enumerate(stored))
+    merged, added, changed = [], [], []
+    for row in rows:
+        found = [i for i in find(row.student) if i in free]
+        if found[1:]:
+            found = [i for i in found if stored[i].version == row.version]
+        if len(found) != 1:
+            merged.append(row)
+            added.append(row.student)
+            continue
+        old = free.pop(found[0])
+        if any(row.answers):
+            new, differences = _merged(old, row, labels, overwrite)
+            merged.append(new)
+            changed += [(old.student, differences)] * bool(differences)
+    same = len(rows) - len(added) - len(changed)
+    return Merge(revision, merged, added, changed, same, list(free.values()))
+
+
+def _merged(old: Row, new: Row, labels: list[str], overwrite: bool) -> tuple[Row, list[Difference]]:
+    row = replace(
+        new, id=old.id, token=old.token, points=old.points, scan=new.scan or old.scan,
+        name=new.name or old.name, number=new.number or old.number,
+    )  # fmt: skip
+    cells = [*zip(labels, old.answers, new.answers, strict=False)]
+    cells += [("version", old.version, new.version)] * bool(old.version and new.version)
+    differences = [
+        Difference(label, was, now, label in old.fixes or bool(was and old.is_typed))
+        for label, was, now in cells
+        if was != now
+    ]
+    for one in differences:
+        if one.by_hand and not overwrite:
+            row = row.fixed(labels, one.label, one.old)
+    return row, differences
+
+
+def save_merge(
+    workspace: Workspace,
+    id: int,
+    merge: Merge,
+    *,
+    remove_others: bool = False,
+    swapped: bool = False,
+    confirm: bool = False,
+) -> None:
+    """Raises `ConflictError` if the paper has changed since `merge.revision`."""
+    with changing(workspace, id, merge.revision):
+        for row in merge.rows:
+            put_row(workspace, id, row)
+        for row in merge.others if remove_others else ():
+            remove_row(workspace, id, row.id)
+        check_size(get_paper(workspace, id).responses)
+        old = decisions_of(workspace, id)
+        set_decisions(workspace, id, replace(old, swapped=swapped or old.swapped, confirm=confirm))
