@@ -60,7 +60,7 @@ def type_in(page, text):
 
 def download(page):
     with page.expect_download() as started:
-        page.click(".button.main")
+        page.click(".buttons .main")
     return unzipped(started.value.path().read_bytes())
 
 
