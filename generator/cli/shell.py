@@ -139,10 +139,16 @@ def _reworded(error: click.UsageError) -> UserError:
     return UserError("cli.bad_usage", detail=error.format_message(), hint=hint)
 
 
+def _message(problem: UserError) -> str:
+    """The web app shows the same sentences, so the `flag` that helps is named only here."""
+    text, flag = problem.message(LANG.get()), problem.values.get("flag")
+    return word("cli.with_flag", message=text, flag=flag) if flag else text
+
+
 def _show_notice(notice: Notice) -> None:
-    click.echo(notice.message(LANG.get()), err=True)
+    click.echo(_message(notice), err=True)
 
 
 def _fail(error: UserError, code: int) -> NoReturn:
-    click.echo(word("cli.error", message=error.message(LANG.get())), err=True)
+    click.echo(word("cli.error", message=_message(error)), err=True)
     sys.exit(code)

@@ -27,8 +27,8 @@ def follow_up_paper(marks: Marks, bank: Bank, each: int, seed: int) -> Paper:
     chosen = [choosing.runs(mistake, each) for mistake in shared]
     if missing := [one.name for one, runs in zip(shared, chosen, strict=True) if not runs]:
         if not any(chosen):
-            raise UserError("redraw.not_practised", names="; ".join(missing))
-        warn("redraw.not_practised", names="; ".join(missing))
+            raise UserError("redraw.not_practised", flag="--bank", names="; ".join(missing))
+        warn("redraw.not_practised", flag="--bank", names="; ".join(missing))
     questions: list[Question] = []
     places: list[list[int]] = [[] for _ in shared]
     for turn in range(each):

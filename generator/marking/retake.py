@@ -27,7 +27,7 @@ def retake_paper(
     if with_absent:
         sitters += away
     elif away:
-        warn("redraw.absent_left_out", names=", ".join(called(one) for one, _ in away))
+        warn("redraw.absent_left_out", flag="--absent", names=", ".join(called(one) for one, _ in away))
     if not sitters:
         raise UserError(
             "redraw.nobody_failed" if below is None else "redraw.nobody_below",
@@ -54,7 +54,7 @@ def _failed(marks: Marks, below: float | None) -> list[Result]:
         raise UserError("grade.no_answers")
     if below is None:
         if present[0].passed is None:
-            raise UserError("redraw.no_pass_mark")
+            raise UserError("redraw.no_pass_mark", flag="--below")
         return [one for one in present if not one.passed]
     if not 1 <= below <= 100:
         raise UserError("redraw.below_range")

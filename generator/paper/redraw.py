@@ -87,7 +87,7 @@ def slots_like(paper: Paper, bank: Bank) -> dict[range, Slot]:
         try:
             source, kind = bank.source(first.id), first.kind
         except UserError as error:
-            raise UserError("redraw.not_in_bank", title=first.title, problem=error) from None
+            raise UserError("redraw.not_in_bank", flag="--bank", title=first.title, problem=error) from None
         if kind == "formula":  # It has no numbers to change, so the calculation is asked instead.
             kind = next((other for other in source.kinds if other != kind), "number")
         level = next(level for level in LEVELS if level == first.difficulty)
@@ -187,11 +187,12 @@ class _Planner:
                 slots[run] = new._replace(repeat=run.start)
             changes.setdefault(change, []).extend(self._labels[i] for i in run)
         if not slots:
-            raise UserError("redraw.nothing_new")
+            raise UserError("redraw.nothing_new", flag="--repeat-fixed")
         changes.pop("", None)
         for change, labels in changes.items():
             say = tell if change in ("dropped", "fixed_replaced") else warn
-            say(f"redraw.{change}", numbers=", ".join(labels))
+            flag = "--repeat-fixed" if change == "fixed_left_out" else ""
+            say(f"redraw.{change}", numbers=", ".join(labels), flag=flag)
         return slots
 
     def _other_fixed(self, slot: Slot) -> Slot | None:

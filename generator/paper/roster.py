@@ -77,6 +77,7 @@ _NUMBERS = (
         "sis(user)?id|sid|id(number|번호)|orgdefinedid|(roll|adm(ission)?|matric(ulation)?)(number|no)"
     ),
 )
+_is_login = heading("sisloginid|username|사용자아이디")
 _is_serial = heading("id|no|number|아이디|번|(출석|(학년)?반)?번호")
 _is_year, _is_class = heading("학년"), heading("(학년)?(반|학급)")
 _is_status = heading(
@@ -222,7 +223,15 @@ def student_columns(sheet: Sheet) -> StudentColumns:
         name = sheet.column(_is_student)
     numbers = (i for i in map(sheet.column, _NUMBERS) if i is not None)
     number = next((i for i in numbers if any(row.cells[i] for row in sheet.rows)), None)
+    if number is None:  # A course site that hides student numbers may have them as its logins.
+        logins = (i for i in _columns(sheet, _is_login) if _holds_numbers(sheet, i))
+        number = next(logins, None)
     return StudentColumns(sheet, name, family, number)
+
+
+def _holds_numbers(sheet: Sheet, column: int) -> bool:
+    cells = filter(None, (row.cells[column] for row in sheet.rows))
+    return most(cells, re.compile(r"[A-Za-z]?\d{5,}").fullmatch)
 
 
 class _Entry(NamedTuple):

@@ -17,6 +17,7 @@ from . import (
     frame,
     grid,
     guards,
+    handing_back,
     lessons,
     marking,
     papers,
@@ -28,6 +29,7 @@ from .site import Site
 BLUEPRINTS = [
     frame.blueprint,
     papers.blueprint,
+    handing_back.blueprint,
     worksheets.blueprint,
     exams.blueprint,
     marking.blueprint,

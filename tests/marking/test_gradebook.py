@@ -212,6 +212,7 @@ def test_the_command_saves_it_and_never_over_its_input(cli, paper, tmp_path):
     ("rows", "name", "delimiter"),
     [
         (canvas(IN_CANVAS), "g.csv", ";"),
+        (canvas([(name, "", number) for name, number, _ in IN_CANVAS]), "g.csv", ","),
         (moodle(IN_MOODLE), "g.csv", ":"),
         (moodle(IN_MOODLE, lang="ko"), "g.xlsx", ""),
     ],
