@@ -9,6 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import handing_back
 import in_process
 import processes
 
@@ -20,6 +21,7 @@ GROUPS = {
     "formats": processes.formats,
     "library": in_process.library,
     "web": in_process.web,
+    "handing-back": handing_back.handing_back,
     "scale": processes.scale,
 }
 

@@ -27,7 +27,11 @@ def retake_paper(
     if with_absent:
         sitters += away
     elif away:
-        warn("redraw.absent_left_out", flag="--absent", names=", ".join(called(one) for one, _ in away))
+        warn(
+            "redraw.absent_left_out",
+            flag="--absent",
+            names=", ".join(called(one) for one, _ in away),
+        )
     if not sitters:
         raise UserError(
             "redraw.nobody_failed" if below is None else "redraw.nobody_below",

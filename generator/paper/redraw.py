@@ -87,7 +87,9 @@ def slots_like(paper: Paper, bank: Bank) -> dict[range, Slot]:
         try:
             source, kind = bank.source(first.id), first.kind
         except UserError as error:
-            raise UserError("redraw.not_in_bank", flag="--bank", title=first.title, problem=error) from None
+            raise UserError(
+                "redraw.not_in_bank", flag="--bank", title=first.title, problem=error
+            ) from None
         if kind == "formula":  # It has no numbers to change, so the calculation is asked instead.
             kind = next((other for other in source.kinds if other != kind), "number")
         level = next(level for level in LEVELS if level == first.difficulty)

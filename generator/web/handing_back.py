@@ -36,7 +36,7 @@ def _page(
     try:
         marks = marks_of(workspace(), paper)
     except UserError:  # The results page says what is missing, and puts it right.
-        return redirect(url_for("marking.results", paper=paper), 303)
+        return redirect(url_for("results.show", paper=paper), 303)
     return page(
         "web/handing-back.html", error, paper=stored, marks=marks, filled=filled,
         form=request.form, task=request.args.get("task"), uploads=uploads or {}, limits=LIMITS,

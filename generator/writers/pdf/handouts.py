@@ -15,6 +15,7 @@ from .blocks import Typst, text
 from .engine import array, quoted
 from .joining import joined
 
+_BATCH = 8000  # characters: a few students, since their entries are defined apart and not counted
 _NAME, _DETAILS = 22.0, 60.0  # ems across
 
 
@@ -37,7 +38,9 @@ def handouts_chunks(marks: Marks, page: Page, progress: Progress | None) -> Iter
             if progress:
                 progress(done, len(present))
 
-    parts = typeset(opening(lang, page, "handout"), Typst, sheets, len(missing) < len(foreign))
+    parts = typeset(
+        opening(lang, page, "handout"), Typst, sheets, len(missing) < len(foreign), _BATCH
+    )
     yield from joined(parts, say("handout.title", lang, title=marks.paper.title), lang)
 
 

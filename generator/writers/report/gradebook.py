@@ -129,7 +129,9 @@ def _existing(book: Gradebook, title: str) -> Assignment | None:
         found = [one for one, name in pairs if plain(name) == plain(title)]
         if found[1:]:
             headers = ", ".join(f"'{names(one)[0]}'" for one in found)
-            raise UserError("gradebook.several_columns", flag="--assignment", name=title, headers=headers)
+            raise UserError(
+                "gradebook.several_columns", flag="--assignment", name=title, headers=headers
+            )
         if found:
             return found[0]
     return None
@@ -155,12 +157,18 @@ def _points(
         return _MOODLE_MAXIMUM
     possible = number_in(existing.points)
     if possible and stated and possible != stated:
-        raise UserError("gradebook.other_points", flag="--out-of", name=existing.title, points=_plain(possible))
+        raise UserError(
+            "gradebook.other_points", flag="--out-of", name=existing.title, points=_plain(possible)
+        )
     if not (points := possible or stated):
-        raise UserError("gradebook.points_unknown", flag="--out-of", name=existing.title, own=_plain(own))
+        raise UserError(
+            "gradebook.points_unknown", flag="--out-of", name=existing.title, own=_plain(own)
+        )
     for member in () if possible else book.members:
         if (number_in(grade := member.row.cells[existing.column]) or 0) > points:
-            raise UserError("gradebook.above_maximum", flag="--out-of", name=existing.title, grade=grade)
+            raise UserError(
+                "gradebook.above_maximum", flag="--out-of", name=existing.title, grade=grade
+            )
     return points
 
 
@@ -195,7 +203,13 @@ def _replacing(
             changed.append(f"{one.member}: {old} → {one.score}")
     if changed and not is_named:
         count, example = len(changed), changed[0]
-        raise UserError("gradebook.has_grades", flag="--assignment", name=column.title, count=count, example=example)
+        raise UserError(
+            "gradebook.has_grades",
+            flag="--assignment",
+            name=column.title,
+            count=count,
+            example=example,
+        )
     notes += _listing("replaced", changed) + _listing("exempt", exempt)
     return kept
 
