@@ -89,15 +89,6 @@ def web():
     yield timed("Live page of `silhouette`", lambda: ask("/live/silhouette"), 0.5)
     yield timed("Bank: the list", lambda: ask("/bank"))
     yield timed("Bank: a preview", lambda: ask("/bank/ndcg"))
-    counts = {f"count.{topic}": 4 for topic in EVERY_TOPIC.split()[:5]}
-    yield timed("Worksheet: drawing 20", lambda: ask("/worksheet", counts))
-    sheet = ask("/worksheet", counts).request.path
-    yield timed("Worksheet: redrawing one", lambda: ask(sheet, {"redraw": 3}))
-    yield timed("Worksheet: a PDF", lambda: ask(sheet, {"format": "pdf"}), runs=3)
-    exam = {"blueprint": "model-evaluation", "versions": 30, "format": "pdf"}
-    yield timed("Exam: 30 versions as PDF", lambda: ask("/exam", exam), runs=1)
-    whole = {"blueprint": "bigdata-analysis", "format": "pdf"}
-    yield timed("Exam: bigdata-analysis as PDF", lambda: ask("/exam", whole), runs=3)
     (_, record), _ = examsmith.write(examsmith.exam("model-evaluation", versions=30), format="json")
     write_responses(record)
     files = {"record": record, "responses": Path("30-students.csv")}

@@ -103,6 +103,10 @@ def search(bank: Bank, query: str, lang: str) -> Results:
     return Results([_entry(one.listed, one.excerpt, lang) for one in found], is_ranked, named)
 
 
+def entries_of(bank: Bank, file: str, lang: str) -> list[Entry]:
+    return [_entry(one, "", lang) for one in listed_in(bank, file)]
+
+
 def _entry(one: Listed, excerpt: str, lang: str) -> Entry:
     title = pick(one.title, lang)
     text = plain_words(one.ask, lang) if one.ask else None

@@ -19,6 +19,8 @@ from ..bank.sources import Fixed, Source
 from ..errors import Problems, UserError, unknown
 from ..formula.numbers import exact
 from ..option_marks import MAX_OPTIONS, MIN_OPTIONS, USUAL_OPTIONS
+from ..question.make import asked_item
+from .plan import check_mistakes, mistakes_of
 from .versions import MAX_QUESTIONS
 
 Percent = Annotated[float, Meta(ge=0, le=100)]
@@ -36,6 +38,8 @@ class GroupSpec(Spec, frozen=True):
     difficulty: str = ""
     points: Points | tuple[Points, ...] | None = None
     options: OptionCount | None = None
+    asks: str = ""
+    mistakes: Names = ()
 
 
 class SubjectSpec(Spec, frozen=True):
@@ -60,9 +64,15 @@ class BlueprintSpec(Spec, frozen=True):
     minutes: Annotated[int, Meta(ge=1, le=1440)] | None = None
     pass_mark: Percent | None = None
     penalty: float | str = 0
-    shuffle: bool = True
+    shuffle: bool | Literal["versions"] = True  # With "versions", the first stays as written.
+    worksheet: bool = False
     tables: bool = False
     subjects: dict[str, SubjectSpec] = {}
+
+    @property
+    def shuffles(self) -> bool:
+        """Whether questions move between versions."""
+        return bool(self.shuffle) and not self.worksheet
 
 
 class Group(NamedTuple):
@@ -72,6 +82,8 @@ class Group(NamedTuple):
     level: Level | None
     options: int
     is_mixed: bool  # Whether its subject's mix decides its kinds.
+    asks: str = ""  # A statement or a term that each of its questions asks.
+    mistakes: tuple[str, ...] = ()  # To be among the options.
 
 
 class Shape(NamedTuple):
@@ -80,11 +92,15 @@ class Shape(NamedTuple):
 
 
 class Blueprint(NamedTuple):
-    path: Path
+    path: Path | None  # None for one that the editor puts together.
     spec: BlueprintSpec
     groups: dict[str, list[Group]]  # For each subject.
     mixes: dict[str, dict[Shape, float]]  # For each subject that has one.
     penalty: float
+
+    @property
+    def name(self) -> str:
+        return self.path.stem if self.path else ""
 
     @property
     def size(self) -> int:
@@ -101,7 +117,7 @@ def header_texts(spec: BlueprintSpec, lang: str) -> tuple[str, ...]:
 def blueprint_paths(bank: Bank) -> dict[str, Path]:
     """Those known by name. A teacher's takes the place of a built-in one of the same name."""
     return {
-        _name(path.stem): path
+        blueprint_name(path.stem): path
         for folder in (bank.root, *bank.folders)
         for path in sorted((folder / "exams").glob("*.toml"))
         if path.resolve().is_relative_to(folder.resolve()) and not path.name.startswith(".")
@@ -110,8 +126,8 @@ def blueprint_paths(bank: Bank) -> dict[str, Path]:
 
 def find_blueprint(bank: Bank, given: str | Path) -> Path:
     named = blueprint_paths(bank)
-    if isinstance(given, str) and _name(given) in named:
-        return named[_name(given)]
+    if isinstance(given, str) and blueprint_name(given) in named:
+        return named[blueprint_name(given)]
     path = Path(given)
     if isinstance(given, Path) or path.suffix or len(path.parts) > 1:
         return path
@@ -285,8 +301,17 @@ def _group(
         for some in (select(bank, [name]) for name in alone):
             if all(set(source.kinds).isdisjoint(kinds) for source in some):
                 wanted |= {source: source.kinds for source in some}
-    return Group(keys, wanted, each, level, spec.options or options, bool(mixed and not spec.kinds))
+    options, mistakes = spec.options or options, tuple(listed(spec.mistakes))
+    if spec.asks:
+        wanted = {source: its for source, its in wanted.items() if set(its) & set(source.offered)}
+        for source in wanted:
+            asked_item(source, spec.asks)
+    if mistakes:
+        check_mistakes(sources, mistakes, options)
+        wanted = {source: its for source, its in wanted.items() if mistakes_of(source, mistakes)}
+    is_mixed = bool(mixed and not spec.kinds)
+    return Group(keys, wanted, each, level, options, is_mixed, spec.asks, mistakes)
 
 
-def _name(text: str) -> str:
+def blueprint_name(text: str) -> str:
     return text.strip().lower().replace("_", "-")

@@ -1,143 +1,340 @@
-"""A worksheet that is being edited. It is plain data: with the bank, it gives the questions."""
+"""A worksheet or an exam that is being edited, as plain data, and the edits that draw nothing.
 
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+A draft holds version A's questions themselves, so it shows and prints the same after the bank or
+the program has changed. Beside each is the recipe by which its other versions are drawn.
+"""
 
-from msgspec import Struct
+from collections.abc import Hashable, Iterator, Sequence
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Raw, Struct
 from msgspec.structs import replace
 
-from ..bank.catalogue import Bank
-from ..bank.schema import LEVELS, Kind, Level
-from ..bank.sources import Source
+from ..bank.schema import Kind, Level
 from ..errors import UserError
-from ..formula.chance import Chance
+from ..option_marks import USUAL_OPTIONS
+from ..question.concept import Statement
 from ..question.model import Question
-from .plan import Slot, TooFewError, plan
-from .study_order import stages
-from .versions import Job, new_seed
+from ..question.term_picks import Picked
+from .blueprint import Percent, Points
+from .versions import MAX_HEADER, MAX_TITLE
+
+FORMAT_VERSION = 1
+MAX_ITEMS = 200
+MAX_SECTIONS = 20
+MAX_NOTE = 1000
+UNDO_STEPS = 30
+
+Title = Annotated[str, Meta(max_length=MAX_TITLE)]
+HeaderText = Annotated[str, Meta(max_length=MAX_HEADER)]
+Wanted = tuple[tuple[str, tuple[Kind, ...]], ...]  # Questions' ids, each with its kinds.
 
 
-class TopicChoice(Struct, frozen=True):
-    """What is asked of one topic."""
+class Recipe(Struct, frozen=True, omit_defaults=True):
+    """With the bank and the draft's seed, it gives one question in any version and language."""
 
-    title: str
-    wanted: tuple[tuple[str, tuple[Kind, ...]], ...]  # Questions' ids, each with its kinds.
-    size: int
-    id: str = ""
-
-
-class Draw(Struct, frozen=True):
     id: str
     kind: Kind
     level: Level
-    avoids: tuple[int, ...]  # The draws that were on the sheet when this one was made.
+    options: int = USUAL_OPTIONS
+    repeat: int = 0  # Picks its stream of chance.
+    preview: int | None = None  # If version A is one that the Bank showed: which draw.
+    asks: str = ""  # The statement or the term that the teacher chose.
+    mistakes: tuple[str, ...] = ()
+    statements: tuple[Statement, ...] = ()
+    terms: Picked | None = None
+    data: int | None = None  # Which of the draft's data files gives its numbers.
 
 
-class Draft(Struct, frozen=True):
-    """An edit gives a new draft, and changes no other question."""
+class Drawn(Struct, frozen=True):
+    """Version A of one question, or of one run of parts."""
 
-    seed: int
-    topics: tuple[TopicChoice, ...]
-    options: int
-    draws: tuple[Draw, ...]  # All that were ever made. A draw's number picks its stream of chance.
-    shown: tuple[int, ...]  # The numbers of those on the sheet, in order.
+    recipe: Recipe
+    run: Raw  # As in a record. Most requests need only the fields below.
+    lang: str
+    skill: str
+    only_calculates: bool  # Whether it is a calculation that prints no formula or working.
+    size: int  # Each part counts as one.
+    points: float  # In all, unless the teacher gives it others.
+    identity: str  # Equal for two that are the same question.
+    marks: tuple[tuple[str | int, ...], ...]  # See `Facts`.
+    rivals: tuple[tuple[str, str], ...]
+    digest: str  # Of the files that it was drawn from.
+    is_copied: bool = False  # From a record, so that its recipe gives only questions like it.
 
-
-def new_draft(
-    bank: Bank, topics: Sequence[TopicChoice], level: Level | None, options: int
-) -> Draft:
-    """From easy to hard. The topics share a plan, or each would start with the same kinds."""
-    seed = new_seed()
-    chance, wanted = Chance(seed, "plan"), [_wanted(bank, topic) for topic in topics]
-    for topic, own in zip(topics, wanted, strict=True):
-        try:
-            plan(bank, own, topic.size, chance, level, options=options)
-        except UserError as error:
-            raise UserError("web.in_topic", topic=topic.title, problem=error) from None
-    left = [topic.size for topic in topics]
-    owner = {source: i for i, own in enumerate(wanted) for source in own}
-    order = stages(bank, owner)
-    slots: list[Slot] = []
-    while any(left):  # Each round places its first slot, at least.
-        unfilled = {source: wanted[i][source] for source, i in owner.items() if left[i]}
-        for slot in plan(bank, unfilled, sum(left), chance, level, slots, options, order):
-            if left[owner[slot.source]]:
-                left[owner[slot.source]] -= 1
-                slots.append(slot)
-    slots.sort(key=lambda slot: LEVELS.index(slot.level))
-    draws = [Draw(s.source.id, s.kind, s.level, tuple(range(i))) for i, s in enumerate(slots)]
-    return Draft(seed, tuple(topics), options, tuple(draws), tuple(range(len(draws))))
+    def questions(self) -> list[Question]:
+        return msgspec.json.decode(self.run, type=list[Question])
 
 
-def without(draft: Draft, place: int) -> Draft:
-    if len(draft.shown) == 1:
-        raise UserError("web.last_question")
-    return replace(draft, shown=draft.shown[:place] + draft.shown[place + 1 :])
+class Item(Struct, frozen=True, omit_defaults=True):
+    """A place on the paper."""
+
+    key: int  # Stays when it is moved, redrawn or replaced.
+    drawn: int  # Its key in the draft's `drawn`.
+    points: Points | None = None
+    pool: int | None = None  # Which of the draft's pools can replace it. By default, its topic.
+    by_hand: bool = False  # Whether the teacher chose it, and not a planner.
 
 
-def redrawn(draft: Draft, place: int) -> Draft:
-    return _with(draft, place, draft.draws[draft.shown[place]])
+class Section(Struct, frozen=True):
+    key: int
+    items: tuple[Item, ...] = ()
+    title: Title = ""
+    minimum: Percent = 0
 
 
-def swapped(bank: Bank, draft: Draft, place: int) -> Draft:
-    """With another question of the same topic: on another skill, if there is one."""
-    slots = [_slot(bank, draft, number) for number in draft.shown]
-    old = slots[place]
-    topic = next(own for own in (_wanted(bank, t) for t in draft.topics) if old.source in own)
-    wanted = {s: kinds for s, kinds in topic.items() if s.skill != old.source.skill}
-    wanted = wanted or {s: kinds for s, kinds in topic.items() if s is not old.source}
-    if not wanted:
-        raise UserError("web.no_other")
-    chance = Chance(draft.seed, "swap", len(draft.draws))
+class Settings(Struct, frozen=True):
+    lang: str
+    is_exam: bool = False  # A worksheet has no answer sheet, and prints no sections or rules.
+    title: Title = ""
+    course: HeaderText = ""
+    teacher: HeaderText = ""
+    date: HeaderText = ""
+    tables: bool = False
+    note: Annotated[str, Meta(max_length=MAX_NOTE)] = ""
+    minutes: Annotated[int, Meta(ge=1, le=1440)] | None = None
+    pass_mark: Percent | None = None
+    penalty: str = "0"  # As it was typed, such as "1/3".
+    shuffle: bool = True
+    page: str = "a4"
+    layout: str = "auto"
+    room: str = "normal"
+
+
+class Outline(Struct, frozen=True):
+    """All that an edit can change, and that undoing it brings back."""
+
+    settings: Settings
+    sections: tuple[Section, ...]
+
+
+class DataFile(Struct, frozen=True):
+    packed: bytes  # By zlib.
+    ids: tuple[str, ...]  # The questions that it was tried on.
+    columns: tuple[tuple[str, str], ...] = ()  # Inputs, each with its header.
+    positive: str | None = None
+
+
+class Draft(Struct, frozen=True, kw_only=True):
+    format_version: int = FORMAT_VERSION
+    seed: int  # As the key prints it.
+    stream: int  # What it is drawn from: the seed itself, unless it follows earlier papers.
+    name: str = ""  # What its files' names start with, if not its subject.
+    outline: Outline
+    earlier: tuple[Outline, ...] = ()  # Before each of the last edits, the latest last.
+    drawn: dict[int, Drawn] = {}  # For the outline, and for the earlier ones.
+    pools: tuple[Wanted, ...] = ()
+    data: tuple[DataFile, ...] = ()
+    count: int = 1  # The next key or stream of chance. Undoing does not give one back.
+
+    @property
+    def settings(self) -> Settings:
+        return self.outline.settings
+
+    @property
+    def sections(self) -> tuple[Section, ...]:
+        return self.outline.sections
+
+    @property
+    def items(self) -> list[Item]:
+        return list(_items(self.outline))
+
+    def item(self, key: int) -> Item:
+        section, place = _place(self, key)
+        return self.sections[section].items[place]
+
+    def points(self, item: Item) -> float:
+        return item.points or self.drawn[item.drawn].points
+
+
+class _Stamp(Struct):
+    format_version: int
+
+
+def empty_draft(seed: int, settings: Settings) -> Draft:
+    return Draft(seed=seed, stream=seed, outline=Outline(settings, (Section(0),)))
+
+
+def encode_draft(draft: Draft) -> bytes:
+    return msgspec.json.encode(draft)
+
+
+def decode_draft(content: bytes) -> Draft:
     try:
-        [new] = plan(bank, wanted, 1, chance, old.level, slots, draft.options)
-    except TooFewError:  # No fixed question of that difficulty is left.
-        [new] = plan(bank, wanted, 1, chance, None, slots, draft.options)
-    return _with(draft, place, Draw(new.source.id, new.kind, new.level, ()))
+        if (found := msgspec.json.decode(content, type=_Stamp).format_version) > FORMAT_VERSION:
+            raise UserError("editor.newer_draft", version=found)
+        return msgspec.json.decode(content, type=Draft)
+    except msgspec.DecodeError as error:
+        raise UserError("editor.damaged_draft", detail=error) from None
 
 
-def _with(draft: Draft, place: int, draw: Draw) -> Draft:
-    shown = (*draft.shown[:place], len(draft.draws), *draft.shown[place + 1 :])
-    return replace(draft, draws=(*draft.draws, replace(draw, avoids=draft.shown)), shown=shown)
+def as_one_edit(before: Draft, after: Draft) -> Draft:
+    """`after`, from which one undo leads back to `before`."""
+    if after.outline == before.outline:
+        return before
+    if len(after.items) > MAX_ITEMS:
+        raise UserError("editor.many_questions", high=MAX_ITEMS)
+    return _pruned(replace(after, earlier=(*before.earlier, before.outline)[-UNDO_STEPS:]))
 
 
-def _wanted(bank: Bank, topic: TopicChoice) -> dict[Source, Sequence[Kind]]:
-    return {bank.source(name): kinds for name, kinds in topic.wanted}
+def undone(draft: Draft) -> Draft:
+    if not draft.earlier:
+        return draft
+    return _pruned(replace(draft, outline=draft.earlier[-1], earlier=draft.earlier[:-1]))
 
 
-def _slot(bank: Bank, draft: Draft, number: int) -> Slot:
-    draw = draft.draws[number]
-    return Slot(bank.source(draw.id), draw.kind, draw.level, number, draft.options)
+def without_history(draft: Draft) -> Draft:
+    return _pruned(replace(draft, earlier=()))
 
 
-@lru_cache(maxsize=8)
-def shown_questions(bank: Bank, draft: Draft, lang: str) -> list[list[Question]]:
-    """Each is one question, or a run of parts."""
-    job, made = Job(bank, (), draft.seed, lang), []
-    keys: list[set[Hashable]] = []  # Of each draw, what no other may repeat.
-    for number, draw in enumerate(draft.draws):
-        avoided = {key for other in draw.avoids for key in keys[other]}
-        used = set(avoided)
-        made.append(job.drawn(_slot(bank, draft, number), 0, used))
-        keys.append(used - avoided)
-    return [made[number] for number in draft.shown]
+def _pruned(draft: Draft) -> Draft:
+    needed = {item.drawn for one in (draft.outline, *draft.earlier) for item in _items(one)}
+    return replace(draft, drawn={key: one for key, one in draft.drawn.items() if key in needed})
 
 
-def job_of(bank: Bank, draft: Draft, lang: str) -> Job:
-    """Its first version is the sheet as shown."""
-    slots = [_slot(bank, draft, number) for number in draft.shown]
-    first = [question for run in shown_questions(bank, draft, lang) for question in run]
-    return _Previewed(bank, slots, draft.seed, lang, first=first)
+def _items(outline: Outline) -> Iterator[Item]:
+    return (item for section in outline.sections for item in section.items)
 
 
-@dataclass(frozen=True)
-class _Previewed(Job):
-    first: Sequence[Question] = ()
+def _place(draft: Draft, key: int) -> tuple[int, int]:
+    """Of its section among the sections, and of the item in its section."""
+    for number, section in enumerate(draft.sections):
+        for place, item in enumerate(section.items):
+            if item.key == key:
+                return number, place
+    raise UserError("editor.gone")
 
-    def questions(self, version: int) -> list[Question]:
-        return super().questions(version) if version else list(self.first)
 
-    def code(self, *more: object) -> str:
-        """A redrawn sheet has another key, and so needs another code."""
-        return super().code(*more, [slot.repeat for slot in self.slots])
+def section_place(draft: Draft, key: int) -> int:
+    for place, section in enumerate(draft.sections):
+        if section.key == key:
+            return place
+    raise UserError("editor.gone")
+
+
+def with_sections(draft: Draft, sections: Sequence[Section]) -> Draft:
+    return replace(draft, outline=replace(draft.outline, sections=tuple(sections)))
+
+
+def with_section(draft: Draft, place: int, **changes: Any) -> Draft:
+    sections = list(draft.sections)
+    sections[place] = replace(sections[place], **changes)
+    return with_sections(draft, sections)
+
+
+def with_settings(draft: Draft, **changes: Any) -> Draft:
+    settings = replace(draft.settings, **changes)
+    return replace(draft, outline=replace(draft.outline, settings=settings))
+
+
+def with_item(draft: Draft, key: int, **changes: Any) -> Draft:
+    return _spliced(draft, *_place(draft, key), 1, replace(draft.item(key), **changes))
+
+
+def _spliced(draft: Draft, section: int, place: int, count: int, *new: Item) -> Draft:
+    items = draft.sections[section].items
+    return with_section(draft, section, items=(*items[:place], *new, *items[place + count :]))
+
+
+def with_added(draft: Draft, drawn: Drawn, section: int = -1, **fields: Any) -> Draft:
+    """At the end of the section in that place. It is worth what all the others there are."""
+    key, items = draft.count, draft.sections[section].items
+    if len(usual := {item.points for item in items}) == 1 and drawn.size == 1:
+        fields = {"points": usual.pop()} | fields
+    draft = replace(draft, drawn=draft.drawn | {key: drawn}, count=key + 1)
+    return with_section(draft, section, items=(*items, Item(key, key, **fields)))
+
+
+def with_drawn(draft: Draft, key: int, drawn: Drawn, **changes: Any) -> Draft:
+    """With another question in that item's place."""
+    number = draft.count
+    draft = replace(draft, drawn=draft.drawn | {number: drawn}, count=number + 1)
+    return with_item(draft, key, drawn=number, **changes)
+
+
+def removed(draft: Draft, key: int) -> Draft:
+    return _spliced(draft, *_place(draft, key), 1)
+
+
+def moved(draft: Draft, key: int, step: int) -> Draft:
+    """One place up (-1) or down (1). At the edge of its section, it goes into the next."""
+    section, place = _place(draft, key)
+    if 0 <= place + step < len(draft.sections[section].items):
+        place += step
+    elif 0 <= section + step < len(draft.sections):
+        section += step
+        place = 0 if step > 0 else len(draft.sections[section].items)
+    return _spliced(removed(draft, key), section, place, 0, draft.item(key))
+
+
+def moved_to(draft: Draft, key: int, other: int) -> Draft:
+    """To the place that another item has now."""
+    (section, place), own = _place(draft, other), _place(draft, key)[0]
+    return _spliced(removed(draft, key), section, place + (own < section), 0, draft.item(key))
+
+
+def split(draft: Draft, key: int | None) -> Draft:
+    """With a new section that starts at that item or, with None, an empty one at the end."""
+    if len(draft.sections) == MAX_SECTIONS:
+        raise UserError("editor.many_sections", high=MAX_SECTIONS)
+    sections = list(draft.sections)
+    at, place = (len(sections) - 1, len(sections[-1].items)) if key is None else _place(draft, key)
+    items = sections[at].items
+    sections[at : at + 1] = [
+        replace(sections[at], items=items[:place]),
+        Section(draft.count, items[place:]),
+    ]
+    return with_sections(replace(draft, count=draft.count + 1), sections)
+
+
+def joined(draft: Draft, key: int) -> Draft:
+    """Without that section. Its questions join the one before it or, failing that, after it."""
+    sections, place = list(draft.sections), section_place(draft, key)
+    if len(sections) > 1:
+        start = max(place - 1, 0)
+        first, second = sections[start : start + 2]
+        kept = first if place else second
+        sections[start : start + 2] = [replace(kept, items=first.items + second.items)]
+    return with_sections(draft, sections)
+
+
+def section_moved(draft: Draft, key: int, step: int) -> Draft:
+    sections, place = list(draft.sections), section_place(draft, key)
+    sections.insert(max(place + step, 0), sections.pop(place))
+    return with_sections(draft, sections)
+
+
+def gives_away(one: Drawn, other: Drawn) -> bool:
+    """Whether either prints what the other asks. One calculation on other numbers does not."""
+    if one.identity == other.identity:
+        return True
+    if one.skill == other.skill and one.only_calculates and other.only_calculates:
+        return False
+    return not set(one.rivals).isdisjoint(other.marks)
+
+
+def give_aways(draft: Draft) -> dict[int, list[int]]:
+    """For each item that has any, the keys of those that give it away.
+
+    A worksheet practises one thing in many ways, so there only questions chosen by hand count.
+    """
+    items = draft.items
+    showing: dict[Hashable, list[Item]] = {}
+    for item in items:
+        drawn = draft.drawn[item.drawn]
+        for mark in (drawn.identity, *drawn.marks):
+            showing.setdefault(mark, []).append(item)
+    found = {}
+    for item in items:
+        drawn = draft.drawn[item.drawn]
+        near = {one for mark in (drawn.identity, *drawn.rivals) for one in showing.get(mark, ())}
+        keys = [
+            other.key
+            for other in near - {item}
+            if draft.settings.is_exam or item.by_hand or other.by_hand
+            if gives_away(drawn, draft.drawn[other.drawn])
+        ]
+        if keys:
+            found[item.key] = keys
+    return found

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from ..bank.catalogue import Bank
 from ..bank.schema import pick
+from ..errors import UserError
 from ..formula.chance import Chance
 from ..wording import say
 from .blueprint import Blueprint
@@ -37,28 +38,28 @@ def build_exam(
     progress: Progress | None = None,
 ) -> Paper:
     """`students` take the versions in turn. A `practice` exam is unlike its seed's real one."""
-    spec, stream = blueprint.spec, practice_seed(seed) if practice else seed
-    earlier = Earlier(bank, after)
-    if earlier.codes:  # A series may keep one seed, and still gets other numbers.
-        stream = _derived_seed("after", stream, *earlier.codes)
+    spec, earlier = blueprint.spec, Earlier(bank, after)
+    stream = series_seed(practice_seed(seed) if practice else seed, earlier)
     subjects = plan_exam(bank, blueprint, stream, earlier)
     job = Job(bank, [slot for slots in subjects for slot in slots], stream, lang, parallel=True)
     ends = [0, *accumulate(map(len, subjects))]
     exam = _rules(blueprint, lang, [sum(job.sizes[a:b]) for a, b in pairwise(ends)])
     heading = one_line(title) or one_line(pick(spec.title, lang)) or say("exam.untitled", lang)
     check_size(job.size, len(students) or versions, heading)
-    drawn = exam_versions(job, versions, students, exam if spec.shuffle else None, progress)
+    if spec.worksheet and students:
+        raise UserError("editor.unnamed_worksheet")
+    drawn = exam_versions(job, versions, students, exam if spec.shuffles else None, progress)
     code = job.code("exam", versions, spec.shuffle, [tuple(one) for one in students])
     return Paper(
         seed=seed,
         lang=lang,
-        name=file_stem(blueprint.path.stem, lang, code),
+        name=file_stem(blueprint.name, lang, code),
         title=heading,
         code=code,
         header=header,
         practice=practice,
         tables=tables or spec.tables,
-        exam=exam,
+        exam=None if spec.worksheet else exam,
         versions=drawn,
     )
 
@@ -88,6 +89,11 @@ def exam_versions(
     shared = (named(drawn[place % count], place) for place in range(len(students)))
     is_large = isinstance(drawn, VersionsOnDisk)
     return VersionsOnDisk(map(msgspec.json.encode, shared)) if is_large else list(shared)
+
+
+def series_seed(seed: int, earlier: Earlier) -> int:
+    """A series may keep one seed, and still gets other numbers."""
+    return _derived_seed("after", seed, *earlier.codes) if earlier.codes else seed
 
 
 def practice_seed(seed: int) -> int:

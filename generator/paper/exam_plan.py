@@ -23,7 +23,7 @@ from ..question.make import can_offer, pick_items
 from ..question.request import Request
 from ..question.term_picks import Picked
 from .blueprint import Blueprint, Group, Shape
-from .plan import USUAL_LEVELS, Slot, of_level, plan
+from .plan import USUAL_LEVELS, Slot, mistakes_of, of_level, plan
 from .series import Earlier
 
 _ATTEMPTS = 5
@@ -31,23 +31,30 @@ _LAST = 1000  # As if earlier papers had asked it that often.
 
 
 def plan_exam(
-    bank: Bank, blueprint: Blueprint, seed: int, earlier: Earlier | None = None
+    bank: Bank,
+    blueprint: Blueprint,
+    seed: int,
+    earlier: Earlier | None = None,
+    beside: Sequence[tuple[Slot, Facts]] = (),
 ) -> list[list[Slot]]:
-    """The slots of each subject. No skill comes twice while its group has another to offer."""
+    """The slots of each subject. No skill comes twice while its group has another to offer.
+
+    `beside` has the questions that the paper has already, each with what it shows.
+    """
     plans: list[_Planner] = []
     # An early choice may leave a later group nothing clean. Another plan then usually has none.
     while len(plans) < _ATTEMPTS and all(one.clashes for one in plans):
         plans.append(_Planner(bank, blueprint, (seed, len(plans)), earlier or Earlier(bank)))
-        plans[-1].complete()
+        plans[-1].complete(beside)
     planner = min(plans, key=lambda one: one.clashes)
     subjects = []
     for name, groups in blueprint.groups.items():
         slots = [
-            slot._replace(points=points)
+            slot._replace(points=points, mistakes=tuple(mistakes_of(slot.source, group.mistakes)))
             for group in groups
             for slot, points in zip(planner.slots[group.keys], group.points, strict=True)
         ]
-        if blueprint.spec.shuffle:
+        if blueprint.spec.shuffle is True:
             slots = Chance(seed, "mix", name).shuffled(slots)
             slots.sort(key=lambda slot: slot.kind == "parts")  # The long ones last.
         subjects.append(slots)
@@ -75,8 +82,10 @@ class _Planner:
         self._skills: set[str] = set()  # Those that the paper has, or is about to.
         self._terms: set[str] = set()  # The names of those that the paper asks.
         self._repeats: Counter[str] = Counter()
+        self._beside: list[Slot] = []
 
-    def complete(self) -> None:
+    def complete(self, beside: Sequence[tuple[Slot, Facts]]) -> None:
+        self._beside = [self._taken(slot, facts) for slot, facts in beside]
         self.fill([group for group in self.groups if not group.is_mixed])
         for name, mix in self.blueprint.mixes.items():
             self.deal([group for group in self.blueprint.groups[name] if group.is_mixed], mix)
@@ -87,13 +96,14 @@ class _Planner:
         places: list[tuple[Group, int]] = []
         for group in filter(self._room, groups):
             slots, chance = self.slots[group.keys], Chance(*self.seed, "plan", *group.keys)
-            asked = [slot for some in self.slots.values() for slot in some]
+            asked = [*self._beside, *(slot for some in self.slots.values() for slot in some)]
             places += [(group, i) for i in range(len(slots), len(group.points))]
             with self._placing_errors(group):
-                slots += plan(
+                new = plan(
                     self.bank, group.wanted, self._room(group), chance,
                     group.level, asked, group.options, wear=self.earlier.wear,
                 )  # fmt: skip
+            slots += [slot._replace(asks=group.asks, group=group.keys) for slot in new]
             self._skills.update(slot.source.skill for slot in slots)
         # Those with the least choice of what to show go first.
         for group, i in sorted(places, key=lambda one: _choice(self.slots[one[0].keys][one[1]])):
@@ -158,9 +168,8 @@ class _Planner:
         for source in sorted(self._chance.shuffled([*stories.values()]), key=wear):
             with self._placing_errors(group):
                 if can_offer(self.bank, source, kind, level, group.options):
-                    slot, facts = self._drawn(
-                        Slot(source, kind, source.level or level, 0, group.options)
-                    )
+                    slot = Slot(source, kind, source.level or level, 0, group.options)
+                    slot, facts = self._drawn(slot._replace(asks=group.asks, group=group.keys))
                     if self._is_new(facts):
                         if not (staleness := self._staleness(slot)):
                             return slot, facts
@@ -189,7 +198,7 @@ class _Planner:
             self.bank, slot.kind, slot.level, "", self._chance,
             used=self._used, options=slot.options, earlier=self._worn(source),
         )  # fmt: skip
-        picked, facts = pick_items(source, request)
+        picked, facts = pick_items(source, request, slot.asks)
         return slot._replace(picked=picked), facts
 
     def _is_new(self, facts: Facts) -> bool:
@@ -209,8 +218,11 @@ class _Planner:
         try:
             yield
         except UserError as error:
-            raise at(self.blueprint.path, group.keys, error) from None
+            path = self.blueprint.path
+            raise (at(path, group.keys, error) if path else error) from None
 
 
 def _choice(slot: Slot) -> int:
+    if slot.asks:
+        return 0
     return 2 if isinstance(slot.source, Theme) else isinstance(slot.source, TermSet)

@@ -41,6 +41,10 @@ class Slot(NamedTuple):
     options: int = USUAL_OPTIONS
     points: float | None = None  # In all. By default a point, or each part's own.
     picked: Hashable = None  # Its statements or terms, where all versions share them.
+    asks: str = ""  # A statement or a term that it must ask: see `pick_items`.
+    mistakes: tuple[str, ...] = ()  # To be among its options.
+    group: tuple[str, ...] = ()  # The keys of the blueprint's group that it was planned for.
+    preview: int | None = None  # If its first version is one that the Bank showed: which draw.
 
 
 def plan(

@@ -64,18 +64,17 @@ class Job:
     def drawn(self, slot: Slot, version: int, used: set[Hashable]) -> list[Question]:
         """One slot's question or run of parts, unlike all that is in `used`."""
         source, keys = slot.source, (slot.source.id, slot.repeat)
+        own, common = Chance(self.seed, version, *keys), Chance(self.seed, "all", *keys)
+        if slot.preview is not None:  # Anyone can see a preview, so other versions keep the seed.
+            own = own if version else Chance("preview", source.id, slot.preview)
+            common = Chance("preview", source.id, slot.preview, "all")
         request = Request(
-            self.bank, slot.kind, slot.level, self.lang, Chance(self.seed, version, *keys),
-            Chance(self.seed, "all", *keys),
-            used, mistakes_of(source, self.mistakes), slot.options,
+            self.bank, slot.kind, slot.level, self.lang, own, common,
+            used, slot.mistakes or mistakes_of(source, self.mistakes), slot.options,
             same_statements=self.parallel, first_version=version == 0, picked=slot.picked,
             share=self.share,
         )  # fmt: skip
-        questions = make_questions(source, request)
-        if slot.points is None:
-            return questions
-        shares = shared_out(slot.points, [question.points for question in questions])
-        return [replace(q, points=points) for q, points in zip(questions, shares, strict=True)]
+        return worth(make_questions(source, request), slot.points)
 
     @cached_property
     def _facts(self) -> set[Hashable]:
@@ -99,6 +98,14 @@ class Job:
         more += tuple(sample.digest for sample in samples[:1] if sample)
         digest = sha256(repr((self.seed, asked, list(self.mistakes), more)).encode()).digest()
         return "".join(_CODE_LETTERS[byte % 32] for byte in digest[:6])
+
+
+def worth(run: list[Question], points: float | None) -> list[Question]:
+    """A question, or a run of parts, worth so many points in all. With None, worth its own."""
+    if points is None:
+        return run
+    shares = shared_out(points, [question.points for question in run])
+    return [replace(one, points=share) for one, share in zip(run, shares, strict=True)]
 
 
 def shared_out(total: float, weights: Sequence[float]) -> list[float]:

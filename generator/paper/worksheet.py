@@ -69,7 +69,7 @@ def build_worksheet(
     def make(index: int) -> Version:
         return Version(version_label(index), tuple(job.questions(index)))
 
-    subject, heading = _subject(job.bank, [slot.source for slot in job.slots], job.lang)
+    subject, heading = subject_of(job.bank, [slot.source for slot in job.slots], job.lang)
     code = job.code(versions)
     return Paper(
         seed=job.seed,
@@ -91,8 +91,10 @@ def exam_title(bank: Bank, what: Sequence[str], lang: str) -> str | None:
     return None
 
 
-def _subject(bank: Bank, sources: Sequence[Source], lang: str) -> tuple[str, str]:
+def subject_of(bank: Bank, sources: Sequence[Source], lang: str) -> tuple[str, str]:
     """The narrowest name for all the questions: for files, and for the heading."""
+    if not sources:
+        return "mixed", say("paper.mixed_own", lang)
     first = sources[0]
     if all(source.file is first.file for source in sources):
         title = pick(first.title, lang)

@@ -13,7 +13,7 @@ from . import (
     browse,
     downloads,
     drill,
-    exams,
+    editor,
     frame,
     grid,
     guards,
@@ -22,7 +22,7 @@ from . import (
     marking,
     papers,
     results,
-    worksheets,
+    starts,
 )
 from .site import Site
 
@@ -30,8 +30,8 @@ BLUEPRINTS = [
     frame.blueprint,
     papers.blueprint,
     handing_back.blueprint,
-    worksheets.blueprint,
-    exams.blueprint,
+    starts.blueprint,
+    editor.blueprint,
     marking.blueprint,
     grid.blueprint,
     results.blueprint,

@@ -6,19 +6,22 @@ from flask import Blueprint, abort, request
 from werkzeug import Response
 
 from .. import notices
-from ..api import listing
+from ..api import listing, previews
+from ..api.arguments import language
+from ..api.drafts import list_drafts
 from ..errors import UserError
+from ..option_marks import MAX_OPTIONS, MIN_OPTIONS, USUAL_OPTIONS
 from . import forms
-from .site import bank, lang, page, topic_title
+from .jobs import job
+from .site import bank, lang, page, topic_title, workspace
+from .starts import add_to_draft
 
 blueprint = Blueprint("browse", __name__, url_prefix="/bank")
-
-_LONGEST_QUERY = 100
 
 
 @blueprint.get("")
 def search() -> Response:
-    query, error = request.args.get("q", "").strip()[:_LONGEST_QUERY], None
+    query, error = request.args.get("q", "").strip()[: forms.LONGEST_QUERY], None
     opened, told = bank(), list[notices.Notice]()
     try:
         with notices.listening(told.append):
@@ -58,19 +61,12 @@ def _file_of(question_id: str) -> str:
 
 
 @blueprint.get("/<name>")
-def preview(name: str) -> Response:
+def preview(name: str, error: UserError | None = None) -> Response:
     """The address settles the numbers, so a reload or another language shows the same ones."""
-    asked, everything = request.args, listing.list_questions(lang=lang(), bank=bank())
-    entries = [one for one in everything if _file_of(one.id) == name] or abort(404)
-    entry = next((one for one in entries if one.id == asked.get("question")), entries[0])
-    kind = next((one for one in entry.kinds if one == asked.get("kind")), entry.kinds[0])
-    level = next(
-        (one for one in listing.LEVELS if one == asked.get("difficulty")), listing.LEVELS[1]
-    )
-    draw = asked.get("draw", 0, type=int) % 10**6
-    run, error = [], None
+    entries, entry, choice = _asked(name)
+    run = []
     try:
-        run = listing.preview(bank(), entry.id, kind, level, draw, lang())
+        run = previews.shown(bank(), choice, lang())
     except UserError as fault:
         error = fault
     return page(
@@ -81,8 +77,51 @@ def preview(name: str) -> Response:
         topic=topic_title(entry.topic),
         entries=[one for one in entries if one.topic == entry.topic],
         entry=entry,
-        kind=kind,
-        level=level,
-        draw=draw,
+        choice=choice,
+        kinds=bank().source(entry.id).offered,
         run=run,
+        digest=previews.digest_of(run),
+        mistakes=previews.mistake_names([bank().source(entry.id)], lang()),
+        items=previews.askable_items(bank(), entry.id, lang()),
+        drafts=list_drafts(workspace()),
+        is_mine=name in bank().on_request,
     )
+
+
+@blueprint.post("/<name>")
+def add(name: str) -> Response:
+    """Puts the question that the address shows, or one on a chosen statement, on a draft."""
+    form, choice = request.form, _asked(name)[2]
+    try:
+        if asks := form.get("asks"):
+            kind = choice.kind if choice.kind == "concept" else None
+            choice = choice._replace(kind=kind, asks=asks, draw=None)
+        else:
+            seen = previews.shown(bank(), choice, language(form.get("seen_in", lang())))
+            if previews.digest_of(seen) != form.get("digest"):
+                raise UserError("editor.changed_since")
+        instead = form.get("instead", type=int)
+        with job():
+            return add_to_draft(lambda old: previews.with_choice(bank(), old, choice, -1, instead))
+    except UserError as error:
+        return preview(name, error)
+
+
+def _asked(name: str) -> tuple[list[listing.Entry], listing.Entry, previews.Choice]:
+    """A file's questions, the one that the address names, and how it is to be asked."""
+    asked = request.args
+    entries = listing.entries_of(bank(), name, lang()) if name in bank().paths else []
+    entry = next((one for one in entries if one.id == asked.get("question")), None)
+    entry = entry or (entries or abort(404))[0]
+    offered = bank().source(entry.id).offered
+    options = asked.get("options", USUAL_OPTIONS, type=int)
+    choice = previews.Choice(
+        entry.id,
+        next((one for one in offered if one == asked.get("kind")), entry.kinds[0]),
+        next((one for one in listing.LEVELS if one == asked.get("difficulty")), listing.LEVELS[1]),
+        options if MIN_OPTIONS <= options <= MAX_OPTIONS else USUAL_OPTIONS,
+        asked.getlist("mistakes"),
+        asked.get("asks", ""),
+        asked.get("draw", 0, type=int) % 10**6,
+    )
+    return entries, entry, choice

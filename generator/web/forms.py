@@ -12,6 +12,8 @@ from ..option_marks import MAX_OPTIONS, MIN_OPTIONS
 from .jobs import MAX_VERSIONS, check_job
 from .site import bank, lang
 
+LONGEST_QUERY = 100
+
 
 def topics() -> list[Topic]:
     """The subjects of the exam that the page is about, if any, or else the bank's topics."""

@@ -14,8 +14,8 @@ from .site import Store, notices
 from .token_store import Scratch
 
 LIMITS = {"roster": MAX_SPREADSHEET, "responses": MAX_SPREADSHEET, "record": 100_000_000}
-LIMITS["after"] = LIMITS["record"]
 LIMITS["gradebook"] = MAX_SPREADSHEET
+LIMITS["data"] = MAX_SPREADSHEET
 MOST_FILES = 20  # in a field that takes several
 
 _LONGEST_NAME = 150

@@ -1,14 +1,13 @@
-"""Papers that are still being edited."""
+"""Papers that are still being edited, and what became of those that were finished."""
 
 from time import time
-from typing import TypeVar
 
-import msgspec
 from msgspec import Struct
 
+from ..paper.draft import Draft, decode_draft, encode_draft, without_history
+from ..paper.model import Paper
 from .database import Workspace
-
-T = TypeVar("T")
+from .papers import Printing, add_paper, draft_of
 
 
 class StoredDraft(Struct, frozen=True, array_like=True):
@@ -16,30 +15,58 @@ class StoredDraft(Struct, frozen=True, array_like=True):
     title: str
     changed: float
     revision: int
+    paper: int | None  # What it became. It can then only be copied.
 
 
-_SELECT = "SELECT id, title, changed, revision FROM drafts WHERE deleted IS NULL"
+_SELECT = "SELECT id, title, changed, revision, paper FROM drafts WHERE deleted IS NULL"
 
 
-def add_draft(workspace: Workspace, title: str, draft: object) -> int:
+def add_draft(workspace: Workspace, title: str, draft: Draft) -> int:
     """Gives its id."""
-    row = {"title": title, "changed": time(), "content": msgspec.json.encode(draft)}
+    row = {"title": title, "changed": time(), "content": encode_draft(draft)}
     return workspace.insert("drafts", row)
 
 
-def get_draft(workspace: Workspace, id: int, shape: type[T]) -> tuple[StoredDraft, T]:
+def stored_draft(workspace: Workspace, id: int) -> StoredDraft:
+    return workspace.row(StoredDraft, f"{_SELECT} AND id = ?", id)
+
+
+def get_draft(workspace: Workspace, id: int) -> tuple[StoredDraft, Draft]:
     with workspace.reading():
-        stored = workspace.row(StoredDraft, f"{_SELECT} AND id = ?", id)
+        stored = stored_draft(workspace, id)
         [content] = workspace.row(tuple[bytes], "SELECT content FROM drafts WHERE id = ?", id)
-    return stored, workspace.decoded(content, shape)
+        if stored.paper:
+            content = draft_of(workspace, stored.paper) or content
+    return stored, decode_draft(content)
 
 
-def save_draft(workspace: Workspace, id: int, revision: int, title: str, draft: object) -> None:
+def save_draft(workspace: Workspace, id: int, revision: int, title: str, draft: Draft) -> None:
     with workspace.changing("drafts", id, revision) as db:
         query = "UPDATE drafts SET title = ?, changed = ?, content = ? WHERE id = ?"
-        db.execute(query, [title, time(), msgspec.json.encode(draft), id])
+        db.execute(query, [title, time(), encode_draft(draft), id])
+
+
+def finish_draft(
+    workspace: Workspace,
+    stored: StoredDraft,
+    draft: Draft,
+    paper: Paper,
+    class_id: int | None,
+    printing: Printing,
+) -> int:
+    """Keeps the paper, and moves the draft to it, unless it has changed since. Gives its id."""
+    with workspace.changing("drafts", stored.id, stored.revision) as db:
+        content = encode_draft(without_history(draft))
+        id = add_paper(workspace, paper, class_id, printing=printing, draft=content)
+        db.execute("UPDATE drafts SET paper = ?, content = x'' WHERE id = ?", [id, stored.id])
+    return id
+
+
+def has_code(workspace: Workspace, code: str) -> bool:
+    """Whether any paper has it, deleted ones included."""
+    return bool(workspace.rows(tuple[int], "SELECT id FROM papers WHERE code = ?", code))
 
 
 def list_drafts(workspace: Workspace) -> list[StoredDraft]:
-    """The one last changed is first."""
-    return workspace.rows(StoredDraft, f"{_SELECT} ORDER BY changed DESC")
+    """Those that are not finished. The one last changed is first."""
+    return workspace.rows(StoredDraft, f"{_SELECT} AND paper IS NULL ORDER BY changed DESC")

@@ -32,6 +32,7 @@ CREATE TABLE drafts (
     changed REAL NOT NULL,
     revision INTEGER NOT NULL DEFAULT 1,
     deleted REAL,
+    paper INTEGER REFERENCES papers ON DELETE CASCADE, -- what it became, which then has its content
     content BLOB NOT NULL -- JSON
 );
 

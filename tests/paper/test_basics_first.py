@@ -3,7 +3,8 @@
 import pytest
 from examsmith.bank.catalogue import built_in_bank
 from examsmith.bank.search import select
-from examsmith.paper.draft import TopicChoice, new_draft
+from examsmith.paper.draft import Settings, empty_draft
+from examsmith.paper.draft_plan import Asking, TopicChoice, with_topics
 from examsmith.paper.worksheet import plan_worksheet
 
 BANK = built_in_bank()
@@ -27,10 +28,10 @@ def test_ten_regression_questions_compute_an_mse_and_its_neighbours():
 
 
 def test_the_web_apps_sheet_starts_there_too():
-    wanted = tuple((source.id, source.kinds) for source in select(BANK, ["regression"]))
-    for _ in range(10):
-        draft = new_draft(BANK, [TopicChoice("Regression", wanted, 10)], None, 4)
-        assert_starts_from_the_errors([(BANK.source(d.id).skill, d.kind) for d in draft.draws])
+    topic = TopicChoice("", {source: source.kinds for source in select(BANK, ["regression"])}, 10)
+    for seed in range(10):
+        draft = with_topics(BANK, empty_draft(seed, Settings("en")), [topic], Asking(None, 4))
+        assert_starts_from_the_errors([(d.skill, d.recipe.kind) for d in draft.drawn.values()])
 
 
 def test_a_longer_sheet_reaches_everything():

@@ -1,7 +1,6 @@
 """The web app's pages, through Flask's test client."""
 
 import html
-import json
 import re
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -9,10 +8,11 @@ from io import BytesIO
 
 import examsmith
 import pytest
+from editing import downloaded, edit, go, problem, questions
 from examsmith.bank.schema import KINDS, TERM_KINDS
 from examsmith.web.app import create_app
 from examsmith.writers.formats import FORMATS
-from serving import only, record_in, unzipped
+from serving import only, record_in
 
 FIXED = 'title = "<b>Quiz</b>"\n[fixed.root]\nask = "The root of 6.25?"\nright = "2.5"\n'
 
@@ -25,28 +25,7 @@ def folder(tmp_path):
 
 @pytest.fixture
 def client(folder, tmp_path):
-    return create_app(folder, history=tmp_path / "history.sqlite").test_client()
-
-
-def go(client, address, **form):
-    """Posts a form, and gives the address that it leads to."""
-    response = client.post(address, data=form)
-    assert response.status_code == 303, problem(response)
-    return response.location.partition("#")[0]
-
-
-def files(client, address, **form):
-    with client.get(go(client, address, **form) + "/zip") as response:
-        return unzipped(response.data)
-
-
-def problem(response):
-    assert response.status_code == 422
-    return html.unescape(re.search(r'role="alert"[^>]*>([^<]*)', response.text)[1])
-
-
-def questions(client, sheet, **form):
-    return record_in(files(client, sheet, format="json", **form))["versions"][0]["questions"]
+    return create_app(folder, "en", tmp_path / "history.sqlite", tmp_path / "kept").test_client()
 
 
 def test_a_sheet_has_the_counts_asked_for_and_a_mix_of_kinds(client):
@@ -58,7 +37,7 @@ def test_a_sheet_has_the_counts_asked_for_and_a_mix_of_kinds(client):
 
 def test_every_format_comes_in_one_zip_with_the_seed_only_in_the_teachers_folder(client):
     sheet = go(client, "/worksheet", **{"count.regression": 2}, only="mse", kind="choice")
-    zipped = files(client, sheet, format=list(FORMATS), versions=2)
+    zipped = downloaded(client, edit(client, sheet, "finish", versions=2), list(FORMATS))
     seed = str(record_in(zipped)["seed"])
     students = {name: one for name, one in zipped.items() if not name.startswith("teacher/")}
     assert sorted(re.sub(r"^students/mse-en-\w{6}-", "", name) for name in students) == [
@@ -69,31 +48,12 @@ def test_every_format_comes_in_one_zip_with_the_seed_only_in_the_teachers_folder
     assert seed not in "".join([*zipped, sheet, client.get(sheet).text])
 
 
-def test_an_edit_changes_one_question_and_the_code_and_language_changes_no_number(client):
-    sheet = go(client, "/worksheet", **{"count.regression": 3}, kind="number", difficulty="hard")
-    before = questions(client, sheet)
-    assert {(one["kind"], one["difficulty"]) for one in before} == {("number", "hard")}
-    redrawn = go(client, sheet, redraw=2)
-    after = questions(client, redrawn)
-    assert after[::2] == before[::2]
-    assert after[1]["id"] == before[1]["id"]
-    assert after[1]["data"] != before[1]["data"]
-    codes = {record_in(files(client, one, format="json"))["code"] for one in (sheet, redrawn)}
-    assert len(codes) == 2
-    swapped = questions(client, go(client, redrawn, swap=1))
-    assert swapped[1:] == after[1:]
-    assert swapped[0]["calculation"] not in {one["calculation"] for one in after}
-    korean = questions(client, redrawn, lang="ko")
-    assert [one["data"] for one in korean] == [one["data"] for one in after]
-    assert re.search("[가-힣]", korean[0]["stem"])
-
-
 @pytest.mark.parametrize(
     ("form", "message"),
     [
-        ({"count.ranking": "0"}, "1 to 100 questions"),
+        ({"count.ranking": "0"}, "1 to 200 questions"),
         ({"count.ranking": "2.5"}, "Ranking: give a whole number"),
-        ({"count.ranking": "60", "count.trees": "41"}, "1 to 100 questions"),
+        ({"count.ranking": "160", "count.trees": "41"}, "1 to 200 questions"),
         ({"count.ranking": "2", "only": "mse"}, "Regression: give it a number"),
         ({"count.ranking": "2", "only": "dcg", "kind": "concept"}, "Ranking has no question"),
     ],
@@ -143,24 +103,17 @@ def test_own_files_appear_everywhere_and_a_broken_one_gives_its_message(client, 
     assert "only 1 such" in problem(client.post("/worksheet", data={"count.own": 2}))
     sheet = go(client, "/worksheet", **{"count.own": 1, "count.regression": 4})
     assert "quiz.root" in [one["id"] for one in questions(client, sheet)]
-    record = record_in(files(client, "/exam", blueprint="mine", format="html"))
-    assert record["versions"][0]["questions"][0]["id"] == "quiz.root"
+    assert questions(client, go(client, "/exam", blueprint="mine"))[0]["id"] == "quiz.root"
 
 
 def test_another_exams_responses_sheet_is_refused(client):
-    zipped = files(client, go(client, "/worksheet", **{"count.regression": 1}), format="json")
+    sheet = go(client, "/worksheet", **{"count.regression": 1})
+    zipped = downloaded(client, edit(client, sheet, "finish"))
     sent = {
         "record": (BytesIO(only(zipped, "-record.json")), "record.json"),
         "responses": (BytesIO(b"name,1\nAnn,1"), "quiz-en-222222-responses.csv"),
     }
     assert "responses sheet of exam 222222" in problem(client.post("/marking", data=sent))
-
-
-def test_both_forms_can_ask_for_the_statistical_tables(client):
-    sheet = go(client, "/worksheet", **{"count.inference": 1})
-    for address, form in ((sheet, {}), ("/exam", {"blueprint": "model-evaluation", "versions": 1})):
-        assert 'name="tables"' in client.get(address).text
-        assert record_in(files(client, address, format="json", tables="1", **form))["tables"]
 
 
 def test_a_drill_form_counts_once_however_often_it_is_sent(client):
@@ -211,8 +164,6 @@ def test_a_sheet_is_chosen_by_an_exams_subjects(client):
     sheet = go(client, "/worksheet", exam="adsp", **{"count.adsp.planning": 5})
     asked = {question["id"] for question in questions(client, sheet)}
     assert len(asked) == 5 and asked <= files_of("adsp.planning")
-    back = html.unescape(re.search(r'href="(/worksheet\?like[^"]+)"', client.get(sheet).text)[1])
-    assert re.search(r'name="count.adsp.planning"[^>]*value="5"', client.get(back).text)
 
 
 def test_the_bank_and_the_drill_keep_to_the_chosen_exam(client):
@@ -222,14 +173,3 @@ def test_the_bank_and_the_drill_keep_to_the_chosen_exam(client):
         titles = {entry.title for entry in examsmith.list_questions(name)}
         page = html.unescape(client.get(go(client, "/drill", exam="adsp", **form)).text)
         assert any(title in page for title in titles)
-
-
-def test_an_exam_may_be_of_some_subjects_and_follow_uploaded_records(client):
-    form = {"blueprint": "adsp", "subjects": "2", "format": "json"}
-    earlier = [record_in(files(client, "/exam", **form)) for _ in range(2)]
-    assert [len(record["versions"][0]["questions"]) for record in earlier] == [10, 10]
-    after = [(BytesIO(json.dumps(record).encode()), "record.json") for record in earlier]
-    ready = client.get(go(client, "/exam", **form, after=after)).text
-    assert "This paper follows" in ready and all(record["code"] in ready for record in earlier)
-    form = {"blueprint": "adsp", "format": "json", "after": (BytesIO(b"[]"), "notes.json")}
-    assert "notes.json is not an examsmith record" in problem(client.post("/exam", data=form))

@@ -5,21 +5,24 @@ import socket
 from io import BytesIO
 
 import pytest
+from editing import go, sent
+from examsmith.api.drafts import list_drafts
 from examsmith.api.worksheets import worksheet
 from examsmith.api.writing import paper_files, settings_of
 from examsmith.web import server, uploads
 from examsmith.web.app import create_app
 from examsmith.web.downloads import DOWNLOADS
 from examsmith.web.drill import DRILLS
-from examsmith.web.worksheets import WORKSHEETS
 from serving import unzipped
 
-EXAM = {"blueprint": "model-evaluation", "format": "json"}
+EXAM = {"blueprint": "model-evaluation"}
 
 
 @pytest.fixture
 def client(tmp_path):
-    return create_app(history=tmp_path / "history.sqlite").test_client()
+    return create_app(
+        history=tmp_path / "history.sqlite", workspace=tmp_path / "kept"
+    ).test_client()
 
 
 @pytest.fixture
@@ -70,7 +73,7 @@ def test_no_route_takes_a_post_from_another_site(client, headers):
     rules = [rule for rule in client.application.url_map.iter_rules() if "POST" in rule.methods]
     assert len(rules) > 5
     for rule in rules:
-        _, address = rule.build(dict.fromkeys(rule.arguments, "x"))
+        _, address = rule.build(dict.fromkeys(rule.arguments, "1"))
         assert client.post(address, headers=headers).status_code == 403
 
 
@@ -86,7 +89,8 @@ def test_a_get_changes_nothing_and_has_the_policy(client, site):
         policy = response.headers["Content-Security-Policy"].split("; ")
         assert {"default-src 'none'", "script-src 'self'", "frame-ancestors 'none'"} <= set(policy)
         assert "Set-Cookie" not in response.headers
-    assert not WORKSHEETS.of(site).latest() + DOWNLOADS.of(site).latest() + DRILLS.of(site).latest()
+    assert not DOWNLOADS.of(site).latest() + DRILLS.of(site).latest()
+    assert not list_drafts(site.workspace)
     assert not site.history.path.exists()
 
 
@@ -101,11 +105,11 @@ def test_no_name_from_a_client_is_a_path(client, record, tmp_path):
         '[subjects.a]\nquestions.b = { what = "mse", count = 1 }', encoding="utf-8"
     )
     assert "no exam blueprint" in client.post("/exam", data=EXAM | {"blueprint": str(path)}).text
-    assert "no longer kept" in client.post("/exam", data=EXAM | {"kept_roster": str(path)}).text
+    assert "no longer kept" in client.post("/worksheet/data", data={"kept_data": str(path)}).text
     assert client.get("/assets/web/../wording/web.toml").status_code == 404
     report = mark(client, record, name=str(tmp_path / "sent.csv"))
     assert report.status_code == 200
-    assert list(tmp_path.iterdir()) == [path]
+    assert not (tmp_path / "sent.csv").exists()
     assert client.get(report.request.path + "/../x.html").status_code == 404
 
 
@@ -125,37 +129,24 @@ def test_a_strangers_record_and_names_stay_text(client, site, record):
 
 def test_large_forms_files_and_jobs_are_refused(client, site, monkeypatch):
     assert client.post("/worksheet", data={"only": "x" * 200_000}).status_code == 413
-    large = EXAM | {"blueprint": "bigdata-analysis", "versions": 113}
-    assert "at most 112 versions" in client.post("/exam", data=large).text
+    draft = go(client, "/exam", blueprint="bigdata-analysis")
+    assert "at most 112 versions" in sent(client, draft, "finish", versions=113).text
+    monkeypatch.setitem(uploads.LIMITS, "data", 100)
 
-    def with_roster(names):
-        return client.post("/exam", data=EXAM | {"roster": (BytesIO(b"Ann\n" * names), "a.csv")})
+    def with_data(rows):
+        return client.post("/worksheet/data", data={"data": (BytesIO(b"1,2\n" * rows), "a.csv")})
 
-    assert "at most 300 versions, not 301" in with_roster(301).text
-    monkeypatch.setitem(uploads.LIMITS, "roster", 100)
-    monkeypatch.setitem(uploads.LIMITS, "after", 100)
-    assert "a.csv is larger" in with_roster(26).text
-    assert with_roster(30_000).status_code == 413
-    assert not DOWNLOADS.of(site).latest()
+    assert "a.csv is larger" in with_data(26).text
+    assert with_data(30_000).status_code == 413
 
 
 def test_two_jobs_run_at_once_and_one_that_nobody_waits_for_stops(client, site):
     with site.turns, site.turns:
         assert "still running" in client.post("/exam", data=EXAM).text
     left = {"waitress.client_disconnected": lambda: True}
+    draft, finish = go(client, "/exam", **EXAM), {"do": "finish", "revision": 1}
     for _ in range(3):
-        assert "was stopped" in client.post("/exam", data=EXAM, environ_overrides=left).text
-
-
-def test_old_work_is_forgotten_with_its_files(client, site):
-    sheet = client.post("/worksheet", data={"count.ranking": 1}).location
-    first = client.post(sheet, data={"format": "json"}).location
-    path = DOWNLOADS.of(site).latest()[0][1].path
-    for _ in range(10):
-        assert path.exists()
-        client.post(sheet, data={"format": "json"})
-    assert client.get(first).status_code == 410
-    assert not path.parent.exists()
+        assert "was stopped" in client.post(draft, data=finish, environ_overrides=left).text
 
 
 def test_a_taken_port_is_an_error_only_if_it_was_asked_for(cli, monkeypatch):

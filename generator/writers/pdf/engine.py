@@ -71,6 +71,10 @@ def pngs(svgs: Sequence[str], root: Path, ppi: float) -> list[bytes]:
     source = f"#set page(width:auto,height:auto,margin:0pt)\n#{{{pages}}}"
     if _UNUSUAL.search(source):
         pdf(source, root)  # For its check on glyphs.
+    return page_pictures(source, root, ppi)
+
+
+def page_pictures(source: str, root: Path, ppi: float) -> list[bytes]:
     made = _compiled(source, root, False, format="png", ppi=ppi)
     return made if isinstance(made, list) else [made]
 

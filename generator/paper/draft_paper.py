@@ -1,0 +1,148 @@
+"""A draft as a finished paper. Its first version is the questions as the teacher saw them."""
+
+from collections.abc import Hashable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from ..bank.catalogue import Bank
+from ..bank.sources import Output, Story
+from ..errors import UserError
+from ..formula.chance import Chance
+from ..formula.numbers import exact
+from ..question.model import ManyOf, OneOf, Question
+from ..wording import say
+from .draft import Draft, Item
+from .draft_questions import Standing, slot_of, source_of, standing
+from .exam import exam_versions
+from .model import Exam, Header, Paper, Subject
+from .plan import Slot
+from .roster import Student
+from .versions import Job, Progress, check_size, file_stem, new_seed, worth
+from .worksheet import subject_of
+
+
+class _Place(NamedTuple):
+    run: list[Question]  # Version A's.
+    slot: Slot | None  # None if every version has that very run.
+
+
+@dataclass(frozen=True)
+class _DraftJob(Job):
+    places: Sequence[_Place] = field(kw_only=True)
+
+    def questions(self, version: int) -> list[Question]:
+        used = set(self._facts)
+        questions = []
+        for number, (run, slot) in enumerate(self.places):
+            if version and slot:
+                run = self._like(run, slot, version, used, number)
+            elif version:
+                run = [_reordered(one, Chance(self.seed, version, number)) for one in run]
+            questions += run
+        return questions
+
+    def _like(
+        self, first: list[Question], slot: Slot, version: int, used: set[Hashable], number: int
+    ) -> list[Question]:
+        # Version A chose its readings with no regard to other questions, so the rest must too.
+        is_alone = self.parallel and isinstance(slot.source, Output)
+        try:
+            run = self.drawn(slot._replace(points=None), version, set() if is_alone else used)
+        except UserError as error:
+            raise UserError("editor.in_question", number=number + 1, problem=error) from None
+        if [type(one.response) for one in run] != [type(one.response) for one in first]:
+            raise UserError("editor.not_parallel", number=number + 1)
+        return [replace(one, points=its.points) for one, its in zip(run, first, strict=True)]
+
+    @property
+    def size(self) -> int:
+        return sum(len(place.run) for place in self.places)
+
+
+def _reordered(question: Question, chance: Chance) -> Question:
+    """With its options in another order, where nothing can depend on their order."""
+    is_free = isinstance(question.response, OneOf | ManyOf) and not question.response.in_order
+    if not is_free or question.part or any(one.picture for one in question.options):
+        return question
+    return replace(question, options=tuple(chance.shuffled(question.options)))
+
+
+def _place(bank: Bank, draft: Draft, item: Item) -> _Place:
+    drawn = draft.drawn[item.drawn]
+    run = worth(drawn.questions(), item.points)
+    if standing(bank, draft, drawn) is not Standing.CURRENT:
+        return _Place(run, None)
+    slot = slot_of(source_of(bank, draft, drawn.recipe), drawn.recipe)
+    # A record does not say how its statements were picked, or what a formula's options share.
+    has_numbers = isinstance(slot.source, Story) and slot.kind != "formula"
+    if (drawn.is_copied and not has_numbers) or drawn.lang != draft.settings.lang:
+        return _Place(run, None)
+    # A worksheet's versions have other statements, unless the teacher chose these.
+    keeps_items = draft.settings.is_exam or item.by_hand or slot.asks
+    return _Place(run, slot if keeps_items else slot._replace(picked=None))
+
+
+def subject_and_title(bank: Bank, draft: Draft) -> tuple[str, str]:
+    """What its files' names start with, and its heading."""
+    settings, sources = draft.settings, []
+    for item in draft.items:
+        with suppress(UserError):
+            sources.append(source_of(bank, draft, draft.drawn[item.drawn].recipe))
+    subject, heading = subject_of(bank, sources, settings.lang)
+    key = "exam.untitled" if settings.is_exam else "paper.worksheet_title"
+    usual = say(
+        key if sources or settings.is_exam else "editor.untitled", settings.lang, subject=heading
+    )
+    return draft.name or subject, settings.title or usual
+
+
+def draft_paper(
+    bank: Bank,
+    draft: Draft,
+    versions: int = 1,
+    students: Sequence[Student] = (),
+    progress: Progress | None = None,
+    code: str = "",
+) -> Paper:
+    """`students` take the versions in turn. Unless it is given a `code`, it gets a new one."""
+    settings = draft.settings
+    if not draft.items:
+        raise UserError("editor.empty")
+    if students and not settings.is_exam:
+        raise UserError("editor.unnamed_worksheet")
+    places = [_place(bank, draft, item) for item in draft.items]
+    slots = [place.slot for place in places if place.slot]
+    job = _DraftJob(bank, slots, draft.stream, settings.lang, settings.is_exam, places=places)
+    check_size(job.size, len(students) or versions)
+    exam = _rules(draft) if settings.is_exam else None
+    subject, title = subject_and_title(bank, draft)
+    code = code or job.code(new_seed())
+    return Paper(
+        seed=draft.seed,
+        lang=settings.lang,
+        name=file_stem(subject, settings.lang, code),
+        title=title,
+        code=code,
+        header=Header(settings.course, settings.teacher, settings.date),
+        tables=settings.tables,
+        exam=exam,
+        versions=exam_versions(
+            job, versions, students, exam if settings.shuffle else None, progress
+        ),
+    )
+
+
+def _rules(draft: Draft) -> Exam:
+    settings, subjects = draft.settings, []
+    sections = [section for section in draft.sections if section.items]
+    for number, section in enumerate(sections, 1):
+        untitled = say("exam.subject", settings.lang, number=number) if sections[1:] else ""
+        count = sum(draft.drawn[item.drawn].size for item in section.items)
+        usual, *others = {item.points for item in section.items}
+        points = float(usual) if usual and not others else 1.0
+        subjects.append(Subject(section.title or untitled, count, points, float(section.minimum)))
+    penalty = float(exact(settings.penalty))
+    return Exam(tuple(subjects), settings.minutes, settings.pass_mark, penalty, settings.note)

@@ -1,0 +1,370 @@
+"""Starts a draft, and makes the edits that draw: add, redraw, replace and translate."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from ..bank.catalogue import Bank
+from ..bank.facts import Facts
+from ..bank.schema import LEVELS, Kind, Level, pick
+from ..bank.search import select
+from ..bank.sources import Fixed, Source
+from ..errors import UserError
+from ..formula.chance import Chance
+from ..notices import warn
+from ..question.make import asked_item
+from .blueprint import Blueprint, BlueprintSpec, Group, header_texts
+from .draft import (
+    Draft,
+    Drawn,
+    Item,
+    Section,
+    Settings,
+    empty_draft,
+    gives_away,
+    with_added,
+    with_drawn,
+    with_sections,
+    with_settings,
+)
+from .draft_questions import (
+    Standing,
+    copied,
+    draw,
+    fits,
+    on_data,
+    slot_of,
+    source_of,
+    standing,
+    with_items,
+)
+from .exam import series_seed
+from .exam_plan import plan_exam
+from .model import Paper
+from .numbering import runs
+from .plan import Slot, mistakes_of, plan
+from .series import Earlier
+from .study_order import stages
+from .versions import header_of, one_line
+
+_TRIES = 20
+
+Sources = Mapping[Source, tuple[Kind, ...]]  # Each with the kinds in which it may be asked.
+
+
+class TopicChoice(NamedTuple):
+    """What is asked of one topic."""
+
+    title: object
+    wanted: Sources
+    size: int
+
+
+class Asking(NamedTuple):
+    """What holds for all the topics."""
+
+    level: Level | None
+    options: int
+    mistakes: Sequence[str] = ()
+    data: int | None = None  # Which of the draft's data files the sources are on.
+
+
+def from_blueprint(
+    bank: Bank, blueprint: Blueprint, seed: int, lang: str, after: Sequence[Paper] = ()
+) -> Draft:
+    spec, earlier = blueprint.spec, Earlier(bank, after)
+    header = header_of(*header_texts(spec, lang))
+    settings = Settings(
+        lang, not spec.worksheet, one_line(pick(spec.title, lang)),
+        header.course, header.teacher, header.date, spec.tables, one_line(pick(spec.note, lang)),
+        spec.minutes, spec.pass_mark, _share(blueprint.penalty), bool(spec.shuffle),
+    )  # fmt: skip
+    sections = [
+        Section(key, (), one_line(pick(subject.title, lang)), subject.minimum)
+        for key, subject in enumerate(spec.subjects.values())
+    ]
+    draft = replace(
+        with_sections(empty_draft(seed, settings), sections),
+        stream=series_seed(seed, earlier),
+        name=blueprint.name,
+        count=len(sections) + blueprint.size,  # Past every stream that the plan hands out.
+    )
+    groups = {group.keys: group for some in blueprint.groups.values() for group in some}
+    for place, slots in enumerate(plan_exam(bank, blueprint, draft.stream, earlier)):
+        for slot in slots:
+            draft = _with_planned(bank, draft, slot, groups[slot.group].wanted, place)
+    return draft
+
+
+def from_paper(bank: Bank, paper: Paper) -> Draft:
+    """A paper's first version, as a draft."""
+    exam, header, first = paper.exam, paper.header, paper.versions[0]
+    settings = Settings(
+        paper.lang, bool(exam), paper.title, header.course, header.teacher, header.date,
+        paper.tables, shuffle=len(paper.versions) == 1 or bool(paper.versions[1].order),
+    )  # fmt: skip
+    questions, sections, starts = first.as_planned(), [Section(0)], [0]
+    if exam:
+        rules = {"minutes": exam.minutes, "pass_mark": exam.pass_mark, "note": exam.note}
+        settings = replace(settings, penalty=_share(exam.penalty), **rules)
+        sections = [Section(i, (), one.title, one.minimum) for i, one in enumerate(exam.subjects)]
+        starts = [span.start for _, span in exam.spans()]
+    draft = replace(
+        with_sections(empty_draft(paper.seed, settings), sections),
+        name=paper.name.removesuffix(f"-{paper.lang}-{paper.code}"),
+        count=len(sections) + len(questions),
+    )
+    repeats: Counter[str] = Counter()
+    for run in runs(questions):
+        id = questions[run.start].id
+        drawn = copied(bank, questions[run.start : run.stop], repeats[id], paper.lang)
+        place = sum(start <= run.start for start in starts) - 1
+        draft = with_added(draft, drawn, place, points=drawn.points)
+        repeats[id] += 1
+    return draft
+
+
+def _share(penalty: float) -> str:
+    fraction = Fraction(penalty).limit_denominator(12)
+    is_short = float(f"{penalty:g}") == penalty
+    return str(fraction) if float(fraction) == penalty and not is_short else f"{penalty:g}"
+
+
+def with_topics(
+    bank: Bank, draft: Draft, topics: Sequence[TopicChoice], asking: Asking, section: int = -1
+) -> Draft:
+    """With more questions, planned beside those that it has."""
+    for topic in topics:  # By itself first, so that a refusal can name the topic.
+        try:
+            plan(bank, topic.wanted, topic.size, Chance(0), asking.level, options=asking.options)
+        except UserError as error:
+            raise UserError("web.in_topic", topic=topic.title, problem=error) from None
+    planner = _exam_slots if draft.settings.is_exam else _worksheet_slots
+    for slot in planner(bank, draft, topics, asking, draft.items):
+        mistakes = tuple(mistakes_of(slot.source, asking.mistakes))
+        slot = slot._replace(repeat=draft.count, mistakes=mistakes)
+        wanted = topics[int(slot.group[0])].wanted
+        draft = _with_planned(bank, draft, slot, wanted, section, asking.data)
+    return draft
+
+
+def _exam_slots(
+    bank: Bank, draft: Draft, topics: Sequence[TopicChoice], asking: Asking, beside: Sequence[Item]
+) -> list[Slot]:
+    groups = [
+        Group((str(i),), dict(one.wanted), [None] * one.size, asking.level, asking.options, False)
+        for i, one in enumerate(topics)
+    ]
+    blueprint = Blueprint(None, BlueprintSpec(shuffle=False), {"": groups}, {}, 0)
+    kept = _slots(bank, draft, beside)
+    return plan_exam(bank, blueprint, _chance(draft, "plan").below(2**52), beside=kept)[0]
+
+
+def _worksheet_slots(
+    bank: Bank, draft: Draft, topics: Sequence[TopicChoice], asking: Asking, beside: Sequence[Item]
+) -> list[Slot]:
+    """From easy to hard. The topics share a plan, or each would start with the same kinds."""
+    chance, left = _chance(draft, "plan"), [topic.size for topic in topics]
+    owner = {source: i for i, topic in enumerate(topics) for source in topic.wanted}
+    kept, order = [slot for slot, _ in _slots(bank, draft, beside)], stages(bank, owner)
+    slots: list[Slot] = []
+    while any(left):  # Each round places its first slot, at least.
+        unfilled = {source: topics[i].wanted[source] for source, i in owner.items() if left[i]}
+        earlier = [*kept, *slots]
+        for slot in plan(
+            bank, unfilled, sum(left), chance, asking.level, earlier, asking.options, order
+        ):
+            if left[topic := owner[slot.source]]:
+                left[topic] -= 1
+                slots.append(slot._replace(group=(str(topic),)))
+    return sorted(slots, key=lambda slot: LEVELS.index(slot.level))
+
+
+def _slots(bank: Bank, draft: Draft, items: Sequence[Item]) -> list[tuple[Slot, Facts]]:
+    """For a planner: what those items ask and show."""
+    found = []
+    for drawn in (draft.drawn[item.drawn] for item in items):
+        with suppress(UserError):  # Its file is gone, so that no plan can choose it again.
+            slot = slot_of(source_of(bank, draft, drawn.recipe), drawn.recipe)
+            if not fits(slot.source, drawn.recipe):
+                slot = slot._replace(picked=None)
+            found.append((slot, Facts(frozenset(drawn.marks), frozenset(drawn.rivals))))
+    return found
+
+
+def _chance(draft: Draft, *purpose: str | int) -> Chance:
+    return Chance(draft.stream, draft.count, *purpose)
+
+
+def _with_planned(
+    bank: Bank, draft: Draft, slot: Slot, wanted: Sources, section: int, data: int | None = None
+) -> Draft:
+    pool = tuple((source.id, kinds) for source, kinds in wanted.items())
+    if pool not in draft.pools:
+        draft = replace(draft, pools=(*draft.pools, pool))
+    others = [draft.drawn[item.drawn] for item in draft.items]
+    draft, drawn = _new(bank, draft, slot, data, others)
+    points = {"points": slot.points} if slot.points or len(slot.group) > 1 else {}
+    return with_added(draft, drawn, section, pool=draft.pools.index(pool), **points)
+
+
+def _new(
+    bank: Bank,
+    draft: Draft,
+    slot: Slot,
+    data: int | None,
+    others: Sequence[Drawn],
+    old: Drawn | None = None,
+) -> tuple[Draft, Drawn]:
+    """A question that is neither `old` nor one of the `others`, and that gives away the fewest.
+
+    The draft comes back past the streams of chance that were tried.
+    """
+    used: set[Hashable] = {mark for one in others for mark in one.marks}
+    taken = {one.identity for one in (*others, *filter(None, [old]))}
+    found: list[tuple[int, Drawn]] = []
+    for attempt in range(_TRIES):
+        tried = slot._replace(repeat=draft.count) if attempt else slot
+        if attempt or not slot.picked:
+            # Other statements than the old ones are preferred, until that proves to cost too much.
+            avoided = used.union(old.marks) if old and attempt % 2 == 0 else used
+            tried = with_items(bank, tried, _chance(draft, "items"), avoided)
+        drawn = draw(bank, draft, tried, data)
+        if drawn.identity not in taken:
+            found.append((sum(gives_away(drawn, other) for other in others), drawn))
+            # Only other statements or terms can show other facts. A plan has chosen its own.
+            if not (found[-1][0] and old and tried.picked):
+                break
+        draft = replace(draft, count=draft.count + 1)
+    if not found:
+        raise UserError("editor.no_new", title=slot.source.title)
+    return draft, min(found, key=lambda one: one[0])[1]
+
+
+def with_chosen(
+    bank: Bank, draft: Draft, slot: Slot, section: int = -1, instead: int | None = None
+) -> Draft:
+    """With a question that the teacher chose, at the end of a section or `instead` of an item.
+
+    A previewed one is taken as it is. Any other is drawn to suit the rest of the paper.
+    """
+    others = [draft.drawn[item.drawn] for item in draft.items if item.key != instead]
+    slot = slot._replace(repeat=draft.count)
+    asked = {(one.recipe.id, one.recipe.asks) for one in others}
+    if (slot.asks or isinstance(slot.source, Fixed)) and (slot.source.id, slot.asks) in asked:
+        raise UserError("editor.already_there")
+    if slot.preview is None:
+        draft, drawn = _new(bank, draft, slot, None, others)
+    elif (drawn := draw(bank, draft, slot)).identity in {one.identity for one in others}:
+        raise UserError("editor.already_there")
+    if instead is None:
+        return with_added(draft, drawn, section, by_hand=True)
+    return with_drawn(draft, instead, drawn, by_hand=True)
+
+
+def redrawn(bank: Bank, draft: Draft, key: int) -> Draft:
+    """With other numbers, statements or terms. A chosen statement or mistake stays."""
+    old = draft.drawn[draft.item(key).drawn]
+    others = [draft.drawn[item.drawn] for item in draft.items if item.key != key]
+    slot = _slot_now(bank, draft, old)._replace(repeat=draft.count, preview=None, picked=None)
+    if isinstance(slot.source, Fixed):
+        return with_drawn(draft, key, draw(bank, draft, slot))
+    draft, new = _new(bank, draft, slot, old.recipe.data, others, old)
+    if draft.settings.is_exam and any(gives_away(new, x) > gives_away(old, x) for x in others):
+        raise UserError("editor.no_clean_draw")
+    return with_drawn(draft, key, new)
+
+
+def _slot_now(bank: Bank, draft: Draft, drawn: Drawn) -> Slot:
+    """Its slot, without whatever its file has lost since."""
+    recipe, source = drawn.recipe, source_of(bank, draft, drawn.recipe)
+    slot = slot_of(source, recipe)
+    try:
+        asked_item(source, slot.asks)
+    except UserError:
+        slot = slot._replace(asks="")
+    return slot._replace(
+        kind=slot.kind if slot.kind in source.offered else source.kinds[0],
+        level=source.level or slot.level,
+        mistakes=tuple(mistakes_of(source, slot.mistakes)),
+        picked=slot.picked if fits(source, recipe) else None,
+    )
+
+
+def updated(bank: Bank, draft: Draft, key: int) -> Draft:
+    """From its file as it is now, and in the draft's language: if possible, the same question."""
+    old = draft.drawn[draft.item(key).drawn]
+    slot = _slot_now(bank, draft, old)
+    others = [draft.drawn[item.drawn] for item in draft.items if item.key != key]
+    return with_drawn(draft, key, _new(bank, draft, slot, old.recipe.data, others)[1])
+
+
+def translated(bank: Bank, draft: Draft, lang: str) -> Draft:
+    """The same questions in another language. The teacher is told of those that cannot be."""
+    before, draft = draft, with_settings(draft, lang=lang)
+    afresh = 0
+    for item in before.items:
+        old = before.drawn[item.drawn]
+        with suppress(UserError):  # It stays as it is, and is marked.
+            draft = updated(bank, draft, item.key)
+            afresh += old.is_copied or standing(bank, before, old) is not Standing.CURRENT
+    if afresh:
+        warn("editor.drawn_afresh", count=afresh)
+    return draft
+
+
+def replaced(bank: Bank, draft: Draft, key: int) -> Draft:
+    """With another question of the same topic or group: on another skill, if there is one."""
+    item = draft.item(key)
+    old, beside = draft.drawn[item.drawn], [one for one in draft.items if one.key != key]
+    others, recipe = [draft.drawn[one.drawn] for one in beside], old.recipe
+    found: list[tuple[Draft, Drawn]] = []
+    for wanted, level in _replacements(bank, draft, item):
+        asking = Asking(level, recipe.options)
+        with suppress(UserError):
+            [slot] = _exam_slots(bank, draft, [TopicChoice("", wanted, 1)], asking, beside)
+            mistakes = tuple(mistakes_of(slot.source, recipe.mistakes))
+            slot = slot._replace(repeat=draft.count, mistakes=mistakes)
+            found.append(_new(bank, draft, slot, recipe.data, others))
+            if not any(gives_away(found[-1][1], other) for other in others):
+                return with_drawn(found[-1][0], key, found[-1][1], by_hand=False)
+    if not found:
+        raise UserError("web.no_other")
+    if draft.settings.is_exam:
+        raise UserError("editor.no_clean_other")
+    return with_drawn(found[0][0], key, found[0][1], by_hand=False)
+
+
+def _replacements(bank: Bank, draft: Draft, item: Item) -> Iterator[tuple[Sources, Level | None]]:
+    """Where to look, the likest first."""
+    old = draft.drawn[item.drawn]
+    recipe = old.recipe
+    pool: dict[Source, tuple[Kind, ...]] = {}
+    for id, kinds in () if item.pool is None else draft.pools[item.pool]:
+        with suppress(UserError):
+            pool[source_of(bank, draft, replace(recipe, id=id))] = kinds
+    if pool.keys() <= {source for source in pool if source.id == recipe.id}:
+        pool = _of_its_topic(bank, draft, old)
+    other = {source: kinds for source, kinds in pool.items() if source.id != recipe.id}
+    unlike = {source: kinds for source, kinds in other.items() if source.skill != old.skill}
+    same_kind: Sources = {
+        source: (recipe.kind,) for source in unlike if recipe.kind in source.offered
+    }
+    for level in (recipe.level, None):  # No fixed question of that difficulty may be left.
+        yield from ((wanted, level) for wanted in (same_kind, unlike, other) if wanted)
+
+
+def _of_its_topic(bank: Bank, draft: Draft, old: Drawn) -> dict[Source, tuple[Kind, ...]]:
+    if old.recipe.data is not None:
+        return {one: one.kinds for one in on_data(bank, draft.data[old.recipe.data]).values()}
+    topic = old.questions()[0].topic
+    sources = select(bank, bank.by_topic[topic]) if topic in bank.by_topic else []
+    return {
+        source: source.kinds
+        for source in sources
+        if source.topic == topic and (source.kinds != ("parts",) or old.recipe.kind == "parts")
+    }

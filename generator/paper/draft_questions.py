@@ -1,0 +1,206 @@
+"""Draws one question of a draft from its recipe, and tells whether it can still be drawn."""
+
+import tempfile
+import zlib
+from collections.abc import Hashable, Iterable, Sequence
+from enum import Enum
+from functools import lru_cache
+from hashlib import sha256
+from pathlib import Path
+from typing import cast
+
+import msgspec
+from msgspec.structs import replace
+
+from .. import notices
+from ..bank.catalogue import Bank
+from ..bank.facts import Facts, facts
+from ..bank.schema import LEVELS
+from ..bank.sources import BankFile, Source, Story, TermSet, Theme
+from ..errors import UserError
+from ..formula.chance import Chance
+from ..option_marks import USUAL_OPTIONS
+from ..question import concept, term_picks
+from ..question.make import pick_items
+from ..question.model import Question
+from ..question.request import Request
+from .draft import DataFile, Draft, Drawn, Recipe
+from .plan import Slot
+from .versions import Job
+
+
+class Standing(Enum):
+    """How a drawn question stands with the bank as it is now."""
+
+    CURRENT = "current"
+    CHANGED = "changed"  # Its file now gives another question.
+    MISSING = "missing"
+
+
+def source_of(bank: Bank, draft: Draft, recipe: Recipe) -> Source:
+    if recipe.data is None:
+        return bank.source(recipe.id)
+    if found := on_data(bank, draft.data[recipe.data]).get(recipe.id):
+        return found
+    raise UserError("data.no_calculation")
+
+
+@lru_cache(maxsize=8)
+def on_data(bank: Bank, file: DataFile) -> dict[str, Source]:
+    """The questions that a kept file suits. What was read in it was said when it was added."""
+    from .own_data import on_own_data
+
+    with tempfile.TemporaryDirectory() as folder, notices.listening(lambda _: None):
+        (path := Path(folder, "data")).write_bytes(zlib.decompress(file.packed))
+        sources = [bank.source(id) for id in file.ids]
+        found = on_own_data(sources, path, dict(file.columns), False, file.positive)
+    return {source.id: source for source in found}
+
+
+def slot_of(source: Source, recipe: Recipe) -> Slot:
+    return Slot(
+        source, recipe.kind, recipe.level, recipe.repeat, recipe.options,
+        picked=recipe.statements or recipe.terms, asks=recipe.asks, mistakes=recipe.mistakes,
+        preview=recipe.preview,
+    )  # fmt: skip
+
+
+def with_items(bank: Bank, slot: Slot, chance: Chance, used: set[Hashable]) -> Slot:
+    """With statements or terms, if it takes any. They keep clear of `used` as far as they can."""
+    if not isinstance(slot.source, Theme | TermSet):
+        return slot
+    request = Request(bank, slot.kind, slot.level, "", chance, used=used, options=slot.options)
+    return slot._replace(picked=pick_items(slot.source, request, slot.asks)[0])
+
+
+def previewed(bank: Bank, slot: Slot) -> Slot:
+    """As the Bank shows it, whatever paper it may go on."""
+    chance = Chance("preview", slot.source.id, slot.preview or 0, "items")
+    return with_items(bank, slot, chance, set())
+
+
+def first_version(bank: Bank, slot: Slot, stream: int, lang: str) -> list[Question]:
+    """It depends on no other question, so that an edit or a translation changes nothing else."""
+    return Job(bank, (), stream, lang, parallel=True).drawn(slot._replace(points=None), 0, set())
+
+
+def draw(bank: Bank, draft: Draft, slot: Slot, data: int | None = None) -> Drawn:
+    """`data` is the number of the draft's data file that the slot's source is on."""
+    terms = slot.picked if isinstance(slot.picked, term_picks.Picked) else None
+    statements = () if terms else cast(concept.Picked, slot.picked or ())
+    recipe = Recipe(
+        slot.source.id, slot.kind, slot.level, slot.options, slot.repeat, slot.preview,
+        slot.asks, slot.mistakes, statements, terms, data,
+    )  # fmt: skip
+    lang, source = draft.settings.lang, slot.source
+    run = first_version(bank, slot, draft.stream, lang)
+    shown = source.facts
+    if terms:
+        shown = term_picks.facts_of(cast(TermSet, source), slot.kind, terms)
+    elif statements:
+        shown = concept.facts_of(source, statements)
+    return _kept(recipe, run, lang, source.skill, shown, _digest(source))
+
+
+def copied(bank: Bank, run: Sequence[Question], repeat: int, lang: str) -> Drawn:
+    """A question of a record. One whose file is gone is kept all the same."""
+    first = run[0]
+    level = next((one for one in LEVELS if one == first.difficulty), LEVELS[1])
+    is_counted = first.options and first.kind not in ("true-false", "parts")
+    options = len(first.options) if is_counted else USUAL_OPTIONS
+    recipe = Recipe(bank.id_now(first.id), first.kind, level, options, repeat)
+    try:
+        source = bank.source(recipe.id)
+    except UserError:
+        return replace(_kept(recipe, run, lang, first.skill, facts(()), ""), is_copied=True)
+    shown = source.facts
+    if isinstance(source, Theme | TermSet):
+        names = filter(source.file.items.__contains__, first.mistake_names)
+        shown = facts(fact for name in names for fact in source.shown_by(name))
+    return replace(_kept(recipe, run, lang, source.skill, shown, _digest(source)), is_copied=True)
+
+
+def _kept(
+    recipe: Recipe, run: Sequence[Question], lang: str, skill: str, shown: Facts, digest: str
+) -> Drawn:
+    first = run[0]
+    only_calculates = bool(first.calculation) and first.kind not in ("formula", "faulty-step")
+    # Other options, or another story, do not make the same numbers a new question.
+    own = (first.calculation, first.data) if first.data and first.kind != "formula" else None
+    identity = own or (first.id, first.stem, sorted(one.text for one in first.options))
+    return Drawn(
+        recipe, msgspec.Raw(msgspec.json.encode(run)), lang, skill, only_calculates, len(run),
+        sum(one.points for one in run), _hashed(msgspec.json.encode(identity)),
+        _plain(shown.marks), tuple(sorted(shown.rivals)), digest,
+    )  # fmt: skip
+
+
+def _plain(marks: Iterable[Hashable]) -> tuple[tuple[str | int, ...], ...]:
+    """Those that JSON can hold. The others only tell questions apart, as `identity` does."""
+    tuples = (mark for mark in marks if isinstance(mark, tuple))
+    return tuple(sorted((t for t in tuples if all(isinstance(x, str | int) for x in t)), key=repr))
+
+
+def standing(bank: Bank, draft: Draft, drawn: Drawn) -> Standing:
+    try:
+        source = source_of(bank, draft, drawn.recipe)
+    except UserError:
+        return Standing.MISSING
+    if _digest(source) == drawn.digest:
+        return Standing.CURRENT
+    # The edit may have been to another question of the same file.
+    now = _drawn_now(bank, source, drawn.recipe, draft.stream, drawn.lang)
+    return Standing.CURRENT if now == drawn.questions() else Standing.CHANGED
+
+
+@lru_cache(maxsize=256)
+def _drawn_now(
+    bank: Bank, source: Source, recipe: Recipe, stream: int, lang: str
+) -> list[Question] | None:
+    if not fits(source, recipe):
+        return None
+    try:
+        run = first_version(bank, slot_of(source, recipe), stream, lang)
+    except UserError:
+        return None
+    return msgspec.json.decode(msgspec.json.encode(run), type=list[Question])
+
+
+def fits(source: Source, recipe: Recipe) -> bool:
+    """Whether the source, as it is now, still has all that the recipe names."""
+    spec = source.file.spec
+    if recipe.kind not in source.offered:
+        return False
+    if recipe.terms:
+        rows, clues, among = recipe.terms
+        if not (isinstance(source, TermSet) and spec.terms.keys() >= set(recipe.terms.terms)):
+            return False
+        if recipe.kind == "order":
+            return among in spec.orders
+        if among:  # The key must still be the only one on its side of the group.
+            group = spec.groups.get(among)
+            sides = [term in group.members for [term] in rows] if group else [True, True]
+            return sides[0] not in sides[1:]
+        texts = source.prompts if recipe.kind == "term" else source.clues
+        return all(clue < len(texts(term)) for term, clue in zip(rows[0], clues, strict=True))
+    known = source.calculation.mistakes if isinstance(source, Story) else {}
+    return all(name in spec.statements for name, _ in recipe.statements) and all(
+        mistake in known for mistake in recipe.mistakes
+    )
+
+
+def _digest(source: Source) -> str:
+    files = [source.file, source.home] if isinstance(source, Story) else [source.file]
+    return "".join(map(_file_digest, dict.fromkeys(files)))
+
+
+@lru_cache(maxsize=2048)
+def _file_digest(file: BankFile) -> str:
+    try:
+        return _hashed(file.path.read_bytes())
+    except OSError:  # It was deleted a moment ago.
+        return ""
+
+
+def _hashed(content: bytes) -> str:
+    return sha256(content).hexdigest()[:16]

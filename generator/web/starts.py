@@ -1,0 +1,199 @@
+"""The ways into the editor: from topics, a blueprint, own data or nothing."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from flask import Blueprint, redirect, request, url_for
+from werkzeug import Response
+from werkzeug.datastructures import MultiDict
+
+from ..api import draft_starts, drafts, previews
+from ..api.arguments import several
+from ..api.drafts import MAX_ITEMS, Draft
+from ..api.exams import list_blueprints
+from ..api.listing import Topic, askable
+from ..api.workspace import list_papers, record_of
+from ..errors import UserError
+from ..notices import listening, tell
+from . import forms
+from .jobs import job
+from .site import bank, lang, notices, page, topic_title, workspace
+from .uploads import LIMITS, Uploads
+
+blueprint = Blueprint("starts", __name__)
+
+_USUAL_COUNT = 2  # for each topic
+_ONE_FILE_COUNT = 6
+
+
+def add_to_draft(fill: Callable[[Draft], Draft]) -> Response:
+    """Fills the draft that the form names, or else a new one, and opens it at what is new."""
+    if id := request.form.get("draft", 0, type=int):
+        stored, before = drafts.get_draft(workspace(), id)
+        after = fill(before)
+        if (id := drafts.save_edit(workspace(), bank(), stored, before, after)) != stored.id:
+            tell("editor.copied")
+        anchor = next((f"q{x.key}" for x in after.items if x.drawn not in before.drawn), None)
+    else:
+        is_exam = request.form.get("is_exam") == "1"
+        after = fill(draft_starts.blank_draft(_language(), is_exam, _seed()))
+        id, anchor = drafts.add_draft(workspace(), bank(), after), None
+    return redirect(url_for("editor.show", draft=id, _anchor=anchor), 303)
+
+
+def _language() -> str:
+    return request.form.get("paper_lang") or lang()
+
+
+def _seed() -> int | None:
+    if not (text := request.form.get("seed", "").strip()):
+        return None
+    if not (text.removeprefix("-").isdecimal() and len(text) < 19):
+        raise UserError("editor.bad_seed")
+    return int(text)
+
+
+def _wishes() -> draft_starts.Wishes:
+    mistakes = several(request.form.getlist("mistakes"))
+    return draft_starts.Wishes(forms.kinds(), forms.level(), forms.option_count(), mistakes)
+
+
+def _page(layout: str, error: UserError | None, **values: object) -> Response:
+    id = request.values.get("draft", 0, type=int)
+    target = drafts.stored_draft(workspace(), id) if id else None
+    return page(f"web/start-{layout}.html", error, target=target, most=MAX_ITEMS, **values)
+
+
+@blueprint.post("/drafts")
+def blank() -> Response:
+    with listening(notices().append):
+        return add_to_draft(lambda draft: draft)
+
+
+@blueprint.get("/worksheet")
+def topics() -> Response:
+    """`only` starts from one file of the bank."""
+    only = request.args.get("only")
+    usual = 0 if request.args.get("draft") else _USUAL_COUNT
+    choices = MultiDict[str, str]({"only": only or ""})
+    for topic in forms.topics():
+        count = _ONE_FILE_COUNT * (only in topic.files) if only else usual * topic.is_usual
+        most = sum(file.most for name, file in topic.files.items() if not only or name == only)
+        choices[f"count.{topic.id}"] = str(min(count, most))
+    return _topics_form(choices)
+
+
+@blueprint.post("/worksheet")
+def from_topics() -> Response:
+    try:
+        with job():
+            counts, wishes = _counts(), _wishes()
+            return add_to_draft(lambda old: draft_starts.with_topics(bank(), old, counts, wishes))
+    except UserError as error:
+        return _topics_form(request.form, error)
+
+
+def _topics_form(form: MultiDict[str, str], error: UserError | None = None) -> Response:
+    offered = forms.topics()
+    ticked = [name for topic in offered for name in topic.files if name in form.getlist("only")]
+    mistakes = previews.mistake_names(askable(bank(), ticked, (), ""), lang()) if ticked else {}
+    return _page("topics", error, form=form, topics=offered, mistakes=mistakes)
+
+
+def _counts() -> list[tuple[Topic, list[str], int]]:
+    counts = []
+    for topic in forms.topics():
+        if count := forms.number(f"count.{topic.id}", topic.title, 0, MAX_ITEMS, 0):
+            counts.append((topic, forms.ticked(topic), count))
+        elif forms.ticked(topic):
+            raise UserError("web.no_count", topic=topic.title)
+    if not 1 <= sum(count for *_, count in counts) <= MAX_ITEMS:
+        raise UserError("web.question_count", high=MAX_ITEMS)
+    return counts
+
+
+@blueprint.get("/exam")
+def blueprints(error: UserError | None = None) -> Response:
+    listed, faults = list_blueprints(lang(), bank())
+    return _page(
+        "blueprint",
+        error,
+        form=request.form or MultiDict({"blueprint": "model-evaluation"}),
+        blueprints=listed.values(),
+        papers=list_papers(workspace()),
+        faults=faults.message(lang()),
+    )
+
+
+@blueprint.post("/exam")
+def from_blueprint() -> Response:
+    try:
+        with job():
+            draft = draft_starts.blueprint_draft(
+                bank(),
+                request.form.get("blueprint", ""),
+                _language(),
+                subjects=request.form.get("subjects", ""),
+                options=forms.option_count(),
+                after=[record_of(workspace(), id) for id in request.form.getlist("after", int)],
+                seed=_seed(),
+            )
+    except UserError as error:
+        return blueprints(error)
+    return redirect(url_for("editor.show", draft=drafts.add_draft(workspace(), bank(), draft)), 303)
+
+
+@blueprint.get("/worksheet/data")
+def data() -> Response:
+    return _data_form(MultiDict({"count": str(_ONE_FILE_COUNT)}), Uploads())
+
+
+@blueprint.post("/worksheet/data")
+def from_data() -> Response:
+    uploads = Uploads()
+    try:
+        with uploads.received("data"), job():
+            if not uploads.paths("data"):
+                raise UserError("editor.no_data")
+            if request.form.get("columns"):
+                return _data_form(request.form, uploads)
+            asked = (
+                uploads.paths("data")[0],
+                request.form.get("what", ""),
+                forms.number("count", UserError("editor.count"), 1, MAX_ITEMS, _ONE_FILE_COUNT),
+                _wishes(),
+                _columns(),
+                request.form.get("positive", "").strip() or None,
+            )
+            return add_to_draft(lambda old: draft_starts.with_data(bank(), old, *asked))
+    except UserError as error:
+        return _data_form(request.form, uploads, error)
+
+
+def _columns() -> dict[str, str]:
+    """Each input's headers, as `--column` gives them."""
+    headers: dict[str, list[str]] = {}
+    for field, name in request.form.items():
+        if field.startswith("column.") and name:
+            headers.setdefault(name, []).append(field.removeprefix("column."))
+    return {name: ",".join(some) for name, some in headers.items()}
+
+
+def _data_form(
+    form: MultiDict[str, str], uploads: Uploads, error: UserError | None = None
+) -> Response:
+    headers, inputs = list[str](), dict[str, str]()
+    for path in uploads.paths("data")[:1]:
+        with suppress(UserError):  # Drawing from it says what is wrong.
+            headers, inputs = draft_starts.data_columns(bank(), path, form.get("what", ""), lang())
+    return _page(
+        "data",
+        error,
+        form=form,
+        uploads=uploads,
+        limits=LIMITS,
+        subjects=draft_starts.data_subjects(bank(), lang()),
+        topic_title=topic_title,
+        headers=headers,
+        inputs=inputs,
+    )
