@@ -51,6 +51,8 @@ def _judge_row(row: Sequence[Ink], takes_many: bool, habit: "_Habit") -> Judged:
         if verdict not in ("empty", "erased", "marked"):
             return Judged(doubt=verdict)
     erased = [ink for ink, verdict in zip(row, verdicts, strict=True) if verdict == "erased"]
+    if (takes_many or not marked) and any(ink.rim < 0.72 for ink in row):
+        return Judged(doubt="hidden")  # What has paled the print could have wiped out a mark.
     if not marked:
         if erased:
             return Judged(doubt="faint")
@@ -125,19 +127,23 @@ class _Habit:
             return "crossed_out" if self._is_struck(ink) or not self._is_usual(ink) else "marked"
         if is_light and (ink.cover > 0.35 or ink.peak < 0.25 * self._strength):
             return "erased"
-        if ink.peak < 0.6 * self._stroke_peak:
+        if ink.peak < 0.6 * self._stroke_peak or (ink.tone < 0.25 and ink.smudge > 0.2 * ink.peak):
             return "faint"
-        return "marked" if self._is_usual(ink) and ink.excess > 0.3 * self._least_ink else "stray"
+        if ink.is_ruled or ink.excess < 0.3 * self._least_ink:
+            return "stray"
+        is_bold = ink.outer_peak > 0.5 * self._strength and ink.smudge < 0.04 and ink.excess > 0.03
+        return "marked" if is_bold or self._is_usual(ink) else "stray"
 
     def _is_struck(self, ink: Ink) -> bool:
         """Strokes stick out of a careless fill too, and out of a thick cross, but out of all."""
-        if ink.spikes <= _SPIKES or not (self._fills or ink.cover >= _SOLID):
+        if ink.spikes <= _SPIKES or not (self._fills or ink.smudge > 0.35 * ink.peak):
             return False
         alike = [other.spikes for other in self._marks if abs(other.cover - ink.cover) < 0.2]
-        return ink.spikes > _SPIKES + (2 * median(alike) if alike[2:] else 0)
+        usual = sorted(alike)[len(alike) // 3] if alike[7:] else 0
+        return ink.spikes > _SPIKES + min(2 * usual, 2.5)
 
     def _is_usual(self, ink: Ink) -> bool:
-        """A tick among fills may be a slip, and a fill among ticks a scribbled-out one."""
+        """A dot among fills may be a slip, and a fill among ticks a scribbled-out one."""
         alike = 0
         for other in self._marks:
             if (alike := alike + _is_alike(ink, other)) > max(2, len(self._marks) / 6):

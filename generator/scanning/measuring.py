@@ -6,10 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ..paper.answer_sheet import PITCH_X, PITCH_Y
-from .locating import SCALE, SIZE, Array
+from .locating import SCALE, SIZE, Array, spread
 from .registering import outline
 
 _RAYS = 48
+_ANGLES = np.arange(_RAYS) * 2 * np.pi / _RAYS
+_ACROSS, _DOWN = np.cos(_ANGLES), np.sin(_ANGLES)
+_OUTLINES = np.array([[outline(_ANGLES, is_square)] for is_square in (False, True)])
 _INSIDE = 1.7  # millimetres from the centre, which stays clear of the outline
 _LETTER = 1.3  # Likewise, the reach of its letter.
 _ON_LINE = np.array([-0.5, -0.25, 0, 0.25, 0.5])  # millimetres beyond the outline
@@ -29,15 +32,16 @@ class Ink(NamedTuple):
     rim: float  # The darkness along the outline, as a multiple of an empty bubble's.
     around: float  # The share of directions in which there is ink outside.
     circle: float  # The same, counting too where ink thickens the outline.
-    spikes: float  # The length in millimetres of strokes that stick out, if on opposite sides.
+    spikes: float  # The length in millimetres of the strokes that stick out of it.
+    is_ruled: bool  # Whether one straight line goes right through it, as a scanner's streak does.
+    smudge: float  # The darkness of the cleanest quarter of the inside.
 
 
 def measure(darkness: Array, centres: Array, squares: Array) -> list[Ink]:
     x, y = np.floor(centres).astype(int).clip(_EDGE, np.array(SIZE) - _EDGE - 1).T
     at, flat = y * SIZE[0] + x, darkness.ravel()
-    rays = np.stack([_ray_offsets(False), _ray_offsets(True)])
     inside = flat.take(at[:, None] + _inside_offsets())
-    rayed = flat.take(at[:, None, None] + rays[squares])
+    rayed = flat.take(at[:, None, None] + _ray_offsets()[squares])
     # The paper is not quite 0, because of noise and of the halo that phones add around lines.
     paper = np.sort(rayed[:, len(_ON_LINE) :].min(1), axis=1)[:, _RAYS // 4]
     usual_paper = np.median(paper)
@@ -48,9 +52,8 @@ def measure(darkness: Array, centres: Array, squares: Array) -> list[Ink]:
 
     tones, outside = inside.mean(1), rayed.sum(1)
     is_empty = tones <= np.percentile(tones, 15) * 1.4 + 0.025
-    is_empty &= outside.mean(1) <= 1.3 * np.percentile(outside.mean(1)[is_empty], 30)
-    if not is_empty.any():
-        return [Ink(False, *[0.0] * 9)] * len(at)
+    lightest = np.percentile(outside.mean(1)[is_empty], 30)
+    is_empty &= outside.mean(1) <= lightest + 0.3 * abs(lightest)
     empty = inside[is_empty].mean(0)
     noise = float(np.median(beyond[is_empty, -1].std(1)))
     # Letters differ, and so does their place within a pixel.
@@ -76,7 +79,9 @@ def measure(darkness: Array, centres: Array, squares: Array) -> list[Ink]:
 
     blur = np.percentile(beyond[is_empty][::3], 97, axis=(0, 2))
     is_inked = beyond > (blur + 0.1 + noise)[:, None]
-    is_stroke = is_inked & (beyond > 0.3 * peak[:, None, None])
+    is_stroke = is_inked & (beyond > 0.25 * peak[:, None, None])
+    # Something that lies on the sheet darkens a wide arc, all the way out.
+    is_visible &= ~spread(np.tile(beyond.min(1) > 0.2, 2), 4, 1, np.minimum)[:, 4:-4].any(1)
     columns = (
         is_visible,
         tones,
@@ -87,18 +92,30 @@ def measure(darkness: Array, centres: Array, squares: Array) -> list[Ink]:
         rims / max(np.median(rims[is_empty]), 0.01),
         is_inked.any(1).mean(1),
         (outside > 1.35 * np.median(outside[is_empty]) + 0.15).mean(1),
-        _spikes((is_stroke * _BEYOND[:, None].astype(np.float32)).max(1)),
+        _spikes((is_stroke * _ray_reaches()[squares, len(_ON_LINE) :]).max(1)),
+        _is_ruled(is_stroke),
+        np.sort(inside - empty, axis=1)[:, len(empty) // 4],
     )
     return list(map(Ink, *[column.tolist() for column in columns]))
 
 
 def _spikes(reach: Array) -> Array:
     """`reach` is how far outside there is ink, on each ray. A blot's is much the same nearby."""
-    beside = np.maximum(np.roll(reach, 3, 1), np.roll(reach, -3, 1))
-    height = np.where((reach > 0.6) & (reach - beside > 0.4), reach - beside, 0)
-    sectors = height.reshape(len(reach), 12, -1).max(2)
+    near, far = (np.maximum(np.roll(reach, by, 1), np.roll(reach, -by, 1)) for by in (3, 5))
+    height = reach - np.minimum(near, far)
+    sectors = np.where(height > 0.4, height, 0).reshape(len(reach), 12, -1).max(2)
+    # A short one may be a slip of the hand, unless it has another on the far side.
     facing = np.max([np.roll(sectors, turn, 1) for turn in range(4, 9)], axis=0)
-    return np.asarray(np.where(facing > 0, sectors, 0).sum(1))
+    return np.asarray(
+        np.where((sectors > 0) & (sectors + facing > 1.6) | (sectors > 1.1), sectors, 0).sum(1)
+    )
+
+
+def _is_ruled(is_stroke: Array) -> Array:
+    leaves, goes_far = is_stroke.any(1), is_stroke[:, -1]
+    exits = (leaves & ~np.roll(leaves, 1, 1)).sum(1)
+    facing = np.any([np.roll(goes_far, turn, 1) for turn in range(17, _RAYS // 2 + 1)], axis=0)
+    return np.asarray((exits == 2) & (goes_far & facing).any(1))
 
 
 @cache
@@ -122,11 +139,17 @@ def _letter_neighbours() -> Array:
 
 
 @cache
-def _ray_offsets(is_square: bool) -> Array:
-    """Points on rays from the centre. They stop short of the next bubbles and of the frame."""
-    angles = np.arange(_RAYS) * 2 * np.pi / _RAYS
-    across, down = np.cos(angles), np.sin(angles)
-    radii = outline(angles, is_square) + np.concatenate([_ON_LINE, _BEYOND])[:, None]
-    free = np.maximum(np.abs(across) / (PITCH_X - 3.0), np.abs(down) / (PITCH_Y - 3.0))
-    radii = np.minimum(radii, 1 / free) * SCALE
-    return np.asarray(np.rint(radii * down) * SIZE[0] + np.rint(radii * across)).astype(int)
+def _ray_reaches() -> Array:
+    """How far beyond the outline each point of each ray is, for a round and a square bubble.
+
+    The rays stop short of the next bubbles and of the frame.
+    """
+    room = np.minimum((PITCH_X - 3) / np.abs(_ACROSS), (PITCH_Y - 3) / np.abs(_DOWN).clip(1e-9))
+    wanted = np.concatenate([_ON_LINE, _BEYOND])[:, None]
+    return np.asarray(np.minimum(wanted, room - _OUTLINES), np.float32)
+
+
+@cache
+def _ray_offsets() -> Array:
+    radii = (_OUTLINES + _ray_reaches()) * SCALE
+    return np.asarray(np.rint(radii * _DOWN) * SIZE[0] + np.rint(radii * _ACROSS), int)

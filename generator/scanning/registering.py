@@ -21,7 +21,7 @@ _STRETCHES = sorted(product((0, -0.06, 0.06), repeat=2), key=lambda pair: np.abs
 _LEAST_LIKENESS = 500  # An outline that is black all round has 3,900.
 # Across and down from a bubble's centre: points just inside its outline, and between it and others.
 _INNER = np.array([(-2, -2), (2, -2), (2, 2), (-2, 2), (0, -3), (3, 0), (0, 3), (-3, 0)]).T
-_OUTER = np.array([(-5, -5), (5, -5), (5, 5), (-5, 5)]).T
+_OUTER = np.array([(x, y) for x in (-6, 6) for y in (-3, 3)]).T
 
 
 def outline(angles: Array, is_square: bool) -> Array:
@@ -137,7 +137,7 @@ class _Search:
     def _is_there(self, found: Array, meant: Array, squares: Array) -> bool:
         likeness = self._around(found, squares, 1)[0].max((1, 2))
         usual = np.sort(likeness)[len(likeness) * 3 // 4]
-        is_seen = (likeness > max(0.4 * usual, _LEAST_LIKENESS)) | self._is_filled(found)
+        is_seen = (likeness > max(0.33 * usual, _LEAST_LIKENESS)) | self._is_filled(found)
         across, down = meant.T
         is_last = ~((down == down[:, None]) & (across > across[:, None])).any(1)  # of its row
         sides = [down == down.min(), down == down.max(), across == across.min(), is_last]
@@ -145,11 +145,11 @@ class _Search:
 
     def _is_filled(self, centres: Array) -> Array:
         x, y = (
-            (centres.astype(int) + _PAD).clip(5, np.array(self._dark.shape[::-1]) - 6).T[..., None]
+            (centres.astype(int) + _PAD).clip(6, np.array(self._dark.shape[::-1]) - 7).T[..., None]
         )
-        inside = np.sort(self._dark[y + _INNER[1], x + _INNER[0]], axis=1)[:, 2]
+        inside = self._dark[y + _INNER[1], x + _INNER[0]].mean(1)
         outside = self._dark[y + _OUTER[1], x + _OUTER[0]].mean(1)
-        return np.asarray(inside > outside + 0.15)
+        return np.asarray(inside > outside + 0.2)
 
 
 def _likeness(dark: Array, is_square: bool) -> Array:
