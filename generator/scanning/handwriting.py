@@ -40,7 +40,7 @@ def inspect(page: Straightened, field: Rect) -> Inspected:
     low, paper = np.percentile(inside[::7], (16, 50))
     has_ink = _densest(is_inside & (dark > paper + 0.08 + 4 * (paper - low))) >= _LEAST_INK
     light = page.paper[top // 2 : bottom // 2, left // 2 : right // 2]
-    has_glare = light.max() > 250 and np.median(page.paper[::16, ::16]) < 235
+    has_glare = light.max() > 250 and light.min() < 225
     shift = float(first.mean()) - _REACH, float(upper.mean()) - _REACH
     return Inspected(bool(has_ink or not has_glare), has_ink, shift)
 

@@ -56,7 +56,7 @@ def _judge_row(row: Sequence[Ink], takes_many: bool, habit: "_Habit") -> Judged:
     if not marked:
         if erased:
             return Judged(doubt="faint")
-        is_stray = any(ink.around > 0.05 or ink.rim > 1.45 for ink in row)
+        is_stray = any(ink.around > 0.11 or ink.spikes or ink.rim > 1.45 for ink in row)
         return Judged(doubt="stray" if is_stray else None)
     # Where several may be marked, a light mark does not compete with the dark ones.
     if takes_many:
@@ -113,10 +113,10 @@ class _Habit:
             return "marked" if self._is_usual(ink) else "stray"
         if ink.circle > 0.5 and ink.rim > 1.25 and ink.tone < 0.07:
             return "stray"
-        if ink.excess < 0.004 and ink.tone < 0.055:
+        if ink.excess < (0.008 if ink.tone < 0.025 else 0.004) and ink.tone < 0.055:
             return "empty"
         is_light = _strength(ink) < min(0.47 * self._strength, 0.38)
-        if self._fills and ink.tone < 0.25 * self._fill_tone:
+        if self._fills and ink.tone < 0.35 * self._fill_tone:
             if ink.outer_peak < min(0.5 * self._fill_tone, 0.33):
                 return "erased"
         if not _is_mark(ink):

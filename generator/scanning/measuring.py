@@ -80,6 +80,9 @@ def measure(darkness: Array, centres: Array, squares: Array) -> list[Ink]:
     blur = np.percentile(beyond[is_empty][::3], 97, axis=(0, 2))
     is_inked = beyond > (blur + 0.1 + noise)[:, None]
     is_stroke = is_inked & (beyond > 0.25 * peak[:, None, None])
+    for step in range(1, len(_BEYOND)):  # Specks and the next bubble's mark are not attached.
+        nearer = is_stroke[:, step - 1]
+        is_stroke[:, step] &= nearer | np.roll(nearer, 1, 1) | np.roll(nearer, -1, 1)
     # Something that lies on the sheet darkens a wide arc, all the way out.
     is_visible &= ~spread(np.tile(beyond.min(1) > 0.2, 2), 4, 1, np.minimum)[:, 4:-4].any(1)
     columns = (
