@@ -66,7 +66,7 @@ class _Chooser:
                 without_numbers.append(run)
             elif identity(run[0]) not in self._asked:
                 chosen.append(self._taken(run))
-                if len(chosen) == count:
+                if sum(map(len, chosen)) >= count:  # Each part counts.
                     return chosen
         if without_numbers:
             chosen.append(self._taken(min(without_numbers, key=self._overlap)))

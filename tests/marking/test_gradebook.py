@@ -197,7 +197,9 @@ def test_a_number_that_two_have_is_settled_by_the_name_or_not_at_all(fill):
     assert scores(fill(book)[0]) == {"502": "8", "504": "5"}
 
 
-def test_the_command_saves_it_and_never_over_its_input(cli, paper, tmp_path):
+def test_the_command_saves_it_never_over_its_input_and_sets_it_aside_once_outdated(
+    cli, paper, tmp_path
+):
     record = dict(write(paper, format="json"))["record"]
     answers, book = sheet(paper, tmp_path), saved(tmp_path / "g.csv", canvas(IN_CANVAS))
     before = book.read_bytes()
@@ -206,6 +208,10 @@ def test_the_command_saves_it_and_never_over_its_input(cli, paper, tmp_path):
     assert scores(rows_of(written.read_bytes()))["502"] == "8" and book.read_bytes() == before
     with pytest.raises(UserError, match="where the file to import would go"):
         write_marks(grade(record, answers), gradebook=written, force=True)
+    cli("grade", record, answers)
+    assert written.exists()
+    assert "had the earlier scores" in cli("grade", record, answers, "--drop", 1).stderr
+    assert not written.exists() and written.with_stem(f"{written.stem}-outdated").exists()
 
 
 @pytest.mark.parametrize(

@@ -165,11 +165,11 @@ class Handouts:
             question, brief = version.questions[i], entries[place].blocks
             asked = () if _is_asked_briefly(question) else question.body
             worked = [(Paragraph(s.say),) * bool(s.say) + s.blocks for s in question.steps]
-            full = (*asked, *brief, *(block for step in worked for block in step))
-            more = height(full, COLUMN) - height(brief, COLUMN)
-            if 0 < more <= min(room, _ROOM / 6):
-                entries[place] = entries[place]._replace(full=full)
-                room -= more
+            for working in ([block for step in worked for block in step], []):
+                if 0 < (more := height((*asked, *working), COLUMN)) <= min(room, _ROOM / 6):
+                    entries[place] = entries[place]._replace(full=(*asked, *brief, *working))
+                    room -= more
+                    break
         return entries
 
     def _brief(self, result: Result, question: Question, position: int, has_room: bool) -> Entry:

@@ -3,7 +3,7 @@
 A hidden file beside their folder has a checksum of the answers, and one of each file as written.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from hashlib import sha256
 from itertools import chain
@@ -14,6 +14,8 @@ import msgspec
 from ...marking.model import Marks
 from ...notices import warn
 from ..files import File, save
+
+_SCORES = "-scores.xlsx"
 
 
 class _Written(msgspec.Struct):
@@ -54,7 +56,17 @@ def save_results(
     saved = save(all_files(), folder, force or is_ours)
     for path, copy in copies.items():
         warn("correct.kept_copy", path=path, copy=copy.name)
+    _set_aside(folder, before, now, [path.relative_to(folder).as_posix() for _, path in saved])
     return saved
+
+
+def _set_aside(folder: Path, before: _Written, now: _Written, written: Collection[str]) -> None:
+    """Once the scores change, a PDF or a gradebook file that was not asked for again is wrong."""
+    if any(now.files[one] != old for one, old in before.files.items() if one.endswith(_SCORES)):
+        for path in (folder / one for one in before.files if one not in written):
+            if path.suffix in (".pdf", ".csv") and path.is_file():
+                renamed = path.replace(path.with_stem(f"{path.stem}-outdated"))
+                warn("handout.outdated", path=path, name=renamed.name)
 
 
 def _checksum(chunks: Iterable[bytes]) -> str:
