@@ -19,6 +19,7 @@ from ..importing.model import Original
 from ..importing.toml import printable
 from ..notices import tell, warn
 from ..paper.versions import Progress
+from ..private import make_private_folder
 from ..reading import read_bytes
 from ..wording import say
 from ..writers.files import ExistsError, File, save
@@ -57,10 +58,7 @@ def import_questions(
     A question spreadsheet is a question file already, so it is checked and copied.
     """
     path, folder, lang = Path(file), Path(bank), language(lang)
-    stem = name or re.sub(r"(?i)\.(gift|aiken|moodle|qti|xml)$", "", path.stem)
-    stem = re.sub(r"[^\w-]+", "_", id_of(Path(stem.replace("/", "_") + ".toml")))
-    stem = stem.strip("_-")[:40] or "imported"
-    stem += "_questions" * bool(RESERVED.fullmatch(stem))
+    stem = _stem(path, name)
     if path.suffix.lower() in SPREADSHEETS:
         return _copied(path, folder / f"{stem}{path.suffix.lower()}")
     originals = read_questions(path)
@@ -89,6 +87,27 @@ def import_questions(
     return Imported(
         paths, made.ids, made.name, left_out, changed, written[-1][1] if notes else None
     )
+
+
+def import_upload(
+    path: Path, known_as: str, folder: Path, name: str, lang: str, progress: Progress
+) -> Imported:
+    """For the web app, whose users have no options to type. `path` is a copy of the file."""
+    make_private_folder(folder)
+    stem = _stem(Path(re.split(r"[/\\]", known_as)[-1]), name)
+    if is_built_in_name(stem):
+        raise UserError("new.built_in_name", name=stem)
+    try:
+        return import_questions(path, folder, name=stem, lang=lang, progress=progress)
+    except ExistsError:
+        raise UserError("mine.name_taken", name=stem) from None
+
+
+def _stem(path: Path, name: str | None) -> str:
+    stem = name or re.sub(r"(?i)\.(gift|aiken|moodle|qti|xml)$", "", path.stem)
+    stem = re.sub(r"[^\w-]+", "_", id_of(Path(stem.replace("/", "_") + ".toml")))
+    stem = stem.strip("_-")[:40] or "imported"
+    return stem + "_questions" * bool(RESERVED.fullmatch(stem))
 
 
 def _copied(sheet: Path, target: Path) -> Imported:

@@ -107,6 +107,15 @@ class Bank:
                 self.paths[name], self.own[name] = path, default.path
                 self.on_request.add(name)
 
+    def with_draft(self, name: str, path: Path, saved_at: Path, is_preview: bool) -> "Bank":
+        """As it would be if the file at `path` were saved there, in the default folder."""
+        folder = self.default.path if self.default else saved_at.parent
+        bank = Bank(self.given, self.default or DefaultFolder(folder, {}, {}))
+        bank.paths, bank.own = self.paths | {name: path}, self.own | {name: folder}
+        spec = read_spec(path, FileSpec)
+        bank._files[name] = BankFile(name, path, folder, spec, False, {}, saved_at, is_preview)
+        return bank
+
     def seen_by(self, file: BankFile) -> "Bank":
         """The bank in which the names that this file uses are looked up."""
         return self._built_in if file.built_in else self
@@ -353,9 +362,13 @@ def id_of(path: Path) -> str:
     return re.sub(r"[\s.]+", "_", normalize("NFC", path.stem.lower().removesuffix(".toml")))
 
 
-def question_files(folder: Path) -> Iterator[Path]:
-    """Those at most one folder down. A link that leads out of the folder is not followed."""
-    for path in sorted([*folder.glob("*"), *folder.glob("*/*")]):
+def question_files(folder: Path, only: str | None = None) -> Iterator[Path]:
+    """Those at most one folder down. A link that leads out of the folder is not followed.
+
+    With `only`, those of that id.
+    """
+    paths = [*folder.glob("*"), *folder.glob("*/*")]
+    for path in sorted(path for path in paths if only is None or id_of(path) == only):
         parts = path.relative_to(folder).parts
         hidden = any(part.startswith((".", "~$")) or part in _NOT_QUESTIONS for part in parts)
         inside = path.resolve().is_relative_to(folder.resolve())

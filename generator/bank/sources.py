@@ -58,6 +58,9 @@ class BankFile:
     spec: FileSpec
     built_in: bool
     rows: Mapping[str, str] = field(default_factory=dict)  # In a spreadsheet: each name's row key.
+    # Of a text that is not saved yet: where its pictures are, and whether a quick look will do.
+    saved_at: Path | None = None
+    is_preview: bool = False
     _pictures: dict[Path, bytes] = field(default_factory=dict)
 
     @property
@@ -112,7 +115,8 @@ class BankFile:
         from urllib.parse import unquote
 
         relative = Path(unquote(address).replace("\0", ""))
-        path = None if relative.anchor else (self.path.parent / relative).resolve()
+        beside = (self.saved_at or self.path).parent
+        path = None if relative.anchor else (beside / relative).resolve()
         if path is None or not path.is_relative_to(self.folder.resolve()) or not path.is_file():
             raise UserError("files.picture_outside", path=address)
         if path not in self._pictures:

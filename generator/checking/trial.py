@@ -140,6 +140,16 @@ def try_out(
     return trial
 
 
+def first_fault(bank: Bank, source: Source) -> UserError | None:
+    """A quick trial: one question at each difficulty, in the source's first kind."""
+    batch = Batch((source.id,), source.kinds[0], USUAL_OPTIONS, listed=True)
+    trial, problems = Trial(skill=source.id, kind=batch.kind), dict[Source, UserError]()
+    ways = len(LEVELS) + 1  # The last is in the other language.
+    for _ in islice(_drawn(bank, [source], batch, 1, trial, problems), ways):
+        pass
+    return _placed(source, problems[source]) if problems else None
+
+
 def _drawn(
     bank: Bank,
     sources: Sequence[Source],

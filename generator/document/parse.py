@@ -29,11 +29,9 @@ from .tree import (
 Pictures = Callable[[str, str], Picture]  # From a path and a text alternative.
 
 # A formula opens and closes tight against its dollars, and no digit follows it: $5-$10 is a price.
+FORMULA = r"\$\$(?P<shown>[^$]+)\$\$|\$(?P<inline>(?!\s)(?:\\.|[^$\\\n])+(?<!\s))\$(?!\d|\{\{)"
 # A < is held back with the placeholders, so that Markdown never sees HTML.
-_VERBATIM = re.compile(
-    r"`[^`]*`|\\[$<\\]|\$\$(?P<shown>[^$]+)\$\$"
-    r"|\$(?P<inline>(?!\s)(?:\\.|[^$\\\n])+(?<!\s))\$(?!\d|\{\{)|(?P<slot>\{\{[\w. ]+\}\}|<)"
-)
+_VERBATIM = re.compile(rf"`[^`]*`|\\[$<\\]|{FORMULA}|(?P<slot>\{{\{{[\w. ]+\}}\}}|<)")
 # A fence that is never closed runs to the end of the text, as in Markdown.
 FENCED = re.compile(
     r"(?ms)^(?P<indent> *)(?P<fence>`{3,}+|~{3,}+)[^`\n]*\n(?P<code>.*?)"

@@ -79,6 +79,8 @@ def choose(
 @lru_cache(maxsize=4096)
 def balance_of(contest: Contest[T]) -> Balance:
     """As shipped with the bank, as cached from an earlier run, or fitted now. All three agree."""
+    if contest.file.is_preview:  # Any options will do, and a fit would hold up the typing.
+        return Balance(1, 1, (), relaxed=bool(contest.relaxed))
     shipped = _shipped(contest.file) if contest.file.built_in else {}
     if found := shipped.get(contest.fingerprint):
         return found

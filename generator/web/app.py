@@ -18,9 +18,11 @@ from . import (
     grid,
     guards,
     handing_back,
+    importing,
     lessons,
     marking,
     papers,
+    questions,
     results,
     starts,
 )
@@ -37,6 +39,8 @@ BLUEPRINTS = [
     results.blueprint,
     downloads.blueprint,
     browse.blueprint,
+    questions.blueprint,
+    importing.blueprint,
     drill.blueprint,
     lessons.blueprint,
 ]
@@ -52,8 +56,8 @@ def create_app(
     app = Flask(__name__, static_folder=None, template_folder=None)
     past = History(None if history is None else Path(history))
     kept = Workspace(None if workspace is None else Path(workspace))
-    questions = questions_folder(kept.folder)
-    reloader = BankReloader(open_bank(bank, questions), questions)
+    default = questions_folder(kept.folder)
+    reloader = BankReloader(open_bank(bank, default), default)
     app.extensions["examsmith"] = Site(reloader, language(lang), past, kept)
     guards.install(app)
     for blueprint in BLUEPRINTS:

@@ -16,6 +16,7 @@ from .token_store import Scratch
 LIMITS = {"roster": MAX_SPREADSHEET, "responses": MAX_SPREADSHEET, "record": 100_000_000}
 LIMITS["gradebook"] = MAX_SPREADSHEET
 LIMITS["data"] = MAX_SPREADSHEET
+LIMITS["question_file"] = 100_000_000
 MOST_FILES = 20  # in a field that takes several
 
 _LONGEST_NAME = 150
