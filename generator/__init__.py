@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from .api.backups import backup, restore
     from .api.checking import check
     from .api.exams import exam
     from .api.grading import grade, write_marks
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from .api.lessons import list_lessons, write_lesson
     from .api.listing import list_questions
     from .api.redrawing import follow_up, retake, with_new_numbers
+    from .api.rendering import render
     from .api.scanning import scan
     from .api.solving import solve
     from .api.studying import drill, progress
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "UserError",
+    "backup",
     "check",
     "drill",
     "exam",
@@ -32,6 +35,8 @@ __all__ = [
     "list_questions",
     "progress",
     "read_record",
+    "render",
+    "restore",
     "retake",
     "scan",
     "solve",
@@ -45,6 +50,7 @@ __all__ = [
 # Each name is imported when first used: starting up is most of a small job.
 _HOMES = {
     "UserError": "errors",
+    "backup": "api.backups",
     "check": "api.checking",
     "drill": "api.studying",
     "exam": "api.exams",
@@ -56,6 +62,8 @@ _HOMES = {
     "list_questions": "api.listing",
     "progress": "api.studying",
     "read_record": "api.writing",
+    "render": "api.rendering",
+    "restore": "api.backups",
     "retake": "api.redrawing",
     "scan": "api.scanning",
     "solve": "api.solving",

@@ -6,6 +6,8 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
+from .private import make_private_folder, open_private
+
 _CHECKSUM_SIZE = sha256().digest_size
 
 
@@ -23,8 +25,9 @@ def write_cached(name: str, content: bytes) -> None:
     """It needs no lock: a file that is half written fails its checksum."""
     path = _path(name)
     with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(_checksum(name, content) + content)
+        make_private_folder(path.parent)
+        with open_private(path) as file:
+            file.write(_checksum(name, content) + content)
 
 
 def derived(name: str, files: Sequence[Path], make: Callable[[], bytes]) -> bytes:

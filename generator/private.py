@@ -1,6 +1,8 @@
 """The user's data folder, and files that no other account can read."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
@@ -30,6 +32,19 @@ def make_private_folder(path: Path) -> None:
 def open_private(path: Path) -> BinaryIO:
     """To write, from the start."""
     return open(path, "wb", opener=lambda name, flags: os.open(name, flags, 0o600))
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A private file that takes that name only once it is whole and on disk."""
+    partial = path.with_name(f".{path.name}.{os.urandom(4).hex()}.partial")
+    try:
+        with open_private(partial) as file:
+            yield file
+            sync(file)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 def sync(file: BinaryIO) -> None:

@@ -12,7 +12,7 @@ from ..paper.blueprint import blueprint_paths, find_blueprint, header_texts, rea
 from ..paper.exam import build_exam
 from ..paper.model import Paper
 from ..paper.record import read_record
-from ..paper.roster import Student, listed_students, read_roster
+from ..paper.roster import students_in
 from ..paper.versions import Progress, check_size, chosen_seed, header_of
 from ..spreadsheets.load import MAX_BYTES
 from .arguments import FilePath, Folders, language, open_bank, option_count, several
@@ -59,11 +59,7 @@ def exam(
     check_size(1, 1 if versions is None else versions, title or "")
     opened, lang = open_bank(bank), language(lang)
     path = find_blueprint(opened, blueprint if isinstance(blueprint, str) else Path(blueprint))
-    students: list[Student] = []
-    if isinstance(roster, str | PathLike):
-        students = read_roster(Path(roster))
-    elif roster is not None:
-        students = listed_students(roster)
+    students = students_in(roster)
     only = subjects if isinstance(subjects, str) else map(str, subjects)
     read = read_blueprint(opened, path, option_count(options), several(only))
     count = min(versions or len(students), len(students)) if students else versions or 1

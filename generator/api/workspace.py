@@ -1,6 +1,24 @@
-"""The teacher's workspace: its classes and papers."""
+"""The teacher's workspace: its classes and papers, and what has been deleted."""
 
-from ..workspace.classes import StoredClass, add_class, get_class, list_classes, students_of
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..errors import UserError
+from ..names import fold
+from ..notices import tell
+from ..paper.model import Paper
+from ..paper.reuse import for_class
+from ..paper.roster import Student, read_roster, typed_student
+from ..paper.versions import MAX_HEADER, MAX_VERSIONS, Progress, one_line
+from ..workspace import classes
+from ..workspace.classes import (
+    StoredClass,
+    add_class,
+    get_class,
+    get_student,
+    list_classes,
+    students_of,
+)
 from ..workspace.database import (
     ConflictError,
     DamagedError,
@@ -8,25 +26,212 @@ from ..workspace.database import (
     Workspace,
     WorkspaceError,
 )
-from ..workspace.drafts import list_drafts
-from ..workspace.papers import Printing, StoredPaper, add_paper, get_paper, list_papers, record_of
+from ..workspace.drafts import StoredDraft, get_draft, list_drafts
+from ..workspace.papers import (
+    Printing,
+    StoredPaper,
+    add_paper,
+    file_under,
+    get_paper,
+    list_papers,
+    note_download,
+    printing_of,
+    record_of,
+    record_path,
+)
+from ..workspace.restore import replaced_copies
+from ..workspace.trash import (
+    DAYS,
+    Deleted,
+    Kind,
+    delete,
+    erase,
+    erase_copy,
+    erase_expired,
+    erased_at,
+    get_deleted,
+    list_deleted,
+    undelete,
+)
+from .arguments import Folders
+from .rendering import retitled
 
 __all__ = [
+    "DAYS",
     "ConflictError",
     "DamagedError",
+    "Deleted",
+    "Kind",
     "MissingError",
     "Printing",
     "StoredClass",
+    "StoredDraft",
     "StoredPaper",
+    "Student",
     "Workspace",
     "WorkspaceError",
     "add_class",
     "add_paper",
+    "delete",
+    "erase",
+    "erase_copy",
+    "erase_expired",
+    "erased_at",
+    "file_under",
     "get_class",
+    "get_deleted",
     "get_paper",
+    "get_student",
     "list_classes",
+    "list_deleted",
     "list_drafts",
     "list_papers",
+    "note_download",
+    "printing_of",
+    "read_roster",
     "record_of",
+    "record_path",
+    "replaced_copies",
     "students_of",
-]
+    "undelete",
+]  # fmt: skip
+
+
+def new_class(workspace: Workspace, title: str, students: Sequence[Student]) -> int:
+    with workspace.writing():
+        return add_class(workspace, _class_title(workspace, title), students)
+
+
+def rename_class(workspace: Workspace, id: int, revision: int, title: str) -> None:
+    with workspace.writing():
+        classes.rename_class(workspace, id, revision, _class_title(workspace, title, id))
+
+
+def _class_title(workspace: Workspace, typed: str, id: int | None = None) -> str:
+    if not 1 <= len(title := one_line(typed)) <= MAX_HEADER:
+        raise UserError("workspace.no_class_title", high=MAX_HEADER)
+    if any(one.title == title and one.id != id for one in list_classes(workspace)):
+        raise UserError("workspace.class_exists", title=title)
+    return title
+
+
+def join_class(workspace: Workspace, id: int, students: Sequence[Student]) -> None:
+    """Those who are in it already are not added again, so a longer list may be sent whole."""
+    with workspace.writing():
+        present = [*students_of(workspace, id).values()]
+        names = {one.name_key for one in present}
+        keys = {(one.name_key, one.number_key) for one in present}
+        known = {
+            one
+            for one in students
+            if not keys.isdisjoint([(one.name_key, one.number_key), (one.name_key, "")])
+            or (not one.number and one.name_key in names)
+        }
+        new = [one for one in students if one not in known]
+        if len(present) + len(new) > MAX_VERSIONS:
+            raise UserError("workspace.large_class", high=MAX_VERSIONS)
+        _check_numbers(new, present)
+        classes.add_students(workspace, id, new)
+    if known:
+        tell("workspace.in_class_already", names=", ".join(str(s) for s in students if s in known))
+    tell("workspace.students_added", count=len(new))
+
+
+def edit_student(workspace: Workspace, id: int, revision: int, name: str, number: str) -> None:
+    student = typed_student(name, number)
+    with workspace.writing():
+        classmates = students_of(workspace, get_student(workspace, id)[0])
+        _check_numbers([student], [one for key, one in classmates.items() if key != id])
+        classes.change_student(workspace, id, revision, student)
+
+
+def _check_numbers(new: Sequence[Student], present: Sequence[Student]) -> None:
+    """Marking and scanning find a student by their number."""
+    owners = {one.number_key: one for one in present if one.number}
+    for one in new:
+        if owner := owners.get(one.number_key):
+            raise UserError("workspace.number_taken", student=one, owner=owner)
+
+
+def find_papers(workspace: Workspace, query: str) -> list[StoredPaper]:
+    """Those that have each of its words in their title, class, date or code."""
+    words = [fold(word) for word in query.split()]
+
+    def has_all(one: StoredPaper) -> bool:
+        texts = [fold(text) for text in (one.title, one.class_title or "", one.day, one.code)]
+        return all(any(word in text for text in texts) for word in words)
+
+    return [one for one in list_papers(workspace) if not words or has_all(one)]
+
+
+def keep_paper(
+    workspace: Workspace, paper: Paper, class_id: int | None, printing: Printing | None = None
+) -> int:
+    """As `add_paper`, but a paper that is there already is not added twice."""
+    with workspace.writing():
+        for one in list_papers(workspace):
+            if (one.code, one.lang, one.title) == (paper.code, paper.lang, paper.title):
+                tell("workspace.have_already")
+                return one.id
+        return add_paper(workspace, paper, class_id, printing=printing)
+
+
+class Reuse(NamedTuple):
+    """How a paper is to be used again."""
+
+    class_id: int | None = None
+    is_named: bool = False
+    versions: int | None = None
+    new_numbers: bool = False
+    title: str | None = None
+    date: str | None = None
+
+
+def use_again(
+    workspace: Workspace, id: int, how: Reuse, bank: Folders = (), progress: Progress | None = None
+) -> int:
+    """Gives the id of a new paper, with a code of its own."""
+    old, students = retitled(record_of(workspace, id), how.title, how.date), []
+    is_named = how.class_id is not None and how.is_named
+    if is_named and not (students := [*students_of(workspace, how.class_id or 0).values()]):
+        raise UserError("workspace.empty_class")
+    if how.new_numbers:
+        from .redrawing import with_new_numbers
+
+        new = with_new_numbers(
+            old, students=students, versions=how.versions, bank=bank, progress=progress
+        )
+    else:
+        new = for_class(old, students, how.versions, how.class_id, old.title, old.header.date)
+    return keep_paper(workspace, new, how.class_id, printing_of(workspace, id))
+
+
+def delete_class(workspace: Workspace, id: int, keeps_questions: bool) -> None:
+    """Its papers go with it. If it `keeps_questions`, each leaves a copy that has no names."""
+    with workspace.writing():
+        for one in reversed(list_papers(workspace, id)) if keeps_questions else ():
+            use_again(workspace, one.id, Reuse(date=""))
+        delete(workspace, "classes", id)
+
+
+class Loss(NamedTuple):
+    """What deleting something would affect."""
+
+    title: str
+    students: int = 0
+    papers: Sequence[StoredPaper] = ()
+
+
+def loss_of(workspace: Workspace, kind: Kind, id: int) -> Loss:
+    match kind:
+        case "classes":
+            group = get_class(workspace, id)
+            return Loss(group.title, group.students, list_papers(workspace, id))
+        case "students":
+            class_id, student = get_student(workspace, id)
+            return Loss(str(student), 1, list_papers(workspace, class_id))
+        case "papers":
+            paper = get_paper(workspace, id)
+            return Loss(paper.title, paper.named, [paper])
+        case "drafts":
+            return Loss(get_draft(workspace, id, object)[0].title)

@@ -40,6 +40,8 @@ __all__ = [
     "write",
 ]
 
+_ON_PAPER = {"pdf", "docx", "html", "md"}  # A worksheet in these gets a responses sheet.
+
 
 def format_names(format: str | Iterable[str]) -> list[str]:
     return [one_of("format", name, FORMATS) for name in several(format)]
@@ -76,7 +78,7 @@ def paper_files(
                 yield "teacher", file._replace(path=file.path.replace("/students/", "/teacher/"))
             else:  # A file without a role is a picture of the page before it.
                 yield (reader := readership(file.role) if file.role else reader), file
-    if paper.exam:
+    if paper.exam or not _ON_PAPER.isdisjoint(formats):
         from ..writers.responses import responses_file
 
         yield "teacher", responses_file(paper)

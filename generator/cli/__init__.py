@@ -18,6 +18,8 @@ main = Commands(
         "progress": "progress",
         "lesson": "lesson",
         "serve": "serve",
+        "backup": "backup",
+        "restore": "restore",
         "new": "new",
         "import": "importing",
         "check": "check",

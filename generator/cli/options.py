@@ -63,6 +63,9 @@ bank = option(
     "--bank", multiple=True, type=click.Path(path_type=Path), metavar="DIR", help="cli.bank"
 )
 out = option("-o", "--out", default="output", type=click.Path(), metavar="DIR", help="cli.out")
+workspace = option(
+    "--workspace", type=click.Path(path_type=Path), metavar="DIR", help="web.workspace_help"
+)
 force = option("--force", is_flag=True, help="cli.force")
 page = option("--page", default="a4", help="cli.page", **named("a4", "letter"))
 data = option("--data", type=click.Path(), metavar="FILE", help="data.help")

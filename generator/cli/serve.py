@@ -16,7 +16,7 @@ from .streams import OutputLost
 @click.command("serve", cls=Command)
 @option("--port", type=click.IntRange(0, 65535), metavar="N", help="web.port_help")
 @option("--no-browser", is_flag=True, help="web.no_browser_help")
-@option("--workspace", type=click.Path(path_type=Path), metavar="DIR", help="web.workspace_help")
+@options.workspace
 @options.lang
 @options.bank
 def command(
@@ -25,10 +25,14 @@ def command(
     from ..web.app import create_app
     from ..web.server import Server
 
-    server = Server(create_app(bank, lang, workspace=workspace), port)
-    with suppress(KeyboardInterrupt):
+    server = Server(create_app(bank, lang, workspace=workspace))
+    with suppress(KeyboardInterrupt), server.claimed() as is_first:
+        if is_first:
+            server.listen(port)
+        address, file = server.entrance()
         with suppress(OutputLost):
-            click.echo(word("web.serving", address=server.address))
+            click.echo(word("web.serving" if is_first else "web.already_serving", address=address))
         if not no_browser:  # Some browsers return only once they are closed.
-            Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
-        server.run()
+            Thread(target=webbrowser.open, args=[file.as_uri()], daemon=is_first).start()
+        if is_first:
+            server.run()

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from os import PathLike
 from pathlib import Path
 from types import MappingProxyType
 from typing import NamedTuple
@@ -287,6 +288,19 @@ def listed_students(names: Iterable[str]) -> list[Student]:
         raise fault
     _warn_of_namesakes(students)
     return students
+
+
+def students_in(roster: str | PathLike[str] | Iterable[str] | None) -> list[Student]:
+    """A class list's file, the names, or no class."""
+    if isinstance(roster, str | PathLike):
+        return read_roster(Path(roster))
+    return [] if roster is None else listed_students(roster)
+
+
+def typed_student(name: str, number: str) -> Student:
+    if fault := _fault(student := Student(_plain(name), one_line(number))):
+        raise fault
+    return student
 
 
 def printed_names(students: Sequence[Student]) -> list[str]:

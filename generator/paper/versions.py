@@ -96,8 +96,11 @@ class Job:
         more += tuple(slot.options for slot in self.slots if slot.options != USUAL_OPTIONS)
         samples = [slot.source.sample for slot in self.slots if isinstance(slot.source, Story)]
         more += tuple(sample.digest for sample in samples[:1] if sample)
-        digest = sha256(repr((self.seed, asked, list(self.mistakes), more)).encode()).digest()
-        return "".join(_CODE_LETTERS[byte % 32] for byte in digest[:6])
+        return code_of(self.seed, asked, list(self.mistakes), more)
+
+
+def code_of(*keys: object) -> str:
+    return "".join(_CODE_LETTERS[byte % 32] for byte in sha256(repr(keys).encode()).digest()[:6])
 
 
 def worth(run: list[Question], points: float | None) -> list[Question]:

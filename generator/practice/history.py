@@ -2,16 +2,16 @@
 
 import sqlite3
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from time import time
 
 import msgspec
-from platformdirs import user_data_path
 
 from ..bank.catalogue import Bank
 from ..bank.files import SPREADSHEETS
 from ..errors import UserError
+from ..private import data_folder, make_private_folder
 from ..question.model import Question
 from .schedule import Mark, Tally, reviewed, worst
 
@@ -66,7 +66,7 @@ class History:
     """Every call is one transaction on its own connection, so any thread or process may call."""
 
     def __init__(self, path: Path | None = None, clock: Callable[[], float] = time) -> None:
-        self.path = path or user_data_path("examsmith", appauthor=False) / "history.sqlite"
+        self.path = path or data_folder() / "history.sqlite"
         self.clock = clock
         self._is_sound = False
 
@@ -178,7 +178,8 @@ class History:
 
     @contextmanager
     def _writing(self) -> Iterator[sqlite3.Connection]:
-        self.path.parent.mkdir(parents=True, exist_ok=True)
+        make_private_folder(self.path.parent)
+        self.path.touch(0o600)
         with self._connection() as db:
             # The lock comes before the tally is read, so two drills cannot both update the old one.
             db.execute("BEGIN IMMEDIATE")
@@ -189,6 +190,9 @@ class History:
                 [verdict] = db.execute("PRAGMA quick_check(1)").fetchone()
                 if verdict != "ok":
                     raise UserError("drill.damaged_history", path=self.path)
+            if not self._is_sound:
+                with suppress(OSError):  # An earlier release left it open to all.
+                    self.path.chmod(0o600)
             self._is_sound = True
             yield db
             db.execute("COMMIT")  # Closing without it rolls back.

@@ -10,7 +10,9 @@ from ..api.studying import History
 from ..api.workspace import Workspace
 from ..private import questions_folder
 from . import (
+    backups,
     browse,
+    classes,
     downloads,
     drill,
     editor,
@@ -18,6 +20,7 @@ from . import (
     grid,
     guards,
     handing_back,
+    home,
     importing,
     lessons,
     marking,
@@ -25,15 +28,20 @@ from . import (
     questions,
     results,
     starts,
+    trash,
 )
 from .site import Site
 
 BLUEPRINTS = [
     frame.blueprint,
+    home.blueprint,
     papers.blueprint,
     handing_back.blueprint,
     starts.blueprint,
     editor.blueprint,
+    classes.blueprint,
+    trash.blueprint,
+    backups.blueprint,
     marking.blueprint,
     grid.blueprint,
     results.blueprint,

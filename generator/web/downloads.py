@@ -1,9 +1,11 @@
 """Finished files, as one zip with a folder for students and one for the teacher."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from datetime import datetime
 from tempfile import TemporaryFile
+from typing import BinaryIO
+from urllib.parse import quote
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from flask import Blueprint, redirect, send_file, url_for
@@ -22,26 +24,33 @@ MAX_BYTES = 500_000_000  # before packing
 
 
 def send_zip(name: str, files: Iterable[File]) -> Response:
-    """Call it within `job()`, for a form that has `data-download`."""
-    return send(File("", f"{name}.zip", ()), members=files)
+    def write(stream: BinaryIO) -> None:
+        room = MAX_BYTES
+        with ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+            for file in files:
+                with archive.open(file.path, "w") as member:
+                    for chunk in file.chunks:
+                        if (room := room - member.write(chunk)) < 0:
+                            raise UserError("web.large_zip", megabytes=MAX_BYTES // 10**6)
+
+    return send_written(f"{name}.zip", write)
 
 
-def send(file: File, members: Iterable[File] | None = None) -> Response:
-    """It is made whole first, in a file without a name, so that a kill leaves nothing behind."""
+def send(file: File) -> Response:
+    return send_written(file.path.rpartition("/")[2], lambda to: to.writelines(file.chunks))
+
+
+def send_written(name: str, write: Callable[[BinaryIO], None]) -> Response:
+    """Call it within `job()`, for a form that has `data-download`.
+
+    The file is made whole first, and has no name on disk, so that even a kill leaves nothing.
+    """
     with ExitStack() as stack:
-        made = stack.enter_context(TemporaryFile())
-        made.writelines(file.chunks)
-        if members is not None:
-            room = MAX_BYTES
-            with ZipFile(made, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-                for one in members:
-                    with archive.open(one.path, "w") as member:
-                        for chunk in one.chunks:
-                            if (room := room - member.write(chunk)) < 0:
-                                raise UserError("web.large_zip", megabytes=MAX_BYTES // 10**6)
+        write(made := stack.enter_context(TemporaryFile()))
         made.seek(0)
-        response = send_file(made, as_attachment=True, download_name=file.path.rpartition("/")[2])
+        response = send_file(made, as_attachment=True, download_name=name)
         stack.pop_all()  # The response closes it.
+    response.headers["Examsmith-File"] = quote(name)
     return response
 
 

@@ -1,4 +1,4 @@
-"""What surrounds every page: the front page, styles, the language switch and errors."""
+"""What surrounds every page: styles, notices, the language switch and errors."""
 
 import re
 from urllib.parse import unquote, urlsplit
@@ -8,28 +8,22 @@ from werkzeug import Response
 from werkzeug.exceptions import HTTPException
 
 from ..api.arguments import language
-from ..api.workspace import MissingError
+from ..api.workspace import MissingError, WorkspaceError
 from ..errors import UserError
-from .site import LANG_COOKIE, assets, notices, page, site
+from .site import COOKIE_SECONDS, LANG_COOKIE, assets, notices, page, site
 
 blueprint = Blueprint("frame", __name__)
 
-_YEAR = 365 * 24 * 3600
 # Windows' registry, which `mimetypes` would ask, may call a script plain text.
 _TYPES = {".css": "text/css", ".js": "text/javascript", ".woff2": "font/woff2"}
 _LOCAL_ADDRESS = re.compile(r"/(?![/\\])[!-~]*")
 _REFUSALS = {403: "foreign", 404: "not_found", 410: "gone", 413: "too_large", 500: "crashed"}
 
 
-@blueprint.get("/")
-def home() -> Response:
-    return page("web/home.html")
-
-
 @blueprint.get("/assets/<path:name>")
 def asset(name: str) -> Response:
     path = assets().get(name) or abort(404)
-    return send_file(path, _TYPES[path.suffix], max_age=_YEAR)
+    return send_file(path, _TYPES[path.suffix], max_age=COOKIE_SECONDS)
 
 
 @blueprint.post("/language")
@@ -37,7 +31,7 @@ def switch_language() -> Response:
     back = request.form.get("back", "")
     response = redirect(back if _LOCAL_ADDRESS.fullmatch(back) else "/", 303)
     chosen = language(request.form.get("lang", ""))
-    response.set_cookie(LANG_COOKIE, chosen, _YEAR, httponly=True, samesite="Lax")
+    response.set_cookie(LANG_COOKIE, chosen, COOKIE_SECONDS, httponly=True, samesite="Lax")
     return response
 
 
@@ -54,7 +48,7 @@ def keep_notices(response: Response) -> Response:
 @blueprint.app_errorhandler(UserError)
 def user_error(error: UserError) -> Response:
     """For one that no form has caught."""
-    response = page("web/problem.html", error)
+    response = page("web/problem.html", error, needs_backup=isinstance(error, WorkspaceError))
     if isinstance(error, MissingError):
         response.status_code = 404
     return response

@@ -1,37 +1,123 @@
 """A paper's page, from which it is downloaded, marked and used again."""
 
-from flask import Blueprint, request
+from flask import Blueprint, redirect, request, url_for
 from werkzeug import Response
 from werkzeug.datastructures import MultiDict
 
-from ..api.workspace import get_paper, record_of
-from ..api.writing import paper_files
+from ..api import workspace as api
+from ..api.writing import paper_files, read_record
 from ..errors import UserError
 from . import forms
 from .downloads import send_zip
-from .jobs import job
+from .jobs import MAX_VERSIONS, check_job, job
 from .site import bank, page, workspace
+from .uploads import LIMITS, Uploads
 
 blueprint = Blueprint("papers", __name__, url_prefix="/papers")
 
 
 @blueprint.get("/<int:paper>")
 def show(paper: int, error: UserError | None = None) -> Response:
-    form = request.form or MultiDict({"format": "pdf"})
-    return page("web/paper.html", error, paper=get_paper(workspace(), paper), form=form)
+    stored, last = api.get_paper(workspace(), paper), api.printing_of(workspace(), paper)
+    try:
+        api.record_path(workspace(), paper)
+    except api.DamagedError as fault:  # The page still shows, so that the paper can be deleted.
+        error = fault
+    usual = {"format": last.formats, "page": last.page, "layout": last.layout, "room": last.room}
+    form = request.form if request.endpoint == "papers.download" else MultiDict(usual)
+    classes = [] if stored.class_id else api.list_classes(workspace())
+    return page("web/paper.html", error, paper=stored, form=form, classes=classes)
+
+
+@blueprint.post("/<int:paper>/class")
+def file_under(paper: int) -> Response:
+    if class_id := request.form.get("class", type=int):
+        api.file_under(workspace(), paper, class_id)
+    return _to(paper)
 
 
 @blueprint.post("/<int:paper>")
 def download(paper: int) -> Response:
-    record = record_of(workspace(), paper)
     try:
         with job() as progress:
-            output = forms.output()
+            record, output = api.record_of(workspace(), paper), forms.output()
             settings = output.settings._replace(progress=progress)
+            chosen = tuple(output.formats), settings.page, settings.layout, settings.room
             files = (  # A worksheet's go in the folders that an exam's come in.
                 file if record.exam else file._replace(path=f"{record.name}/{reader}/{file.path}")
                 for reader, file in paper_files(record, output.formats, settings, bank())
             )
-            return send_zip(record.name, files)
+            response = send_zip(record.name, files)
+            api.note_download(workspace(), paper, api.Printing(*chosen))
+            return response
     except UserError as error:
         return show(paper, error)
+
+
+@blueprint.get("/<int:paper>/again")
+def again(paper: int, error: UserError | None = None) -> Response:
+    stored, is_new = api.get_paper(workspace(), paper), request.args.get("numbers") == "new"
+    usual = {
+        "class": request.args.get("class", ""),
+        "named": "1",
+        "numbers": "new" if is_new else "same",
+        "title": stored.title,
+        "date": "" if is_new else stored.date,
+    }
+    return page(
+        "web/again.html",
+        error,
+        paper=stored,
+        classes=api.list_classes(workspace()),
+        form=request.form or MultiDict(usual),
+        most=MAX_VERSIONS,
+    )
+
+
+@blueprint.post("/<int:paper>/again")
+def use_again(paper: int) -> Response:
+    form, kept = request.form, workspace()
+    try:
+        how = api.Reuse(
+            form.get("class", type=int),
+            "named" in form,
+            forms.number("versions", UserError("web.versions"), 1, MAX_VERSIONS, 0) or None,
+            form.get("numbers") == "new",
+            form.get("title"),
+            form.get("date"),
+        )
+        named = api.get_class(kept, how.class_id).students if how.class_id and how.is_named else 0
+        check_job(api.get_paper(kept, paper).questions, named or how.versions or 1)
+        with job() as progress:
+            return _to(api.use_again(kept, paper, how, bank(), progress))
+    except UserError as error:
+        return again(paper, error)
+
+
+@blueprint.get("/add")
+def choose_record(uploads: Uploads | None = None, error: UserError | None = None) -> Response:
+    return page(
+        "web/add-paper.html",
+        error,
+        form=request.form,
+        uploads=uploads or Uploads(),
+        limits=LIMITS,
+        classes=api.list_classes(workspace()),
+    )
+
+
+@blueprint.post("/add")
+def add() -> Response:
+    uploads = Uploads()
+    try:
+        with uploads.received("record"), job():
+            record = read_record(uploads.required("record").path)
+            paper = api.keep_paper(workspace(), record, request.form.get("class", type=int))
+    except UserError as error:
+        return choose_record(uploads, error)
+    uploads.discard()
+    return _to(paper)
+
+
+def _to(paper: int) -> Response:
+    return redirect(url_for(".show", paper=paper), 303)

@@ -3,8 +3,11 @@
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from string import punctuation
 from threading import BoundedSemaphore, Event
+from time import localtime, strftime
 from typing import Any, Generic, TypeVar
+from urllib.parse import quote, urlsplit, urlunsplit
 
 from flask import Response, current_app, g, request, url_for
 
@@ -22,6 +25,7 @@ from .token_store import TokenStore
 T = TypeVar("T")
 
 LANG_COOKIE = "examsmith-lang"
+COOKIE_SECONDS = 365 * 24 * 3600
 
 
 @dataclass(frozen=True)
@@ -105,12 +109,31 @@ def page(layout: str, error: UserError | None = None, /, **values: Any) -> Respo
         "ROOMS": ROOMS,
         "url_for": url_for,
         "asset_url": asset_url,
+        "day": _day,
+        "own_address": _own_address,
         "error": error and error.message(lang()),
         "notices": dict.fromkeys((one.message(lang()), one.is_warning) for one in told),
         "bank_fault": fault and fault.message(lang()),
     }
     html = environment().get_template(layout).render(shared | values)
     return Response(html, 422 if error else 200)
+
+
+def render_alone(layout: str, **values: Any) -> str:
+    """A layout that is given nothing of the workspace or the bank."""
+    return environment().get_template(layout).render(values, asset_url=asset_url)
+
+
+def _day(seconds: float, form: str = "%Y-%m-%d") -> str:
+    return strftime(form, localtime(seconds))
+
+
+def _own_address() -> str:
+    """Where to get this page again. If it can only be posted to, that is the page of its form."""
+    address = urlsplit(request.url)
+    if request.method != "GET" and not current_app.url_map.bind("").test(request.path, "GET"):
+        address = urlsplit(request.referrer or "/")
+    return quote(urlunsplit(("", "", address.path, address.query, "")), safe=punctuation)
 
 
 def asset_url(name: str) -> str:

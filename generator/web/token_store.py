@@ -38,6 +38,10 @@ class TokenStore(Generic[Thing]):
     def __getitem__(self, token: str) -> Thing:
         return self.find(token) or abort(410)
 
+    def discard(self, token: str) -> None:
+        with self._lock:
+            self._things.pop(token, None)
+
     def latest(self) -> list[tuple[str, Thing]]:
         with self._lock:
             return list(reversed(self._things.items()))
@@ -46,7 +50,8 @@ class TokenStore(Generic[Thing]):
 class Scratch:
     """A file that only this user can read. It goes when nothing refers to it, or at exit."""
 
-    def __init__(self) -> None:
-        folder = tempfile.mkdtemp(prefix="examsmith-")
+    def __init__(self, within: Path | None = None) -> None:
+        folder = tempfile.mkdtemp(prefix="examsmith-", dir=within)
         self.path = Path(folder, "file")
+        self.path.touch(0o600)
         weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)

@@ -7,13 +7,15 @@ from pathlib import Path
 
 from flask import request
 
+from ..api.backups import MAX_BYTES
 from ..api.exams import MAX_SPREADSHEET
 from ..errors import Problems, UserError
 from .guards import MAX_FORM
-from .site import Store, notices
+from .site import Site, Store, lang, notices, workspace
 from .token_store import Scratch
 
 LIMITS = {"roster": MAX_SPREADSHEET, "responses": MAX_SPREADSHEET, "record": 100_000_000}
+LIMITS["backup"] = MAX_BYTES
 LIMITS["gradebook"] = MAX_SPREADSHEET
 LIMITS["data"] = MAX_SPREADSHEET
 LIMITS["question_file"] = 100_000_000
@@ -24,11 +26,19 @@ _LONGEST_NAME = 150
 
 class Upload(Scratch):
     def __init__(self, name: str) -> None:
-        super().__init__()
+        super().__init__(workspace().temporary())
         self.name, self.token = " ".join(name.split())[-_LONGEST_NAME:], ""
 
 
 UPLOADS = Store[Upload](MOST_FILES + 8)
+
+
+def forget_students(server: Site) -> None:
+    """After erasing: what a server still holds of earlier requests may name them."""
+    server.untold.clear()
+    for token, upload in UPLOADS.of(server).latest():
+        UPLOADS.of(server).discard(token)
+        upload.path.unlink(missing_ok=True)
 
 
 class Uploads(dict[str, list[Upload]]):
@@ -39,8 +49,9 @@ class Uploads(dict[str, list[Upload]]):
         """Within it, an error calls each file by the name that its owner knows."""
         request.max_content_length = MAX_FORM + sum(LIMITS[field] for field in fields)
         try:
-            for field in fields:
-                self._receive(field)
+            with workspace().errors():
+                for field in fields:
+                    self._receive(field)
             for field, upload in [(key, one) for key, some in self.items() for one in some]:
                 if upload.path.stat().st_size > LIMITS[field]:
                     del self[field]
@@ -67,6 +78,23 @@ class Uploads(dict[str, list[Upload]]):
             if (earlier := kept.find(token)) is None:
                 raise UserError("web.upload_gone")
             self.setdefault(field, []).append(earlier)
+
+    def pasted(self, field: str, label: UserError) -> None:
+        """A text field that is not blank becomes a file of that name."""
+        if (text := request.form.get(field, "")).strip():
+            self[field] = [upload := Upload(label.message(lang()))]
+            upload.path.write_bytes(text.encode())
+
+    def required(self, field: str) -> Upload:
+        if field not in self:
+            raise UserError("workspace.choose_file")
+        return self[field][0]
+
+    def discard(self) -> None:
+        """Once they have served, so that no copy lingers."""
+        for upload in chain.from_iterable(self.values()):
+            UPLOADS().discard(upload.token)
+            upload.path.unlink(missing_ok=True)
 
     def paths(self, field: str) -> list[Path]:
         return [upload.path for upload in self.get(field, ())]

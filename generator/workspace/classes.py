@@ -1,5 +1,6 @@
 """Classes and their students."""
 
+import re
 from collections.abc import Iterable
 
 from msgspec import Struct
@@ -27,9 +28,36 @@ def add_class(workspace: Workspace, title: str, students: Iterable[Student]) -> 
     """Gives its id."""
     with workspace.writing():
         id = workspace.insert("classes", {"title": title})
+        add_students(workspace, id, students)
+    return id
+
+
+def rename_class(workspace: Workspace, id: int, revision: int, title: str) -> None:
+    with workspace.changing("classes", id, revision) as db:
+        db.execute("UPDATE classes SET title = ? WHERE id = ?", [title, id])
+
+
+def add_students(workspace: Workspace, id: int, students: Iterable[Student]) -> None:
+    with workspace.writing():
+        get_class(workspace, id)
         for one in students:
             workspace.insert("students", {"class": id, "name": one.name, "number": one.number})
-    return id
+
+
+def change_student(workspace: Workspace, id: int, revision: int, student: Student) -> None:
+    """`revision` is the class's."""
+    with workspace.writing():
+        class_id, old = get_student(workspace, id)
+        with workspace.changing("classes", class_id, revision) as db:
+            db.execute("INSERT INTO former_names VALUES (?, ?, ?)", [id, *old])
+            db.execute("UPDATE students SET name = ?, number = ? WHERE id = ?", [*student, id])
+
+
+def get_student(workspace: Workspace, id: int) -> tuple[int, Student]:
+    """Their class's id, and who they are."""
+    query = "SELECT class, name, number FROM students WHERE id = ? AND deleted IS NULL"
+    class_id, name, number = workspace.row(tuple[int, str, str], query, id)
+    return class_id, Student(name, number)
 
 
 def get_class(workspace: Workspace, id: int) -> StoredClass:
@@ -37,7 +65,9 @@ def get_class(workspace: Workspace, id: int) -> StoredClass:
 
 
 def list_classes(workspace: Workspace) -> list[StoredClass]:
-    return workspace.rows(StoredClass, f"{_SELECT} ORDER BY title, id")
+    """By title, with class 2 before class 10."""
+    found = workspace.rows(StoredClass, _SELECT)
+    return sorted(found, key=lambda one: re.sub(r"\d+", lambda n: n[0].zfill(9), one.title.lower()))
 
 
 def students_of(workspace: Workspace, id: int) -> dict[int, Student]:

@@ -2,24 +2,29 @@
 
 import re
 import secrets
+import shutil
 import sqlite3
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
+from functools import cache
 from hashlib import file_digest, sha256
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, get_args
 
 import msgspec
 
 from ..errors import UserError
-from ..private import data_folder, make_private_folder, open_private, sync, sync_folder
+from ..private import QUESTIONS, data_folder, make_private_folder, open_private, sync, sync_folder
 from .schema import APPLICATION_ID, SCHEMA, VERSION
 
 T = TypeVar("T")
 Revised = Literal["classes", "drafts", "papers"]
+REVISED: tuple[Revised, ...] = get_args(Revised)
 
 DATABASE, FILES = "workspace.sqlite", "papers"
+_REPLACED, _TEMPORARY, _SERVER = "replaced", "examsmith-temporary", "examsmith-server"
+_OURS = (DATABASE, FILES, QUESTIONS, _REPLACED, _TEMPORARY, _SERVER, "history.sqlite")
 FILE_NAME = re.compile(r"[0-9a-f]{16}-[a-z]+\.[a-z0-9]+")
 
 _WAIT_SECONDS = 30  # for another writer
@@ -59,7 +64,10 @@ class Workspace:
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = (folder or data_folder()).absolute()
         self.database, self.files = self.folder / DATABASE, self.folder / FILES
+        self.questions, self.replaced = self.folder / QUESTIONS, self.folder / _REPLACED
+        self.server = self.folder / _SERVER
         self._thread = threading.local()
+        self._is_checked = False
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
@@ -102,7 +110,8 @@ class Workspace:
 
     def insert(self, table: str, values: dict[str, Any]) -> int:
         """Gives the new row's id."""
-        query = f"INSERT INTO {table} ({', '.join(values)}) VALUES ({placeholders([*values])})"
+        marks = ", ".join("?" * len(values))
+        query = f"INSERT INTO {table} ({', '.join(values)}) VALUES ({marks})"
         with self.writing() as db:
             return db.execute(query, [*values.values()]).lastrowid or 0
 
@@ -132,7 +141,7 @@ class Workspace:
         [expected] = self.row(tuple[str], "SELECT sha256 FROM files WHERE name = ?", name)
         path = self.files / name
         with self.errors():
-            if not (path.is_file() and checksum(path) == expected):
+            if not (path.is_file() and _checksum(path) == expected):
                 raise DamagedError("workspace.damaged_file", path=path)
         return path
 
@@ -143,9 +152,38 @@ class Workspace:
         """
         with self.writing() as db:  # No file is being added while this lock is held.
             named = {name for (name,) in db.execute("SELECT name FROM files")}
-            for path in self._stored():
+            for path in self.stored_files():
                 if path.name not in named:
                     path.unlink()
+
+    def vacuum(self) -> None:
+        """Deleted rows are overwritten, but SQLite may have left copies when it moved them."""
+        with self.errors(), closing(self._connected()) as db:
+            db.execute("VACUUM")
+
+    def check(self, db: sqlite3.Connection) -> None:
+        """Reads all of the database, so that damage is found before anything is built on it."""
+        if (verdict := db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+            raise self.damaged(verdict.splitlines()[-1])
+        if tables(db) != _expected_tables():
+            raise self.damaged("sqlite_master")
+        self._is_checked = True
+
+    def temporary(self) -> Path:
+        """A private folder for uploads and the like. A server empties it when it starts."""
+        make_private_folder(path := self.folder / _TEMPORARY)
+        return path
+
+    def clear_temporary(self) -> None:
+        shutil.rmtree(self.folder / _TEMPORARY, ignore_errors=True)
+
+    def make_private(self) -> None:
+        """The folder may be older than the workspace, or a copy. One with other uses stays open."""
+        make_private_folder(self.folder)
+        is_ours = all(path.name.startswith(_OURS) for path in self.folder.glob("[!.]*"))
+        for path in [self.folder] * is_ours + [self.folder / name for name in _OURS]:
+            with suppress(OSError):  # It is missing, or on a memory stick, which has no modes.
+                path.chmod(0o700 if path.is_dir() else 0o600)
 
     @contextmanager
     def errors(self) -> Iterator[None]:
@@ -156,7 +194,7 @@ class Workspace:
             raise  # Our own fault.
         except OverflowError:  # An id in an address, too large for SQLite.
             raise MissingError from None
-        except msgspec.DecodeError as error:
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
             raise self.damaged(error) from None
         except sqlite3.DatabaseError as error:
             # Text that is not UTF-8 has no code. The low byte is the code without its detail.
@@ -168,6 +206,7 @@ class Workspace:
             raise WorkspaceError("workspace.unusable", path=self.folder, detail=detail) from None
 
     def damaged(self, detail: object) -> DamagedError:
+        self._is_checked = False
         return DamagedError("workspace.damaged", path=self.database, detail=detail)
 
     @contextmanager
@@ -192,16 +231,18 @@ class Workspace:
     def _connected(self) -> sqlite3.Connection:
         if not self.database.exists():
             self._require_no_files()
-            make_private_folder(self.folder)
+            self.make_private()
             self.database.touch(0o600)  # SQLite gives its journal the same mode.
-        db = connect(self.database)
+        db = _connect(self.database)
         try:
             if not db.execute("PRAGMA page_count").fetchone()[0]:
                 self._create(db)
-            if (found := version_of(db)) is None:
+            if (found := _version_of(db)) is None:
                 raise self.damaged("application_id")
             if found > VERSION:
                 raise WorkspaceError("workspace.newer", path=self.folder, version=found)
+            if not self._is_checked:
+                self.check(db)
         except BaseException:
             db.close()
             raise
@@ -209,7 +250,7 @@ class Workspace:
 
     def _create(self, db: sqlite3.Connection) -> None:
         db.execute("BEGIN IMMEDIATE")
-        if version_of(db) is None:  # Or else another process was first.
+        if _version_of(db) is None:  # Or else another process was first.
             self._require_no_files()
             for statement in SCHEMA.split(";\n"):
                 db.execute(statement)
@@ -219,14 +260,14 @@ class Workspace:
 
     def _require_no_files(self) -> None:
         """A new database would take a lost one's records for leftovers, and sweep them away."""
-        if self._stored():
+        if self.stored_files():
             raise DamagedError("workspace.lost_database", path=self.database)
 
-    def _stored(self) -> list[Path]:
+    def stored_files(self) -> list[Path]:
         return [path for path in self.files.glob("*") if FILE_NAME.fullmatch(path.name)]
 
 
-def connect(path: Path) -> sqlite3.Connection:
+def _connect(path: Path) -> sqlite3.Connection:
     db = sqlite3.connect(path, _WAIT_SECONDS, isolation_level=None)
     try:
         for setting in _SETTINGS:
@@ -237,17 +278,31 @@ def connect(path: Path) -> sqlite3.Connection:
     return db
 
 
-def version_of(db: sqlite3.Connection) -> int | None:
+def _version_of(db: sqlite3.Connection) -> int | None:
     """None if it is not a workspace's database."""
     if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
         return None
     return int(db.execute("PRAGMA user_version").fetchone()[0])
 
 
-def checksum(path: Path) -> str:
+def _checksum(path: Path) -> str:
     with path.open("rb") as file:
         return file_digest(file, "sha256").hexdigest()
 
 
-def placeholders(values: Sequence[object]) -> str:
-    return ", ".join("?" * len(values))
+def tables(db: sqlite3.Connection) -> dict[str, list[str]]:
+    """Each with its columns."""
+    found: dict[str, list[str]] = {}
+    for table, column in db.execute(
+        "SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c"
+        " WHERE t.type = 'table' AND t.name NOT LIKE 'sqlite%'"
+    ):
+        found.setdefault(table, []).append(column)
+    return found
+
+
+@cache
+def _expected_tables() -> dict[str, list[str]]:
+    with closing(sqlite3.connect(":memory:")) as db:
+        db.executescript(SCHEMA)
+        return tables(db)

@@ -1,8 +1,9 @@
-"""Papers: a row for lists, and a record that is never edited."""
+"""Papers: a row for lists, and a record whose questions never change."""
 
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from time import time
+from time import localtime, strftime, time
 
 import msgspec
 from msgspec import Struct
@@ -10,7 +11,8 @@ from msgspec import Struct
 from ..paper.assignments import assignments
 from ..paper.model import Paper
 from ..paper.record import read_record, record_chunks
-from .database import Workspace
+from .classes import get_class
+from .database import ConflictError, Workspace, WorkspaceError
 
 
 class Printing(Struct, frozen=True):
@@ -35,15 +37,22 @@ class StoredPaper(Struct, frozen=True, array_like=True):
     versions: int
     named: int  # How many students have a paper with their name.
     made: float
+    is_downloaded: bool
     revision: int
     responses: int
     marked: int | None
     mean: float | None
 
+    @property
+    def day(self) -> str:
+        """The printed date, or else when it was made."""
+        return self.date or strftime("%Y-%m-%d", localtime(self.made))
+
 
 _SELECT = """
     SELECT p.id, p.class, c.title, p.title, code, date, lang, is_exam, questions, versions, named,
-        made, p.revision, (SELECT count(*) FROM responses WHERE paper = p.id), marked, mean
+        made, is_downloaded, p.revision, (SELECT count(*) FROM responses WHERE paper = p.id),
+        marked, mean
     FROM papers p LEFT JOIN classes c ON c.id = p.class WHERE p.deleted IS NULL"""
 
 
@@ -73,11 +82,19 @@ def add_paper(
     }
     with workspace.writing():
         if class_id is not None:
-            query = "SELECT id FROM classes WHERE id = ? AND deleted IS NULL"
-            workspace.row(tuple[int], query, class_id)
+            get_class(workspace, class_id)
         id = workspace.insert("papers", row)
         workspace.add_file(id, "record", "json", record_chunks(paper))
     return id
+
+
+def file_under(workspace: Workspace, id: int, class_id: int) -> None:
+    """Gives a class to a paper that has none."""
+    with workspace.writing() as db:
+        get_class(workspace, class_id)
+        if get_paper(workspace, id).class_id not in (None, class_id):
+            raise ConflictError
+        db.execute("UPDATE papers SET class = ? WHERE id = ?", [class_id, id])
 
 
 def get_paper(workspace: Workspace, id: int) -> StoredPaper:
@@ -113,10 +130,11 @@ def printing_of(workspace: Workspace, id: int) -> Printing:
     return workspace.decoded(content, Printing)
 
 
-def set_printing(workspace: Workspace, id: int, printing: Printing) -> None:
-    with workspace.writing() as db:
+def note_download(workspace: Workspace, id: int, printing: Printing) -> None:
+    """It is only a convenience, so a full disk does not keep a paper from being printed."""
+    with suppress(WorkspaceError), workspace.writing() as db:
         content = msgspec.json.encode(printing)
-        db.execute("UPDATE papers SET printing = ? WHERE id = ?", [content, id])
+        db.execute("UPDATE papers SET printing = ?, is_downloaded = 1 WHERE id = ?", [content, id])
 
 
 def set_summary(workspace: Workspace, id: int, marked: int | None, mean: float | None) -> None:

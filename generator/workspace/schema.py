@@ -25,6 +25,13 @@ CREATE TABLE students (
     deleted REAL
 );
 CREATE INDEX students_of_class ON students (class);
+-- As they were before an edit, so that erasing a student also finds them on earlier papers.
+CREATE TABLE former_names (
+    student INTEGER NOT NULL REFERENCES students ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    number TEXT NOT NULL
+);
+CREATE INDEX former_names_of_student ON former_names (student);
 
 CREATE TABLE drafts (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -49,6 +56,7 @@ CREATE TABLE papers (
     versions INTEGER NOT NULL,
     named INTEGER NOT NULL,
     made REAL NOT NULL,
+    is_downloaded INTEGER NOT NULL DEFAULT 0,
     revision INTEGER NOT NULL DEFAULT 1, -- of its responses and corrections
     deleted REAL,
     marked INTEGER, -- how many students, when it was last marked

@@ -1,17 +1,26 @@
 """The empty sheet into which a teacher types the class's answers."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from functools import partial
+from hashlib import sha256
+from io import BytesIO
+from pathlib import Path
 from typing import Any
+from zipfile import ZipFile
 
+from msgspec.structs import replace
+
+from ..cache import derived
 from ..paper.assignments import assignments
 from ..paper.model import Paper
 from ..paper.numbering import question_labels
 from ..question.model import ManyOf, NumberList, WrittenAnswer
-from ..wording import say
-from .files import File, paper_file
+from ..wording import data_folder, say
+from .files import File, paper_file, zipped
 from .workbook import HEAD, add_table, put_row, workbook_chunks
 
+_ANY_CODE = "ANYCODE"
 _ROWS = 10_000
 _HINTS = {
     ManyOf: "grade.hint_ticks",
@@ -21,7 +30,28 @@ _HINTS = {
 
 
 def responses_file(paper: Paper) -> File:
-    return paper_file(paper, "responses", "xlsx", workbook_chunks(partial(_fill, paper)))
+    is_named = paper.versions[0].student is not None
+    chunks = workbook_chunks(partial(_fill, paper)) if is_named else _unnamed_chunks(paper)
+    return paper_file(paper, "responses", "xlsx", chunks)
+
+
+def _unnamed_chunks(paper: Paper) -> Iterator[bytes]:
+    """Importing XlsxWriter would add a tenth to a worksheet's time, so the sheet is cached.
+
+    Papers with the same columns have the same sheet, apart from the code.
+    """
+    first = paper.versions[0].questions
+    ways = sorted({type(question.response).__name__ for question in first})
+    columns = sha256(repr((paper.lang, question_labels(first, paper.lang), ways)).encode())
+    here, wording = Path(__file__), data_folder("templates") / "wording"
+    content = derived(
+        f"responses/{columns.hexdigest()[:16]}",
+        [here, here.with_name("workbook.py"), wording / "grade.toml", wording / "roles.toml"],
+        lambda: b"".join(workbook_chunks(partial(_fill, replace(paper, code=_ANY_CODE)))),
+    )
+    with ZipFile(BytesIO(content)) as book:
+        swap = _ANY_CODE.encode(), re.sub(r"\W", "", paper.code).encode()
+        yield zipped({name: [book.read(name).replace(*swap)] for name in book.namelist()})
 
 
 def _fill(paper: Paper, book: Any) -> None:

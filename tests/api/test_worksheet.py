@@ -24,11 +24,11 @@ def text(pattern):
     return written(pattern).read_text(encoding="utf-8")
 
 
-def test_it_writes_three_files_and_says_where_and_the_seed(cli):
+def test_it_writes_four_files_and_says_where_and_the_seed(cli):
     printed = cli("worksheet", "regression", "-n", 10, "--lang", "ko").stdout
     record = json.loads(text("*-record.json"))
     assert sorted(p.name.rpartition("-")[2] for p in Path("output").iterdir()) == [
-        "key.html", "record.json", "worksheet.html",
+        "key.html", "record.json", "responses.xlsx", "worksheet.html",
     ]  # fmt: skip
     assert all(str(path) in printed for path in Path("output").iterdir())
     assert str(record["seed"]) in printed and record["seed"] >= 2**48
@@ -66,7 +66,7 @@ def test_a_different_file_is_replaced_only_with_force(cli):
     written("*-key.html").write_text("my notes", encoding="utf-8")
     written("*-worksheet.html").unlink()
     assert "--force" in cli("worksheet", "mse", "--seed", 1, code=1).stderr
-    assert text("*-key.html") == "my notes" and len(list(Path("output").iterdir())) == 2
+    assert text("*-key.html") == "my notes" and len(list(Path("output").iterdir())) == 3
     cli("worksheet", "mse", "--seed", 1, "--force")
     assert text("*-key.html").startswith("<!doctype html>")
 
@@ -74,7 +74,7 @@ def test_a_different_file_is_replaced_only_with_force(cli):
 def test_another_seed_or_language_never_collides(cli):
     for arguments in (["--seed", 1], ["--seed", 2], ["--seed", 1, "--lang", "ko"]):
         cli("worksheet", "mse", "-n", 1, *arguments)
-    assert len(list(Path("output").iterdir())) == 9
+    assert len(list(Path("output").iterdir())) == 12
 
 
 def test_a_failure_half_way_leaves_nothing(tmp_path):

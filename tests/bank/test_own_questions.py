@@ -178,7 +178,7 @@ def test_deep_but_lawful_formulas_are_written_in_every_format(cli):
     tower = "$" + "x^{" * 30 + "2" + "}" * 30 + "$"
     bank_with(DOUBLE.replace("[steps]\n", steps).replace("2 * x", "s55").replace("A pen", tower))
     cli("worksheet", "mine", "--bank", "bank", "-n", 1, "--format", "html,docx")
-    assert len(list(Path("output").iterdir())) == 5
+    assert len(list(Path("output").iterdir())) == 6
 
 
 def test_options_of_one_value_are_refused(cli):

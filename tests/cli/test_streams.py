@@ -30,7 +30,7 @@ def broken_pipe():
 def test_files_are_written_whatever_is_closed(tmp_path, redirection):
     result = run("worksheet mse -n 2", redirection, tmp_path)
     assert (result.returncode, result.stderr) == (0, "")
-    assert len(list((tmp_path / "output").iterdir())) == 3
+    assert len(list((tmp_path / "output").iterdir())) == 4
 
 
 @pytest.mark.parametrize("arguments", ["list", "--help", "worksheet mse -o -", "new mine -o -"])

@@ -42,12 +42,10 @@ class Clock:
 def history(tmp_path, monkeypatch):
     """An empty history, in the place where the commands look for one."""
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
-    monkeypatch.setattr("examsmith.practice.history.user_data_path", _user_data(tmp_path))
+    monkeypatch.setattr(
+        "examsmith.practice.history.data_folder", lambda: tmp_path / "data/examsmith"
+    )
     return History(clock=Clock())
-
-
-def _user_data(folder):
-    return lambda name, appauthor: folder / "data" / name
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """What the web app refuses, and how its server starts."""
 
 import json
+import re
 import socket
 from io import BytesIO
 
@@ -73,7 +74,7 @@ def test_no_route_takes_a_post_from_another_site(client, headers):
     rules = [rule for rule in client.application.url_map.iter_rules() if "POST" in rule.methods]
     assert len(rules) > 5
     for rule in rules:
-        _, address = rule.build(dict.fromkeys(rule.arguments, "1"))
+        address = re.sub("<.*?>", "1", rule.rule)
         assert client.post(address, headers=headers).status_code == 403
 
 

@@ -1,0 +1,53 @@
+"""`render`: a paper again, for another class or with new numbers."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from ..errors import UserError
+from ..paper.model import Paper
+from ..paper.reuse import for_class
+from ..paper.roster import students_in
+from ..paper.versions import Progress, check_size, header_of, one_line
+from .arguments import FilePath, Folders
+from .writing import read_record
+
+
+def render(
+    record: Paper | FilePath,
+    *,
+    roster: FilePath | Iterable[str] | None = None,
+    versions: int | None = None,
+    new_numbers: bool = False,
+    title: str | None = None,
+    date: str | None = None,
+    tables: bool = False,
+    seed: int | None = None,
+    bank: Folders = (),
+    progress: Progress | None = None,
+) -> Paper:
+    """A saved paper, to `write` again. With no options, it is the same paper with the same code.
+
+    `roster` is another class's list: a file, or the names. They share the paper's versions, or
+    its first `versions`. `new_numbers` draws it again from `bank`, and leaves out its old date.
+    Each of those gives a paper with a code of its own.
+    """
+    if seed is not None and not new_numbers:
+        raise UserError("workspace.seed_alone")
+    paper = record if isinstance(record, Paper) else read_record(record)
+    paper = retitled(paper, title, "" if new_numbers and date is None else date)
+    paper, students = replace(paper, tables=tables or paper.tables), students_in(roster)
+    if new_numbers:
+        from .redrawing import with_new_numbers
+
+        return with_new_numbers(
+            paper, students=students, versions=versions, seed=seed, bank=bank, progress=progress
+        )
+    return for_class(paper, students, versions) if students or versions is not None else paper
+
+
+def retitled(paper: Paper, title: str | None, date: str | None) -> Paper:
+    check_size(1, 1, title or "")
+    old = paper.header
+    header = header_of(old.course, old.teacher, old.date if date is None else date)
+    return replace(paper, title=one_line(title or "") or paper.title, header=header)

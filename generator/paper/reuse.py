@@ -1,0 +1,47 @@
+"""A paper's very questions, for another class."""
+
+from collections.abc import Sequence
+
+import msgspec
+from msgspec.structs import replace
+
+from ..errors import UserError
+from .assignments import assignments
+from .model import Paper, Version
+from .record import VersionsOnDisk
+from .roster import Student, printed_names
+from .versions import IN_MEMORY, check_size, code_of, file_stem
+
+
+def for_class(
+    paper: Paper, students: Sequence[Student], versions: int | None = None, *apart: object
+) -> Paper:
+    """The students take its first `versions` in turn. With no students, they are unnamed.
+
+    It has a code of its own, so that one class's sheets are never marked as another's. That
+    also depends on `apart`, which may tell two classes with the same list from each other.
+    """
+    labels = [one.label for one in assignments(paper)]
+    firsts = [labels.index(label) for label in dict.fromkeys(labels)]
+    questions = len(paper.versions[0].questions)
+    check_size(questions, 1 if versions is None else versions)
+    count = min(versions or len(firsts), len(students) or versions or len(firsts))
+    if count > len(firsts):
+        raise UserError("workspace.few_versions", has=len(firsts), wanted=versions)
+    copies, names = len(students) or count, printed_names(students)
+    check_size(questions, copies)
+
+    def copy(place: int) -> Version:
+        name, number = (names[place], students[place].number) if students else (None, None)
+        old = paper.versions[firsts[place % count]]
+        return replace(old, student=name, student_number=number or None)
+
+    made = map(copy, range(copies))
+    is_large = copies * questions > IN_MEMORY
+    code = code_of(paper.seed, paper.code, count, [tuple(one) for one in students], *apart)
+    return replace(
+        paper,
+        code=code,
+        name=file_stem(paper.name.removesuffix(f"-{paper.lang}-{paper.code}"), paper.lang, code),
+        versions=VersionsOnDisk(map(msgspec.json.encode, made)) if is_large else list(made),
+    )

@@ -1,0 +1,105 @@
+"""Classes and their students."""
+
+from pathlib import PurePath
+
+from flask import Blueprint, redirect, request, url_for
+from werkzeug import Response
+
+from ..api import workspace as api
+from ..errors import UserError
+from .jobs import job
+from .site import page, revision, workspace
+from .uploads import LIMITS, Uploads
+
+blueprint = Blueprint("classes", __name__)
+
+
+@blueprint.get("/classes/new")
+def new(uploads: Uploads | None = None, error: UserError | None = None) -> Response:
+    """With `paper`, it leads back to the form that gives that paper to a class."""
+    return page(
+        "web/new-class.html", error, form=request.form, uploads=uploads or Uploads(), limits=LIMITS
+    )
+
+
+@blueprint.post("/classes/new")
+def create() -> Response:
+    uploads = Uploads()
+    try:
+        students = _sent_students(uploads)
+        named_after = PurePath(uploads["roster"][0].name).stem if "roster" in uploads else ""
+        title = request.form.get("title", "").strip() or named_after
+        id = api.new_class(workspace(), title, students)
+    except UserError as error:
+        return new(uploads, error)
+    uploads.discard()
+    if paper := request.args.get("paper", type=int):
+        asked = {"class": id, "numbers": request.args.get("numbers")}
+        return redirect(url_for("papers.again", paper=paper, **asked), 303)  # type: ignore[arg-type]
+    return _to(id)
+
+
+@blueprint.get("/classes/<int:id>")
+def show(id: int, uploads: Uploads | None = None, error: UserError | None = None) -> Response:
+    with (kept := workspace()).reading():
+        found, students = api.get_class(kept, id), api.students_of(kept, id)
+        papers = api.list_papers(kept, id)
+    return page(
+        "web/class.html",
+        error,
+        group=found,
+        students=students,
+        papers=papers,
+        form=request.form,
+        uploads=uploads or Uploads(),
+        limits=LIMITS,
+    )
+
+
+@blueprint.post("/classes/<int:id>")
+def change(id: int) -> Response:
+    """Renames it, or adds students."""
+    uploads = Uploads()
+    try:
+        if request.mimetype != "multipart/form-data" and "title" in request.form:
+            api.rename_class(workspace(), id, revision(), request.form["title"])
+        else:
+            students = _sent_students(uploads)
+            with job():
+                api.join_class(workspace(), id, students)
+    except UserError as error:
+        return show(id, uploads, error)
+    uploads.discard()
+    return _to(id)
+
+
+@blueprint.get("/students/<int:id>")
+def student(id: int, error: UserError | None = None) -> Response:
+    with (kept := workspace()).reading():
+        class_id, found = api.get_student(kept, id)
+        group = api.get_class(kept, class_id)
+    form = request.form or found._asdict()
+    return page("web/edit-student.html", error, id=id, student=found, group=group, form=form)
+
+
+@blueprint.post("/students/<int:id>")
+def edit_student(id: int) -> Response:
+    name, number = request.form.get("name", ""), request.form.get("number", "")
+    try:
+        api.edit_student(workspace(), id, revision(), name, number)
+    except UserError as error:
+        return student(id, error)
+    return _to(api.get_student(workspace(), id)[0], f"student-{id}")
+
+
+def _sent_students(uploads: Uploads) -> list[api.Student]:
+    """Pasted names are read as a file is, so they may be columns copied from a spreadsheet."""
+    with uploads.received("roster"), job():
+        uploads.pasted("names", UserError("workspace.pasted"))
+        if len(uploads) != 1:
+            raise UserError("workspace.file_or_names")
+        return api.read_roster(next(iter(uploads.values()))[0].path)
+
+
+def _to(id: int, anchor: str | None = None) -> Response:
+    return redirect(url_for(".show", id=id, _anchor=anchor), 303)

@@ -1,0 +1,33 @@
+"""The front page: the teacher's papers and classes."""
+
+from math import ceil
+
+from flask import Blueprint, request
+from werkzeug import Response
+
+from ..api.workspace import find_papers, list_classes, list_drafts
+from .site import page, workspace
+
+blueprint = Blueprint("home", __name__)
+
+_PER_PAGE = 20
+_LONGEST_QUERY = 100
+
+
+@blueprint.get("/")
+def show() -> Response:
+    kept, query = workspace(), request.args.get("q", "").strip()[:_LONGEST_QUERY]
+    with kept.reading():
+        papers, classes, drafts = find_papers(kept, query), list_classes(kept), list_drafts(kept)
+    pages = max(1, ceil(len(papers) / _PER_PAGE))
+    at = min(max(1, request.args.get("page", 1, type=int)), pages)
+    return page(
+        "web/home.html",
+        query=query,
+        found=len(papers),
+        papers=papers[(at - 1) * _PER_PAGE : at * _PER_PAGE],
+        at=at,
+        pages=pages,
+        classes=classes,
+        drafts=drafts,
+    )

@@ -1,0 +1,63 @@
+"""Deleting, undoing that, and erasing for good. Each step that removes something asks first."""
+
+from flask import Blueprint, redirect, request, url_for
+from werkzeug import Response
+
+from ..api import workspace as api
+from ..notices import Notice
+from .site import notices, page, site, workspace
+from .uploads import forget_students
+
+blueprint = Blueprint("trash", __name__)
+
+_ITEM = "<any(classes, students, papers, drafts):kind>/<int:id>"
+
+
+@blueprint.get(f"/{_ITEM}/delete")
+def ask(kind: api.Kind, id: int) -> Response:
+    with (kept := workspace()).reading():
+        loss = api.loss_of(kept, kind, id)
+    return page("web/delete.html", kind=kind, loss=loss, days=api.DAYS)
+
+
+@blueprint.post(f"/{_ITEM}/delete")
+def delete(kind: api.Kind, id: int) -> Response:
+    if kind == "classes":
+        api.delete_class(workspace(), id, "keep" in request.form)
+    else:
+        api.delete(workspace(), kind, id)
+    title = api.get_deleted(workspace(), kind, id).title
+    notices().append(Notice("workspace.deleted", title=title, days=api.DAYS))
+    return redirect(url_for(".show"), 303)
+
+
+@blueprint.get("/trash")
+def show() -> Response:
+    return page("web/trash.html", items=api.list_deleted(workspace()), days=api.DAYS)
+
+
+@blueprint.post(f"/trash/{_ITEM}/undo")
+def undo(kind: api.Kind, id: int) -> Response:
+    notices().append(Notice("workspace.undeleted", title=api.undelete(workspace(), kind, id).title))
+    return redirect(f"/{kind}/{id}", 303)
+
+
+@blueprint.get(f"/trash/{_ITEM}")
+@blueprint.get("/trash/all")
+def ask_to_erase(kind: api.Kind | None = None, id: int = 0) -> Response:
+    kept = workspace()
+    items = [api.get_deleted(kept, kind, id)] if kind else api.list_deleted(kept)
+    return page("web/erase.html", items=items, copies=len(api.replaced_copies(kept)))
+
+
+@blueprint.post(f"/trash/{_ITEM}")
+@blueprint.post("/trash/all")
+def erase(**_: object) -> Response:
+    """Only what the page listed: another tab may have deleted more since."""
+    kept, listed = workspace(), set(request.form.getlist("item"))
+    api.erase(kept, [one for one in api.list_deleted(kept) if f"{one.kind}/{one.id}" in listed])
+    for copy in api.replaced_copies(kept) if "copies" in request.form else ():
+        api.erase_copy(kept, copy)
+    forget_students(site())
+    notices().append(Notice("workspace.erased"))
+    return redirect(url_for(".show"), 303)
