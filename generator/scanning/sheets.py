@@ -213,7 +213,8 @@ def _sheet(group: list[_Owned], entered: dict[str, dict[int, str]], lang: str) -
     for page in pages:
         for position, text in entered.get(page.id, {}).items():
             # What was left blank for want of a page gives way to that page, once it is found.
-            if text or page.holds(position) or not any(one.holds(position) for one in pages):
+            is_found = not page.holds(position) and any(one.holds(position) for one in pages)
+            if not (is_found and text in ("", NOTHING_WRITTEN)):
                 cells[position] = text
                 if position in doubts:
                     doubts[position] = doubts[position]._replace(is_settled=True)

@@ -36,6 +36,11 @@ def pages_of(workspace: Workspace, paper: int) -> list[StoredPage]:
     ]
 
 
+def has_pages(workspace: Workspace, paper: int) -> bool:
+    query = "SELECT id FROM scanned_pages WHERE paper = ? LIMIT 1"
+    return bool(workspace.rows(tuple[int], query, paper))
+
+
 def add_page(workspace: Workspace, paper: int, page: Page, picture: Picture) -> bool:
     """Whether it is new."""
     with workspace.writing():
