@@ -115,16 +115,16 @@ def review_chunks(
             return None
         return paper.versions[first.place].questions[flag.position]
 
-    def heading(flag: Flag) -> str:
-        if flag.position is None:
-            return say("scan.whose", paper.lang)
-        if not flag.page:
-            return say("scan.missing_pages", paper.lang)
-        order = paper.versions[0].order
-        planned = flag.sheet.group(flag.position)
-        label = labels[order.index(planned) if order else planned]
-        key = "scan.question_in" if flag.page.order else "scan.question"
-        return say(key, paper.lang, n=label, version=paper.versions[0].label)
+    def heading(group: Sequence[Flag]) -> str:
+        first, version = group[0], paper.versions[0]
+        if first.position is None:
+            return say("scan.heading_student", paper.lang)
+        if not first.page:
+            return say("scan.heading_missing", paper.lang)
+        if all(flag.position == first.position for flag in group):
+            return say("scan.question", paper.lang, n=labels[first.position])
+        label = labels[version.position(first.sheet.group(first.position))]
+        return say("scan.question_in", paper.lang, n=label, version=version.label)
 
     with tempfile.TemporaryFile() as spool:
         cut_outs = _CutOuts(spool, flags, pictures)
@@ -136,7 +136,7 @@ def review_chunks(
             notes=notes,
             count=len(flags),
             groups=(
-                (heading(group[0]), group)
+                (heading(group), group)
                 for _, run in groupby(flags, lambda flag: flag.sheet.group(flag.position))
                 if (group := list(run))
             ),

@@ -46,11 +46,11 @@ def _marks(
     is_right, is_dropped = verdict.outcome in _RIGHT, verdict.outcome == "dropped"
     tone = "right" if is_right else "dropped" if is_dropped else "wrong"
     sign = (_RING if lang == "ko" else _TICK) if is_right else _SIGNS.get(verdict.outcome, _CROSS)
-    _, top, right, bottom = place.box
+    right, bottom = place.box[2:]
     if place.bubbles:
         x, y = place.bubbles[-1][2] + size * 0.9, _centre(place.bubbles[-1])[1]
     else:
-        x, y = right - size, min((top + bottom) / 2, top + size * 1.5)
+        x, y = right - size * 1.5, bottom - size * 1.5
     drawn = _sign(sign, tone, x, y, size)
     if is_dropped:
         return drawn
@@ -59,7 +59,8 @@ def _marks(
             points = result.points[result.order[position] if result.order else position]
             text = f"{words.points(points)} / {words.points(question.points)}"
         else:
-            text, tone = "" if is_right else question.answer.text, "right"
+            text = "" if is_right else say("scan.key_is", lang, answer=question.answer.text)
+            tone = "right"
         where = f'x="{x - size * 0.8:.0f}" y="{y + size * 0.35:.0f}" font-size="{size:.0f}"'
         return drawn + f'<text class="{tone}" {where}>{escape(text)}</text>' * bool(text)
     for option, box in enumerate(() if is_right else place.bubbles):
@@ -67,7 +68,7 @@ def _marks(
             left, top, right, bottom = box[0] - 3, box[1] - 3, box[2] + 3, box[3] + 3
             drawn += f'<path class="key" d="M{left} {top}H{right}V{bottom}H{left}z"/>'
         elif option in given.options:
-            drawn += _sign(_CROSS, "wrong", *_centre(box), (box[2] - box[0]) * 1.3)
+            drawn += _sign(_CROSS, "wrong", *_centre(box), (box[2] - box[0]) * 0.75)
     return drawn
 
 
