@@ -1,6 +1,6 @@
 """The marks of a paper in the workspace, which always follow its responses and corrections."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache, partial
 from itertools import chain
@@ -21,6 +21,7 @@ from ..marking.typed_rows import TypedRows
 from ..paper.assignments import assignments
 from ..paper.model import Paper
 from ..paper.versions import Progress
+from ..scanning.intake import ShownSheet
 from ..workspace.database import MissingError, Workspace, WorkspaceError
 from ..workspace.papers import get_paper, read_stored_record, record_of, record_path
 from ..workspace.responses import (
@@ -33,12 +34,14 @@ from ..workspace.responses import (
     set_decisions,
 )
 from ..workspace.results import keep_results, stored_report
+from ..workspace.scans import picture_of
 from ..writers.files import File
 from ..writers.report.pages import Editing, StudentPages, Undo, report_chunks
 from .corrections import Changes, corrections_bytes, corrections_name
 from .grading import marks_download
+from .scans import OpenDoubtsError, settled_pages
 
-__all__ = ["Changes", "NotMarkedError"]
+__all__ = ["Changes", "NotMarkedError", "OpenDoubtsError"]
 
 
 class _Marked(NamedTuple):
@@ -51,25 +54,29 @@ def marks_of(workspace: Workspace, id: int) -> Marks:
 
 
 def _current(workspace: Workspace, id: int) -> _Marked:
+    scanned = settled_pages(workspace, id)
     with workspace.reading():
         stored, rows = get_paper(workspace, id), rows_of(workspace, id)
-        content = msgspec.json.encode((rows, decisions_of(workspace, id)))
+        content = msgspec.json.encode((rows, decisions_of(workspace, id), scanned))
         path = record_path(workspace, id)
     if not rows:
         raise UserError("results.no_responses")
-    marks, rows = _marked(workspace, path, content)
+    marks, rows = _marked(workspace, id, path, content)
     return _Marked(marks._replace(source=stored.class_title or ""), rows)
 
 
 @lru_cache(maxsize=4)
-def _marked(workspace: Workspace, record: Path, content: bytes) -> _Marked:
+def _marked(workspace: Workspace, id: int, record: Path, content: bytes) -> _Marked:
     """Kept by all that it depends on, so that each student's page need not mark the class."""
     paper = read_stored_record(record)
-    rows, decisions = msgspec.json.decode(content, type=tuple[list[Row], Decisions])
+    shape = tuple[list[Row], Decisions, dict[str, list[str]]]
+    rows, decisions, scanned = msgspec.json.decode(content, type=shape)
+    pictures = partial(picture_of, workspace, id)
+    sheets = {scan: ShownSheet(pages, pictures) for scan, pages in scanned.items()}
     register = Register(assignments(paper))
     marks = mark(
         paper,
-        list(_submissions(paper, register, rows, decisions)),
+        list(_submissions(paper, register, rows, decisions, sheets)),
         decisions.corrections,
         swapped=decisions.swapped,
         confirm=decisions.confirm,
@@ -80,7 +87,11 @@ def _marked(workspace: Workspace, record: Path, content: bytes) -> _Marked:
 
 
 def _submissions(
-    paper: Paper, register: Register, rows: Sequence[Row], decisions: Decisions
+    paper: Paper,
+    register: Register,
+    rows: Sequence[Row],
+    decisions: Decisions,
+    sheets: Mapping[str, ShownSheet],
 ) -> Iterator[Submission]:
     typed = TypedRows(paper, register, decisions.corrections)
     for row in rows:
@@ -91,7 +102,15 @@ def _submissions(
             for i, fault in faults.items()
         ]
         origin = Origin(UserError("results.other_row"), locate)
-        yield Submission(row.student, row.version, answers, origin, problems, points=row.points)
+        yield Submission(
+            row.student,
+            row.version,
+            answers,
+            origin,
+            problems,
+            points=row.points,
+            sheet=sheets.get(row.scan),
+        )
 
 
 def _about(student: object, problem: UserError) -> UserError:

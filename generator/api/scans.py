@@ -144,7 +144,9 @@ class _State:
         # A new sheet takes over the row of one that it replaces, or its student's empty row.
         spare = [*free.values(), *(row for row in self.rows if not (row.scan or any(row.answers)))]
         find, taken = finder([row.student for row in spare]), set[int]()
-        pages = {id: one._replace(sent=None) if id in free else one for id, one in self._pages.items()}
+        pages = {
+            id: one._replace(sent=None) if id in free else one for id, one in self._pages.items()
+        }
         for sheet, row in zip(sheets, own, strict=True):
             if not sheet.is_settled or self._is_sent(sheet):
                 continue

@@ -22,7 +22,7 @@ from ..scanning.review import Step, student_step
 from ..scanning.sheets import NOTHING_WRITTEN, Answered, Decision, Identified, SetAside, cell_text
 from ..workspace import scans as stored
 from ..workspace.database import MissingError, Workspace
-from ..workspace.papers import get_paper, record_of
+from ..workspace.papers import record_of
 from ..workspace.scans import forget_unread, picture_of
 from .scans import Scans, changing_scans, scans_of
 
@@ -62,7 +62,9 @@ def add_scans(
                     stored.add_unread(workspace, id, one)
                     state.counts["unread"] += 1
                 else:
-                    state.counts["pages" if stored.add_page(workspace, id, *one) else "repeated"] += 1
+                    state.counts[
+                        "pages" if stored.add_page(workspace, id, *one) else "repeated"
+                    ] += 1
         waiting.clear()
 
     for result in read_pages(paper, list(files), report):

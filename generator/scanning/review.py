@@ -43,8 +43,8 @@ class Step(NamedTuple):
         """The answers to one version's written question come together, as they share a guide."""
         position = self.positions[0] if self.positions else None
         is_written = position is not None and self.page.ways[position] == WRITTEN
-        version = self.sheet.version if is_written and self.kind == "answer" else ""
-        return self.sheet.group(position), version
+        is_by_version = is_written and self.kind == "answer"
+        return self.sheet.group(position), self.sheet.version if is_by_version else self.kind
 
 
 def steps(sheets: Sequence[Sheet]) -> list[Step]:

@@ -27,6 +27,7 @@ from . import (
     papers,
     questions,
     results,
+    scans,
     starts,
     trash,
 )
@@ -45,6 +46,7 @@ BLUEPRINTS = [
     marking.blueprint,
     grid.blueprint,
     results.blueprint,
+    scans.blueprint,
     downloads.blueprint,
     browse.blueprint,
     questions.blueprint,

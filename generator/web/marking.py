@@ -38,6 +38,21 @@ def mark() -> Response:
         return choose(uploads, error)
 
 
+@blueprint.post("/marking/scans")
+def scan_outside() -> Response:
+    uploads = Uploads()
+    try:
+        with uploads.received("record"), job():
+            if not uploads:
+                raise UserError("scan.record_needed")
+            record = read_record(uploads["record"][0].path)
+            with workspace().writing():
+                paper = kept_as(workspace(), record, []) or add_paper(workspace(), record)
+    except UserError as error:
+        return choose(error=error)
+    return redirect(url_for("scans.show", paper=paper), 303)
+
+
 @blueprint.get("/papers/<int:paper>/upload")
 def upload(paper: int, uploads: Uploads | None = None, error: UserError | None = None) -> Response:
     return _form("web/upload.html", uploads, error, paper=get_paper(workspace(), paper))

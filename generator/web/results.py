@@ -5,7 +5,7 @@ from markupsafe import Markup
 from werkzeug import Response
 
 from ..api import marking
-from ..api.marking import Changes, NotMarkedError
+from ..api.marking import Changes, NotMarkedError, OpenDoubtsError
 from ..api.term import term_of
 from ..api.workspace import get_class, get_paper
 from ..errors import UserError
@@ -32,6 +32,7 @@ def show(paper: int, error: UserError | None = None) -> Response:
         stop=stop and stop.message(lang()),
         has_swaps=isinstance(stop, NotMarkedError) and stop.has_swaps,
         has_doubts=isinstance(stop, NotMarkedError) and stop.has_doubts,
+        has_open_scans=isinstance(stop, OpenDoubtsError),
         form=request.form,
     )
 

@@ -26,7 +26,7 @@ from .responses import add_responses_sheet
 from .workbook import workbook_chunks
 
 _NAME_COLUMN, _NUMBER_COLUMN, _FIRST_ANSWER_COLUMN = 0, 1, 3
-_QUALITY = 70
+_QUALITY = 50
 
 
 class Flag(NamedTuple):
@@ -53,7 +53,7 @@ def scan_table(
     sheets: Mapping[str, Sheet], versions: Mapping[str, str], typed: Sequence[RawRow], lang: str
 ) -> ScanTable:
     """`sheets` are by their rows' ids, `versions` by page; `typed` rows come from no scan."""
-    rows, found = [], []
+    rows, found = [], list[Flag]()
     for row, (id, sheet) in enumerate(sheets.items()):
         files = "; ".join(page.where().message(lang) for page in sheet.pages)
         version = versions.get(sheet.pages[0].id, sheet.version)

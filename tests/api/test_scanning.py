@@ -12,40 +12,28 @@ import examsmith
 import openpyxl
 import pytest
 from PIL import Image
-from scanned_class import ROSTER, position, quiz, sat
+from scanned_class import ROSTER, picks, pile, position, quiz, sat
 
 NAME, NUMBER, ANSWERS, SCAN = 0, 1, 3, -2
 
 
-def picks(paper, place):
-    return [i for i, one in enumerate(paper.versions[place].questions) if one.kind == "choice"]
-
-
 @pytest.fixture(scope="module")
 def scanned_once(tmp_path_factory):
-    """Ann misses two and writes. Bo marks one twice. The third has Bo's number, the fourth none."""
-    folder, (paper, pages) = tmp_path_factory.mktemp("scanned"), quiz()
-    (pile := folder / "스캔").mkdir()
-    a, b = picks(paper, 0), picks(paper, 1)
-    hands = {
-        "pile/1.JPG": sat(paper, pages[0], 0, "1001", wrong=a[:2], writes=True),
-        "pile/2.png": sat(paper, pages[1], 1, "1002", twice=b[:1]),
-        "pile/10.jpeg": sat(paper, pages[0], 0, "1002", wrong=a[3:]),
-        "pile/더/답안.pdf": sat(paper, pages[0], 0, "", wrong=a[2:3]),
-        "late.jpg": sat(paper, pages[1], 1, "777", wrong=b[4:]),
-    }
-    for name, hand in hands.items():
-        (path := folder / name.replace("pile", pile.name)).parent.mkdir(exist_ok=True)
-        hand.picture.reduce(2).save(path, quality=90)
-    Image.new("L", (800, 1100), 255).save(pile / "back.tif")
+    folder, paper = tmp_path_factory.mktemp("scanned"), quiz()[0]
+    (scans := folder / "스캔").joinpath("더").mkdir(parents=True)
+    for name, content in pile().items():
+        ({"late.jpg": folder, "답안.pdf": scans / "더"}.get(name, scans) / name).write_bytes(
+            content
+        )
+    Image.new("L", (800, 1100), 255).save(scans / "back.tif")
     for name in ("Thumbs.db", ".DS_Store", "._1.JPG", "notes.txt", "torn.jpg"):
-        (pile / name).write_text("no picture")
+        (scans / name).write_text("no picture")
     (folder / "class.csv").write_text(ROSTER, encoding="utf-8")
     shutil.copy(
         dict(examsmith.write(paper, folder / "x", format="json"))["record"], folder / "r.json"
     )
     found = examsmith.scan(
-        folder / "r.json", pile, roster=folder / "class.csv", folder=folder / "output"
+        folder / "r.json", scans, roster=folder / "class.csv", folder=folder / "output"
     )
     return folder, found
 
@@ -77,7 +65,7 @@ def settled(sheet):
     header, ann, bo, minsu, dee = rows_in(sheet)
     ann[ANSWERS + typed] = first.questions[typed].answer.text
     ann[ANSWERS + position(first, "written")] = "1"
-    bo[NAME], bo[ANSWERS + picks(paper, 1)[0]] = "Bo Kim", "void"
+    bo[NAME], bo[ANSWERS + picks(1)[0]] = "Bo Kim", "void"
     minsu[:2], dee[NUMBER] = ["김민수", "S1003"], "1004"
     return [header, ann, bo, minsu, dee]
 
@@ -110,7 +98,7 @@ def test_the_json_has_every_sheet_and_writes_nothing(sheet, cli):
         else None
         for one in first.questions
     ]
-    for i in picks(quiz()[0], 0)[:2]:
+    for i in picks(0)[:2]:
         expected[i] = expected[i] % 4 + 1
     doubtful = sorted(position(first, kind) + 1 for kind in ("number", "written"))
     assert found["sheets"][0] == {
@@ -153,7 +141,7 @@ def test_sorted_and_renamed_rows_keep_their_own_sheets_with_the_marks_drawn(shee
     path = saved_as_csv(sheet, [header, *rows[::-1]])
     scores = {one.student.name: one.score for one in examsmith.grade("r.json", path).students}
     assert scores == {"Anne Lee": 13, "Bo Kim": 12, "김민수": 8, "Dee Roy": 12}
-    dropped = picks(quiz()[0], 0)[0] + 1
+    dropped = picks(0)[0] + 1
     for arguments, keys in (((), 2), (("--drop", dropped), 1)):
         cli("grade", "r.json", path, *arguments)
         page = next(Path("output").glob("*/results*/feedback/Anne*")).read_text(encoding="utf-8")
