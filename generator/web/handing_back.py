@@ -74,10 +74,9 @@ def _number(field: str) -> float | None:
 
 
 def _filled(paper: int, uploads: Uploads) -> FilledGradebook:
-    if not (paths := uploads.paths("gradebook")):
-        raise UserError("handing_back.no_file")
+    exported = uploads.required("gradebook").path
     marks, assignment = marks_of(workspace(), paper), request.form.get("assignment")
-    return fill_gradebook(marks, paths[0], assignment=assignment, out_of=_number("out_of"))
+    return fill_gradebook(marks, exported, assignment=assignment, out_of=_number("out_of"))
 
 
 def _download(paper: int, uploads: Uploads) -> Response:

@@ -41,6 +41,7 @@ def test_the_feedback_is_a_pdf(client, address):
 def test_a_query_keeps_the_gradebook_and_the_file_comes_after_the_list(client, address, tmp_path):
     content = saved(tmp_path / "g.csv", EXPORT).read_bytes()
     address += "?task=gradebook"
+    assert client.post(address).status_code == 422
     asked = client.post(address, data={"gradebook": (io.BytesIO(content), "g.csv")})
     assert asked.status_code == 422 and "already holds other grades" in asked.text
     token = re.search(r'name="kept_gradebook" value="([^"]+)"', asked.text)[1]
