@@ -20,9 +20,10 @@ from ..wording import PLACEHOLDER, say
 from . import toml
 from .fixed import general_feedback, is_right, language_of, note_other_credit, only_key, with_unit
 from .formulas import Translator
+from .lines import one_line
 from .markdown import line_markdown, markdown, slot
 from .model import Answer, Markup, Original, Variable, digits
-from .rich_text import TextReader, one_line
+from .rich_text import TextReader
 
 MAX_VARIABLES = 40
 MAX_SETS = 200  # of stored values; Moodle keeps 100, and Canvas 200

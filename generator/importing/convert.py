@@ -29,10 +29,11 @@ from ..question import fixed as fixed_question
 from ..question.request import Request
 from . import calculated, toml
 from .fixed import fixed_table, one_for_each_gap, one_for_each_pair
+from .lines import one_line
 from .markdown import line_markdown, markdown
 from .model import GAP, MAX_PARTS, MAX_QUESTIONS, Original, WholeFileError
 from .pictures import Pictures
-from .rich_text import TextReader, one_line
+from .rich_text import TextReader
 
 MAX_TERM_SETS = 10  # Each takes a second or two to try out.
 MAX_IN_A_FILE = 1000

@@ -18,9 +18,10 @@ from ..errors import UserError
 from ..option_marks import MAX_OPTIONS
 from ..wording import LANGUAGES, say
 from . import toml
+from .lines import one_line
 from .markdown import line_markdown, markdown
 from .model import GAP, ZERO, Answer, Gap, Markup, Original, digits, number, other_type
-from .rich_text import TextReader, one_line
+from .rich_text import TextReader
 
 _ALL_BUT = Decimal("0.999999")  # Moodle takes a greater share as fully right.
 _OWN_MARK = re.compile("^<strong>[A-E①-⑤]</strong>&#160; ")  # Our exports put these before options.

@@ -6,10 +6,11 @@ import pytest
 from examsmith.document.parse import parse_blocks, parse_line
 from examsmith.document.text import plain
 from examsmith.document.tree import Formula, Items, Math, Paragraph, Preformatted, Styled, Table
+from examsmith.importing.lines import one_line
 from examsmith.importing.markdown import line_markdown, markdown
 from examsmith.importing.model import Markup
 from examsmith.importing.pictures import Pictures
-from examsmith.importing.rich_text import TextReader, one_line
+from examsmith.importing.rich_text import TextReader
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from imported import Import, answer, choice, question, quiz, texts
