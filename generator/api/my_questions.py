@@ -9,7 +9,15 @@ from unicodedata import normalize
 
 from ..authoring import fixed_form, folder, story_form
 from ..authoring.fields import Fields, reopened
-from ..authoring.folder import KEPT_DAYS, ChangedError, OwnFile, delete, deleted, restore
+from ..authoring.folder import (
+    KEPT_DAYS,
+    ChangedError,
+    OwnFile,
+    delete,
+    deleted,
+    discard_unfinished,
+    restore,
+)
 from ..authoring.story_form import model_of, stories
 from ..bank.catalogue import Bank
 from ..bank.index import listed_in, plain_words, shortened
@@ -27,8 +35,8 @@ from .trying import Message, Tried, View, checked, tried
 __all__ = [
     "FIXED_KINDS", "KEPT_DAYS", "ROWS", "TEXT_STARTERS", "ChangedError", "Editing", "Message",
     "Tried", "View", "add_picture", "as_text", "built_in_files", "check_work", "delete", "deleted",
-    "list_own", "model_of", "new_fixed", "new_story", "new_text", "open_own", "restore", "save",
-    "stories", "try_work",
+    "discard_unfinished", "list_own", "model_of", "new_fixed", "new_story", "new_text", "open_own",
+    "restore", "save", "stories", "try_work",
 ]  # fmt: skip
 
 FIXED_KINDS, ROWS = fixed_form.KINDS, fixed_form.ROWS
@@ -51,7 +59,7 @@ class Own(NamedTuple):
 
     name: str
     words: str
-    count: int  # Of its questions that are in the bank.
+    size: int  # How many of its questions are in the bank.
     remarks: list[str]  # Of "broken", "unfinished", "outdated", "hides" and "hidden".
     is_sheet: bool
     path: Path
@@ -66,7 +74,10 @@ def list_own(bank: Bank, place: Path, lang: str, only: str | None = None) -> lis
 
 def _own(bank: Bank, file: OwnFile, lang: str) -> Own:
     name, words, count = file.name, "", 0
-    if name in bank.on_request:
+    is_used = name in bank.on_request or (
+        name in bank.own and bank.paths[name].resolve() == file.path.resolve()
+    )
+    if is_used:
         spec = bank.file(name).spec
         texts = [one.ask for one in spec.fixed.values()] + [
             q.story for q in spec.questions.values()
@@ -77,10 +88,8 @@ def _own(bank: Bank, file: OwnFile, lang: str) -> Own:
         "broken": name in bank.left_out,
         "unfinished": file.unfinished in file.versions,
         "outdated": file.is_outdated,
-        "hides": name in bank.on_request and is_built_in_name(name),
-        "hidden": name in bank.own
-        and name not in bank.on_request
-        and bank.paths[name] != file.path,
+        "hides": is_used and is_built_in_name(name),
+        "hidden": name in bank.own and not is_used,
     }
     return Own(name, words, count, [*filter(remarks.get, remarks)], file.is_sheet, file.path)
 

@@ -65,7 +65,7 @@ def _options(typed: Typed) -> Table:
         text, why = typed.line(f"option{row}"), typed.paragraphs(f"feedback{row}")
         if rows[row] or not why:
             return text
-        return {**text, "why": why} if isinstance(text, dict) else {"text": text, "why": why}
+        return dict([*(text.items() if isinstance(text, dict) else [("text", text)]), ("why", why)])
 
     rows = _rows(typed)
     if typed["in_order"]:

@@ -130,6 +130,12 @@ def delete(folder: Path, name: str) -> None:
             path.unlink()
 
 
+def discard_unfinished(folder: Path, name: str) -> None:
+    with _changes(folder):
+        _keep_copy(folder, file := find(folder, name))
+        file.unfinished.unlink(missing_ok=True)
+
+
 def deleted(folder: Path) -> list[Deleted]:
     """The latest first. Those that have waited long enough are removed for good."""
     found = []

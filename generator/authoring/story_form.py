@@ -37,7 +37,7 @@ _RANGE = re.compile(r"integer(s?)\((.*)\)")
 class Range(NamedTuple):
     low: str
     high: str
-    count: str  # Empty unless it is a list.
+    length: str  # Empty unless it is a list.
     step: str
 
 
@@ -165,9 +165,9 @@ def _is_like(model: Model, typed: Typed) -> bool:
 
 
 def _formula(typed: Typed, name: str, usual: Range) -> str:
-    low, high, count, step = (typed[f"{part}.{name}"].replace(",", "") for part in Range._fields)
-    arguments = [low, high, *[count] * bool(usual.count), *[step] * (step not in ("", "1"))]
-    return f"integer{'s' * bool(usual.count)}({', '.join(arguments)})"
+    low, high, length, step = (typed[f"{part}.{name}"].replace(",", "") for part in Range._fields)
+    arguments = [low, high, *[length] * bool(usual.length), *[step] * (step not in ("", "1"))]
+    return f"integer{'s' * bool(usual.length)}({', '.join(arguments)})"
 
 
 def read(bank: Bank, text: str, file: Table) -> Fields:
@@ -185,7 +185,7 @@ def read(bank: Bank, text: str, file: Table) -> Fields:
     }
     for name, formula in spec.get("draw", {}).items():
         if found := _RANGE.fullmatch(formula):
-            parts = [part for part in Range._fields if found[1] or part != "count"]
+            parts = [part for part in Range._fields if found[1] or part != "length"]
             values = [*found[2].split(", "), "1"]
             form.fields |= {f"{k}.{name}": value for k, value in zip(parts, values, strict=False)}
     usual = {k: v for k, v in blank(model, "en").items() if not k.startswith("ask.")}
@@ -203,13 +203,13 @@ def problems(bank: Bank, fields: Mapping[str, str]) -> Iterator[UserError]:
         return
     for name, usual in model.ranges.items():
         label = {lang: model.label(name, lang) for lang in LANGUAGES}
-        low, high, count, step = (typed.number(f"{part}.{name}") for part in Range._fields)
+        low, high, length, step = (typed.number(f"{part}.{name}") for part in Range._fields)
         step = Decimal(1) if step == "" else step
         if isinstance(low, str) or isinstance(high, str) or isinstance(step, str):
             yield UserError("mine.bad_range", name=label)
         elif low > high or step <= 0:
             yield UserError("mine.empty_range", name=label)
-        if usual.count and (isinstance(count, str) or count not in range(1, MAX_ROWS + 1)):
+        if usual.length and (isinstance(length, str) or length not in range(1, MAX_ROWS + 1)):
             yield UserError("mine.bad_count", name=label, high=MAX_ROWS)
 
 

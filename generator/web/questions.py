@@ -117,6 +117,12 @@ def delete() -> Response:
     return redirect(url_for(".index", deleted=name), 303)
 
 
+@blueprint.post("/discard")
+def discard() -> Response:
+    mine.discard_unfinished(folder(), name := request.args.get("name", ""))
+    return redirect(url_for(".edit", name=name), 303)
+
+
 @blueprint.post("/restore")
 def restore() -> Response:
     mine.restore(folder(), request.form.get("token", ""))
@@ -133,11 +139,9 @@ def _view(editing: Editing) -> mine.View:
         one for one in (fields.get("language"), fields.get("shown_in"), lang()) if one in LANGUAGES
     )
     draw = fields.get("draw", "")
-    return mine.View(
-        shown_in,
-        *(fields.get(f"shown_{part}", "") for part in ("question", "kind", "level")),
-        draw=int(draw) if draw.isdecimal() and len(draw) < 9 else 0,
-    )
+    question, kind, level = (fields.get(f"shown_{x}", "") for x in ("question", "kind", "level"))
+    number = int(draw) if draw.isdecimal() and len(draw) < 9 else 0
+    return mine.View(shown_in, question, kind, level, number)
 
 
 def _tried(editing: Editing) -> Tried:

@@ -14,7 +14,7 @@
   function showWhatApplies() {
     for (const element of form.querySelectorAll("[data-when]")) {
       const [name, values] = element.dataset.when.split("=");
-      const control = form.querySelector(`[name=${name}]:is(:checked, [type=hidden])`);
+      const control = form.querySelector(`[name=${name}]:is(:checked, [hidden])`);
       element.hidden = !(values ? values.split("|").includes(control?.value) : control.value);
     }
     for (const box of form.querySelectorAll("[name=right]")) {
@@ -24,13 +24,11 @@
 
   // Someone who typed under the wrong language keeps their words.
   let language = fields.language?.value;
-  function moveWords() {
-    const now = fields.language.value;
-    for (const from of now === "both" || now === language ? [] : form.querySelectorAll(`[name$=".${language}"]`)) {
+  function moveWords(now) {
+    for (const from of now === "both" ? [] : form.querySelectorAll(`[name$=".${language}"]`)) {
       const to = fields[from.name.replace(/\w+$/, now)];
       if (!to.value) [to.value, from.value] = [from.value, ""];
     }
-    language = now;
   }
 
   async function ask(action) {
@@ -80,6 +78,9 @@
   function edited() {
     isUnsaved = true;
     part("saved")?.remove();
+    // The language switch keeps only what differs from its default, and this default is the page's language.
+    const chosen = form.querySelector("[name=language]:checked");
+    if (chosen) Object.assign(chosen, { defaultChecked: false, checked: true });
     changed();
   }
 
@@ -133,8 +134,9 @@
     box.dispatchEvent(new Event("input", { bubbles: true }));
   }
 
-  form.addEventListener("input", ({ target }) => {
-    if (target.name === "language") moveWords();
+  form.addEventListener("input", ({ target, isTrusted }) => {
+    if (target.name === "language" && isTrusted) moveWords(target.value);
+    language = fields.language?.value;
     if (target.name.startsWith("shown_")) changed(0);
     else if (target.type !== "file") edited();
   });
@@ -157,7 +159,9 @@
   });
 
   // The language switch and the text editor take the typed text along.
-  addEventListener("submit", (event) => (isUnsaved &&= event.defaultPrevented));
+  addEventListener("submit", ({ target, submitter }) => {
+    if (target.id === "language" || submitter?.value === "text") isUnsaved = false;
+  });
   addEventListener("beforeunload", (event) => isUnsaved && event.preventDefault());
 
   let lastBox;
@@ -210,6 +214,8 @@
     for (const name of ["keyup", "click"]) text.addEventListener(name, describeLine);
     markLines(JSON.parse(gutter.dataset.lines));
   }
-  showWhatApplies();
+  // As radio buttons, they could not take back the several ticks that the language switch kept.
+  for (const box of form.querySelectorAll("[name=right]")) box.type = "checkbox";
+  addEventListener("DOMContentLoaded", showWhatApplies);
   if ("check" in form.dataset) check();
 })();

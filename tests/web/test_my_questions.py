@@ -25,8 +25,8 @@ CHOICE = {
 STORY = {
     "editor": "story", "model": "mse", "numbers": "ranges", "language": "en",
     "story.en": "A café sold {{ actual }} cups.",
-    "low.actual": "12", "high.actual": "40", "step.actual": "2", "count.actual": "4",
-    "low.predicted": "11", "high.predicted": "41", "step.predicted": "1", "count.predicted": "4",
+    "low.actual": "12", "high.actual": "40", "step.actual": "2", "length.actual": "4",
+    "low.predicted": "11", "high.predicted": "41", "step.predicted": "1", "length.predicted": "4",
 }  # fmt: skip
 AWKWARD = [
     'He said "no" and it\'s C:\\new\\table',
@@ -171,10 +171,12 @@ def test_nothing_is_overwritten_silently(save, folder, client):
     assert tomllib.loads((folder / "q.toml").read_text())["fixed"]["main"]["ask"] == "Second tab"
 
 
-def test_unfinished_work_does_not_undo_a_later_outside_edit(save, folder):
+def test_unfinished_work_does_not_undo_a_later_outside_edit(save, folder, client):
     save(again(folder, save(CHOICE, name="q")), right="")
     os.utime(folder / "q.toml.unfinished", (1, 1))
     save(again(folder, "q"), status=422, right="1")
+    client.post("/questions/discard?name=q")
+    save(again(folder, "q"))
 
 
 def test_a_full_disk_loses_neither_version(save, folder, monkeypatch):

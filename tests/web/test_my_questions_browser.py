@@ -27,6 +27,15 @@ def test_a_question_is_written_across_a_restart_then_deleted_and_restored(page, 
         page.get_by_label("Name").fill("중간고사 1")
         expect(page.locator("#preview")).to_contain_text("Is <b> $5 or $6?")
         assert_usable(page)
+
+        page.get_by_label("Several right options").check()
+        page.get_by_label("Option 1 is right").check()
+        press(page, "한국어")
+        expect(page.get_by_role("textbox", name="선택지 2", exact=True)).to_have_value("Six")
+        expect(page.locator("[name=right]:checked")).to_have_count(2)
+        press(page, "English")
+        page.get_by_label("Option 1 is right").uncheck()
+        page.get_by_label("One right option").check()
     press(page, "Save")
     expect(page.locator("#failure")).to_contain_text("nothing was saved")
 
