@@ -9,6 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import authoring
 import handing_back
 import in_process
 import processes
@@ -22,6 +23,7 @@ GROUPS = {
     "library": in_process.library,
     "web": in_process.web,
     "handing-back": handing_back.handing_back,
+    "authoring": authoring.authoring,
     "scale": processes.scale,
 }
 

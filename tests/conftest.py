@@ -27,6 +27,7 @@ def _own_home(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", str(home / "cache"))
         patch.setenv("XDG_DATA_HOME", str(home / "data"))
+        patch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(home / "data"))  # The same, on Windows.
         patch.setenv("LC_ALL", "C.UTF-8")
         yield
 

@@ -31,7 +31,6 @@ from .xml import Element
 MAX_SOURCE = 200_000  # characters of one text, its pictures apart
 
 _BREAK = "\ue013"
-
 _HIDDEN = re.compile(r"display: *none|hidden-readable|screenreader-only|sr-only|accesshide")
 
 
