@@ -55,7 +55,8 @@ class _Versioned(Struct):
 
 def fingerprint(paper: Paper) -> str:
     """Two classes that sit one exam have one code."""
-    return f"{paper.code}-{short_digest(msgspec.json.encode(assignments(paper)))}"
+    seats = [(one.label, one.student, one.student_number) for one in assignments(paper)]
+    return f"{paper.code}-{short_digest(msgspec.json.encode(seats))}"
 
 
 def written_rows(sheets: Sequence[Sheet], batch: int) -> dict[str, Written]:

@@ -43,11 +43,10 @@ def scan_outside() -> Response:
     uploads = Uploads()
     try:
         with uploads.received("record"), job():
-            if not uploads:
-                raise UserError("scan.record_needed")
-            record = read_record(uploads["record"][0].path)
+            record = read_record(uploads.required("record").path)
             with workspace().writing():
                 paper = kept_as(workspace(), record, []) or add_paper(workspace(), record)
+            uploads.discard()
     except UserError as error:
         return choose(error=error)
     return redirect(url_for("scans.show", paper=paper), 303)

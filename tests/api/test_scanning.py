@@ -224,3 +224,26 @@ def test_a_named_sheet_with_another_name_written_on_it_is_flagged(cli):
 def test_a_run_that_reads_nothing_fails(sheet, cli, arguments, message):
     assert message in cli("scan", *arguments, "-o", "fresh", code=1).stderr
     assert not Path("fresh").exists()
+
+
+def test_the_scans_of_another_class_or_a_later_release_are_not_added_to(sheet, cli):
+    index = sheet.parent / "scanned-pages/index.json"
+    stored = json.loads(index.read_bytes())
+    for change, message in (({"paper": "x"}, "another class"), ({"format_version": 2}, "Upgrade")):
+        index.write_text(json.dumps(stored | change))
+        assert message in cli("scan", "r.json", "late.jpg", code=1).stderr
+    before = sheet.read_bytes()
+    assert "Sheets: 1." in cli("scan", "r.json", "late.jpg", "--force").stdout
+    assert sheet.read_bytes() == before
+
+
+def test_scanning_again_joins_the_pages_whose_student_was_typed_in(cli):
+    for name, content in pile(long=True).items():
+        Path(name).write_bytes(content)
+    found = examsmith.scan(paper := quiz(written=3)[0], "back.jpg", "front.jpg")
+    assert [one.number for one in found.sheets] == [None, "1001"]
+    rows = rows_in(found.responses)
+    rows[1][NUMBER] = "1001"
+    saved_as_csv(found.responses, rows)
+    [joined] = examsmith.scan(paper, "front.jpg").sheets
+    assert (joined.number, len(joined.doubtful)) == ("1001", 1)

@@ -77,3 +77,11 @@ def test_a_version_1_set_of_terms_still_draws():
     keys = {question.kind: question.answer.text for question in questions}
     assert keys.keys() == {"term", "odd-one-out", "match", "order"}
     assert keys["odd-one-out"] == "Milligram"
+
+
+def test_version_1_scanned_pages_still_reach_their_students_page(tmp_path):
+    """As in the test of that record: 2, half of the select-all, 1, and a wrong MSE."""
+    marks = examsmith.grade(EXAM_2, RECORDS / "scan-v1" / "responses.csv")
+    assert marks.students[0].score == 2 + 1.5 + 1 - 0.5
+    [page] = dict(examsmith.write_marks(marks, tmp_path))["feedback"].iterdir()
+    assert '<svg class="marked-sheet"' in page.read_text(encoding="utf-8")

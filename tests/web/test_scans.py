@@ -8,7 +8,9 @@ import pytest
 from examsmith.api.marking import OpenDoubtsError, fix_answer, marks_of
 from examsmith.api.scans import scans_of
 from examsmith.api.workspace import Workspace, add_class, add_paper, get_paper
+from examsmith.paper.record import record_chunks
 from examsmith.paper.roster import Student
+from examsmith.workspace.erase_student import erase_student
 from examsmith.workspace.responses import Row, changing, put_row, remove_row, rows_of
 from msgspec.structs import replace
 from pages import assert_usable
@@ -148,3 +150,26 @@ def test_the_pages_of_a_long_sheet_join_once_their_student_is_known(client, work
     decide(client, workspace, paper, "answer", choice="2")
     [result] = marks_of(workspace, paper).students
     assert (result.student, result.score, len(result.sheet.pages)) == (Student(*CLASS[0]), 16, 2)
+
+
+def test_erasing_a_student_erases_their_scan_and_no_others(client, workspace):
+    paper = kept(workspace)
+    send(client, paper, {name: pile()[name] for name in ("1.JPG", "2.png")})
+    for _ in range(3):
+        decide(client, workspace, paper, "answer", choice="1")
+    erase_student(workspace, 1)
+    workspace.sweep()
+    assert list(scores(workspace, paper)) == ["Bo Kim"]
+    assert len(list(workspace.files.glob("*.jpg"))) == 1
+
+
+def test_a_student_who_joins_the_class_list_settles_their_sheet(client, workspace):
+    send(client, paper := kept(workspace), {"late.jpg": pile()["late.jpg"]})
+    assert "777" in client.get(f"/papers/{paper}/scans/review", follow_redirects=True).text
+    workspace.insert("students", {"class": 1, "name": "Eve", "number": "777"})
+    assert scores(workspace, paper) == {"Eve": 10}
+
+
+def test_the_marking_page_takes_a_record_from_outside_to_scan(client):
+    record = BytesIO(b"".join(record_chunks(quiz()[0]))), "record.json"
+    assert client.post("/marking/scans", data={"record": record}).location == "/papers/1/scans"
