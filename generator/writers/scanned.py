@@ -27,6 +27,7 @@ from .workbook import workbook_chunks
 
 _NAME_COLUMN, _NUMBER_COLUMN, _FIRST_ANSWER_COLUMN = 0, 1, 3
 _QUALITY = 50
+_ROW_HEIGHT = 16  # points
 
 
 class Flag(NamedTuple):
@@ -96,8 +97,11 @@ def _fill_scanned(paper: Paper, rows: Sequence[Sequence[str]], book: Any) -> Non
     colour = book.add_format({"bg_color": "#FFD966", "font_color": "#5C3B00"})
     rule = {"type": "formula", "criteria": f'=LEFT(A2,{len(FLAG)})="{FLAG}"', "format": colour}
     sheet.conditional_format(1, 0, len(rows), last, rule)
-    flagged = book.add_format({"num_format": "@", "align": "fill", "bg_color": "#FFF7DC"})
+    # The pale fill stays, and shows what was settled. Wrapping keeps a flag within its cell.
+    look = {"num_format": "@", "text_wrap": True, "valign": "top", "bg_color": "#FFF7DC"}
+    flagged = book.add_format(look)
     for row, cells in enumerate(rows, 1):
+        sheet.set_row(row, _ROW_HEIGHT)
         for column, cell in enumerate(cells):
             if cell:
                 sheet.write_string(row, column, cell, flagged if cell.startswith(FLAG) else None)
