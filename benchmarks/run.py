@@ -13,6 +13,7 @@ import authoring
 import handing_back
 import in_process
 import processes
+import scan_review
 
 GROUPS = {
     "peer": processes.peer,
@@ -24,6 +25,7 @@ GROUPS = {
     "web": in_process.web,
     "handing-back": handing_back.handing_back,
     "authoring": authoring.authoring,
+    "scan-review": scan_review.pages,
     "scale": processes.scale,
 }
 

@@ -26,6 +26,7 @@ from ..scanning.folder import Batch, Index
 from ..scanning.intake import (
     MANY,
     ONE,
+    SUFFIXES,
     Page,
     Picture,
     file_name,
@@ -33,7 +34,6 @@ from ..scanning.intake import (
     printed_students,
     take_in,
 )
-from ..scanning.loading import SUFFIXES
 from ..scanning.model import BlankPage, UnreadPage
 from ..scanning.pages import read_pages
 from ..scanning.sheets import Gathered, Sheet, gather, options_in
@@ -96,15 +96,16 @@ def scan(
     earlier = earlier_work(paper, index, home) if home and index.batches else Earlier()
     with tempfile.TemporaryDirectory(prefix="examsmith-") as temporary:
         new = Path(temporary)  # The pictures wait here, so that memory stays flat.
-        pages, unread = _read(paper, paths, index, new if home else None, lang, progress)
+        read, unread = _read(paper, paths, new if home else None, lang, progress)
+        if not read:
+            return Scan([], unread, 0, [])
+        pages = _new_pages(read, index)
         students = printed_students(paper) or index.roster
         gathered = gather([*index.pages(), *pages], students, earlier.decisions, paper.lang)
         batch = Batch(pages, kept.written_rows(gathered.sheets, len(index.batches) + 1))
         sheets = dict(zip(batch.rows, gathered.sheets, strict=True))
         table = scan_table(sheets, earlier.versions, earlier.typed, paper.lang)
         found = Scan(list(map(_data, gathered.sheets)), unread, len(table.flags), gathered.missing)
-        if not gathered.sheets:
-            return found
         notes = list(_notes(gathered))
         for note in (*_student_notes(gathered), *notes):
             notices.warn("grade.note", note=note)
@@ -152,14 +153,12 @@ def _index(paper: Paper, home: Path | None, roster: FilePath | None) -> Index:
 def _read(
     paper: Paper,
     paths: Sequence[Path],
-    index: Index,
     pictures: Path | None,
     lang: str,
     progress: Progress | None,
 ) -> tuple[list[Page], list[Unread]]:
-    """The new pages, whose pictures it puts in the folder `pictures`; and those not read."""
-    known = {page.id for page in index.pages()}
-    pages, unread, blank, repeated = [], [], 0, []
+    """The pages, whose pictures it puts in the folder `pictures`; and those not read."""
+    pages, unread, blank = [], [], 0
     for result in read_pages(paper, paths, progress):
         if isinstance(result, BlankPage):
             blank += 1
@@ -167,20 +166,24 @@ def _read(
             unread.append(Unread(file_name(result.file), result.page, result.why(lang)))
         else:
             page, picture = take_in(paper, result, result.file)
-            if page.id in known:
-                repeated.append(page)
-            else:
-                known.add(page.id)
-                pages.append(page)
+            pages.append(page)
             if pictures:
                 kept.write_picture(pictures, page.id, picture)
     for one in unread:
         notices.warn("grade.note", note=_unread_note(one))
     if blank:
         notices.tell("scan.blank_pages", count=blank)
+    return pages, unread
+
+
+def _new_pages(pages: Sequence[Page], index: Index) -> list[Page]:
+    known, new, repeated = {page.id for page in index.pages()}, list[Page](), list[Page]()
+    for page in pages:
+        (repeated if page.id in known else new).append(page)
+        known.add(page.id)
     if repeated:
         notices.tell("scan.read_before", count=len(repeated), pages=_listed(repeated))
-    return pages, unread
+    return new
 
 
 def _unread_note(unread: Unread) -> UserError:

@@ -16,7 +16,7 @@ from ..paper.roster import MAX_NAME, MAX_NUMBER, Student
 from ..paper.versions import Progress, one_line
 from ..question.given import meant
 from ..question.model import Question, WrittenAnswer
-from ..scanning.intake import Page, Picture, Places, file_name, place_in_file, take_in
+from ..scanning.intake import SUFFIXES, Page, Picture, Places, file_name, place_in_file, take_in
 from ..scanning.model import BlankPage, UnreadPage
 from ..scanning.review import Step, student_step
 from ..scanning.sheets import NOTHING_WRITTEN, Answered, Decision, Identified, SetAside, cell_text
@@ -26,7 +26,16 @@ from ..workspace.papers import record_of
 from ..workspace.scans import forget_unread, picture_of
 from .scans import Scans, changing_scans, scans_of
 
-__all__ = ["Step", "Student", "called", "forget_unread", "picture_of", "place_in_file", "scans_of"]
+__all__ = [
+    "SUFFIXES",
+    "Step",
+    "Student",
+    "called",
+    "forget_unread",
+    "picture_of",
+    "place_in_file",
+    "scans_of",
+]
 
 _SAVED_TOGETHER = 60  # pages
 _LONGEST_ANSWER = 400

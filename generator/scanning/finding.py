@@ -9,8 +9,7 @@ from pathlib import Path
 from .. import notices
 from ..errors import UserError
 from .folder import PAGES
-from .intake import file_name
-from .loading import SUFFIXES
+from .intake import SUFFIXES, file_name
 
 # What Windows, macOS and Office leave in a folder, and the pictures that we keep ourselves.
 _CLUTTER = re.compile(rf"\..+|~\$.*|(eh)?thumbs\.db|desktop\.ini|__MACOSX|{PAGES}", re.IGNORECASE)

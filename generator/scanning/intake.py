@@ -22,6 +22,7 @@ from ..paper.roster import Student
 from ..question.model import ManyOf, NumberList, OneNumber, OneOf, Response, WrittenAnswer
 from .model import Box, PageReading
 
+SUFFIXES = (".pdf", ".tif", ".tiff", ".jpg", ".jpeg", ".png", ".heic", ".heif")
 # How a question is answered, as one letter of `Page.ways`.
 ONE, MANY, NUMBER, WRITTEN = "omnw"
 _WAYS = {OneOf: ONE, ManyOf: MANY, OneNumber: NUMBER, NumberList: NUMBER, WrittenAnswer: WRITTEN}

@@ -17,7 +17,6 @@ from PIL import Image, ImageChops, UnidentifiedImageError
 
 from .model import Reason
 
-SUFFIXES = (".pdf", ".tif", ".tiff", ".jpg", ".jpeg", ".png", ".heic", ".heif")
 MAX_MEGAPIXELS = 70  # A4 at 600 dpi has 35, and most phones' largest photos 48 to 64.
 
 _FORMATS = ("JPEG", "PNG", "TIFF", "HEIF")

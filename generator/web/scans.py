@@ -23,7 +23,6 @@ from .site import lang, page, site, workspace
 blueprint = Blueprint("scans", __name__, url_prefix="/papers/<int:paper>/scans")
 
 MAX_UPLOAD = 190_000_000  # bytes in one request; the page's script sends more in several
-_ACCEPTED = ".pdf,.tif,.tiff,.jpg,.jpeg,.png,.heic,.heif"
 _LINES = "application/x-ndjson"
 _LONGEST_NAME = 150
 _COUNTED = ("pages", "repeated", "blank", "unread")
@@ -37,7 +36,7 @@ def show(paper: int, error: UserError | None = None) -> Response:
         paper=get_paper(workspace(), paper),
         scans=scans_of(workspace(), paper),
         limit=MAX_UPLOAD,
-        suffixes=_ACCEPTED,
+        suffixes=",".join(settling.SUFFIXES),
         called=settling.called,
         place_in_file=settling.place_in_file,
     )

@@ -89,7 +89,7 @@ function press(event) {
       return event.repeat || decision.requestSubmit();
     }
     if (!(field.matches("[data-numbers]") && /^[a-z]$/.test(key))) return; // No number has these letters.
-  } else if (key === "Enter" && field.matches("a, button, summary")) return;
+  } else if (field.matches(key === "Enter" ? "a, button, summary" : ".writing") && /Enter|Arrow/.test(key)) return;
   const control = [...document.querySelectorAll("[data-keys]")].find((one) => one.dataset.keys.split(" ").includes(key));
   if (!control) return;
   event.preventDefault();

@@ -224,6 +224,7 @@ def test_a_named_sheet_with_another_name_written_on_it_is_flagged(cli):
 def test_a_run_that_reads_nothing_fails(sheet, cli, arguments, message):
     assert message in cli("scan", *arguments, "-o", "fresh", code=1).stderr
     assert not Path("fresh").exists()
+    assert message in cli("scan", *arguments, code=1).stderr  # Nor do earlier scans hide it.
 
 
 def test_the_scans_of_another_class_or_a_later_release_are_not_added_to(sheet, cli):
