@@ -84,10 +84,8 @@ def parsed_together(name: str, paths: Sequence[Path]) -> dict[str, msgspec.Raw]:
 
 
 def convert_spec(path: Path, raw: dict[str, Any], schema: type[Spec]) -> Spec:
-    from msgspec import inspect
-
     top = getattr(schema, "__struct_encode_fields__", ())
-    found = [*_stray_keys(raw, inspect.type_info(schema), (), top), *_bad_texts(raw, ())]
+    found = [*_stray_keys(raw, _shape_of(schema), (), top), *_bad_texts(raw, ())]
     problems = [at(path, *one) for one in found[:MAX_PROBLEMS]]
     try:
         spec = msgspec.convert(raw, schema)
@@ -98,6 +96,14 @@ def convert_spec(path: Path, raw: dict[str, Any], schema: type[Spec]) -> Spec:
     if problems:
         raise Problems(problems)
     return spec
+
+
+@lru_cache
+def _shape_of(schema: type) -> Any:
+    """Finding it takes longer than reading a small file."""
+    from msgspec import inspect
+
+    return inspect.type_info(schema)
 
 
 def at(path: Path, keys: Sequence[str], error: UserError) -> UserError:
