@@ -55,7 +55,7 @@ def import_questions(
     """Turn Moodle XML, GIFT, Aiken or Canvas QTI into question files in the folder `bank`.
 
     They are named after the file, or `name`. Nothing is written if one would replace another file.
-    A question spreadsheet is a question file already, so it is checked and copied.
+    A question spreadsheet is a question file already, so it is checked and copied, with pictures.
     """
     path, folder, lang = Path(file), Path(bank), language(lang)
     stem = _stem(path, name)
@@ -116,7 +116,11 @@ def _copied(sheet: Path, target: Path) -> Imported:
         raise UserError("importing.no_questions", path=sheet)
     _check_names([target.name], target.parent)
     file = File("question", target.name, [read_bytes(sheet, MAX_BYTES)])
-    _saved([file], iter(()), target.parent)
+    pictures = (
+        File("", path.relative_to(sheet.parent.resolve()).as_posix(), [content])
+        for path, content in sources[0].file.pictures.items()
+    )
+    _saved([file], pictures, target.parent)
     tell("importing.read", path=sheet, count=len(sources), made=len(sources))
     _warn_of_hiding([target])
     ids = [target.stem + one.id.removeprefix(id_of(sheet)) for one in sources]

@@ -171,7 +171,7 @@ def save(bank: Bank, place: Path, editing: Editing, how: str = "save") -> str:
             raise UserError("mine.name_taken", name=name)
         editing = editing._replace(name=name)
     text = _text(bank, editing)
-    works = not try_work(bank, place, editing, View("en"), "en").messages
+    works = try_work(bank, place, editing, View("en"), "en").works
     if how == "replace" and editing.revision:
         folder.overwrite(place, editing.name, text, works)
     else:
@@ -215,8 +215,8 @@ def _form_problems(bank: Bank, editing: Editing, lang: str) -> Iterator[str]:
 
 
 def _for_editor(editing: Editing, messages: list[Message]) -> list[Message]:
-    """A form shows no lines and no keys."""
+    """A form shows no lines, keys or ids."""
     if editing.editor == "text":
         return messages
-    bare = (re.sub(r"^(fixed|questions)\.main[\w.]*: ", "", one.text) for one in messages)
+    bare = (re.sub(r"^([\w.-]+[., ]+main[\w.]*: )+", "", one.text) for one in messages)
     return [one._replace(line=0, text=text) for one, text in zip(messages, bare, strict=True)]

@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from ..authoring.folder import OwnFile
 from ..bank.catalogue import Bank
-from ..bank.schema import KINDS, LEVELS, Kind
+from ..bank.schema import LEVELS, Kind
 from ..bank.sources import Fixed
 from ..checking.trial import first_fault
 from ..errors import Problems, UserError
+from ..notices import Notice, listening
 from ..paper.versions import Progress
 from ..question.model import Question
 from .checking import check
@@ -41,30 +42,43 @@ class Tried(NamedTuple):
     questions: Sequence[str] = ()  # The names of those that the file has,
     kinds: Sequence[Kind] = ()  # and the kinds of the one that is shown.
 
+    @property
+    def works(self) -> bool:
+        return all(message.is_advice for message in self.messages)
+
 
 def tried(bank: Bank, file: OwnFile, text: str, view: View, lang: str) -> Tried:
     """Options are not balanced, which would take seconds. `lang` is that of the messages."""
-    with _written(file, text) as path:
+    told: list[Notice] = []
+    with _written(file, text) as path, listening(told.append):
         try:
-            opened = bank.with_draft(file.name, path, file.path, is_preview=True)
-            sources = {one.id.partition(".")[2]: one for one in opened.sources(file.name)}
-            if not sources:
-                raise UserError("mine.empty")
-            source = sources.get(view.question) or next(iter(sources.values()))
-            # A file may have hundreds of fixed questions, and reading it has checked them.
-            drawn = [one for one in sources.values() if one is source or type(one) is not Fixed]
-            if faults := [*filter(None, (first_fault(opened, one) for one in drawn))]:
-                raise Problems(faults)
-            kinds = source.kinds
-            kind = next((one for one in KINDS if one == view.kind and one in kinds), kinds[0])
-            level = next((one for one in LEVELS if one == view.level), LEVELS[1])
+            found = _previewed(
+                bank.with_draft(file.name, path, file.path, is_preview=True), file.name, view
+            )
         except UserError as error:
             return Tried(_messages(error.message(lang).splitlines(), path))
-        try:
-            run = preview(opened, source.id, kind, level, view.draw, view.lang)
-        except UserError as error:
-            return Tried(_messages(error.message(lang).splitlines(), path), (), [*sources], kinds)
-    return Tried([], run, [*sources], kinds)
+    advice = dict.fromkeys(notice.message(lang) for notice in told)
+    return found._replace(messages=_messages(advice, path, is_advice=True))
+
+
+def _previewed(bank: Bank, name: str, view: View) -> Tried:
+    sources = {one.id.partition(".")[2]: one for one in bank.sources(name)}
+    if not sources:  # It is a calculation for other files' stories.
+        return Tried([])
+    source = sources.get(view.question) or next(iter(sources.values()))
+    # A file may have hundreds of fixed questions, and reading it has checked them.
+    drawn = [one for one in sources.values() if one is source or type(one) is not Fixed]
+    if faults := [*filter(None, (first_fault(bank, one) for one in drawn))]:
+        raise Problems(faults)
+    kind = next((one for one in source.kinds if one == view.kind), source.kinds[0])
+    level = next((one for one in LEVELS if one == view.level), LEVELS[1])
+    try:
+        run = preview(bank, source.id, kind, level, view.draw, view.lang)
+    except UserError:
+        if kind == source.kinds[0]:
+            raise
+        return Tried([], (), [*sources], source.kinds)  # The full check tries the other kinds.
+    return Tried([], run, [*sources], source.kinds)
 
 
 def checked(bank: Bank, file: OwnFile, text: str, lang: str, progress: Progress) -> list[Message]:

@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
-from unicodedata import category, normalize
+from unicodedata import normalize
 
 import rtoml
 
@@ -26,6 +26,7 @@ from ..wording import LANGUAGES, PLACEHOLDER
 Fields = dict[str, str]  # A text has a field for each language: `ask.en` and `ask.ko`.
 Table = dict[str, Any]
 
+_UNWANTED = re.compile("[\0-\x1f\x7f-\x9f\ue000-\ue013\ufffe\uffff]")
 _DECIMAL = re.compile(r"-?(\d{1,15}(\.\d{0,12})?|\.\d{1,12})", re.ASCII)
 
 
@@ -88,10 +89,7 @@ class Typed:
 
 def _tidy(text: str) -> str:
     """On one line, without control characters or those that the Markdown reader reserves."""
-    kept = (
-        c for c in " ".join(text.split()) if category(c) != "Cc" and not "\ue000" <= c <= "\ue013"
-    )
-    return normalize("NFC", " ".join("".join(kept).split()))
+    return normalize("NFC", " ".join(_UNWANTED.sub("", " ".join(text.split())).split()))
 
 
 @dataclass

@@ -4,7 +4,10 @@ import re
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
 
-from ..bank.schema import MAX_GUIDE, Text
+import msgspec
+
+from ..bank.fixed import FixedKeyError, layout
+from ..bank.schema import MAX_GUIDE, FixedSpec, Text
 from ..errors import UserError
 from ..formula.numbers import exact
 from ..importing.markdown import line_markdown
@@ -176,3 +179,14 @@ def _option_problems(typed: Typed) -> Iterator[UserError]:
         yield UserError("mine.needs_rights" if typed["kind"] == "many" else "mine.needs_right")
     elif rights == len(rows):
         yield UserError("mine.needs_wrong")
+    elif not _has_layout(typed) and _has_layout(Typed({**typed.fields, "in_order": "on"})):
+        yield UserError("mine.needs_order")
+
+
+def _has_layout(typed: Typed) -> bool:
+    written = {"ask": typed.paragraphs("ask"), "why": typed.paragraphs("why"), **_options(typed)}
+    try:
+        layout(msgspec.convert(written, FixedSpec))
+    except FixedKeyError:
+        return False
+    return True

@@ -165,7 +165,7 @@ def _is_like(model: Model, typed: Typed) -> bool:
 
 
 def _formula(typed: Typed, name: str, usual: Range) -> str:
-    low, high, length, step = (typed[f"{part}.{name}"].replace(",", "") for part in Range._fields)
+    low, high, length, step = (typed[f"{part}.{name}"].replace(",", " ") for part in Range._fields)
     arguments = [low, high, *[length] * bool(usual.length), *[step] * (step not in ("", "1"))]
     return f"integer{'s' * bool(usual.length)}({', '.join(arguments)})"
 

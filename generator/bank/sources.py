@@ -61,7 +61,7 @@ class BankFile:
     # Of a text that is not saved yet: where its pictures are, and whether a quick look will do.
     saved_at: Path | None = None
     is_preview: bool = False
-    _pictures: dict[Path, bytes] = field(default_factory=dict)
+    pictures: dict[Path, bytes] = field(default_factory=dict)  # Those that have been read.
 
     @property
     def items(self) -> Mapping[str, Pair | Term]:
@@ -119,11 +119,11 @@ class BankFile:
         path = None if relative.anchor else (beside / relative).resolve()
         if path is None or not path.is_relative_to(self.folder.resolve()) or not path.is_file():
             raise UserError("files.picture_outside", path=address)
-        if path not in self._pictures:
-            if len(self._pictures) == MAX_PICTURE_FILES:
+        if path not in self.pictures:
+            if len(self.pictures) == MAX_PICTURE_FILES:
                 raise UserError("files.many_picture_files", limit=MAX_PICTURE_FILES)
-            self._pictures[path] = read_bytes(path, MAX_PICTURE)
-        content = self._pictures[path]
+            self.pictures[path] = read_bytes(path, MAX_PICTURE)
+        content = self.pictures[path]
         if content.startswith(b"\x89PNG\r\n\x1a\n"):
             return Picture("image/png", content, alt)
         if content.startswith(b"\xff\xd8\xff"):

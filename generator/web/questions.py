@@ -84,7 +84,7 @@ def submit() -> Response:
     except UserError as fault:
         error = fault
     tried, is_checked = _tried(editing), False
-    if action == "check" and not (error or tried.messages):
+    if action == "check" and tried.works and not error:
         try:
             with job() as progress:
                 found = mine.check_work(bank(), folder(), editing, lang(), progress)

@@ -10,6 +10,7 @@ from examsmith.api.arguments import open_bank
 from examsmith.bank.catalogue import Bank, built_in_bank
 from examsmith.bank.search import select
 from examsmith.question.make import can_offer
+from PIL import Image
 
 QUIZ = '[fixed.a]\nask = "Secret?"\nright = "Yes indeed"\nwrong = ["Not so"]\ntopic = "{}"\n'
 STORY = 'calculation = "mse"\n[questions.a]\nlike = "mse.lists"\nstory = "Secret."\n'
@@ -97,3 +98,10 @@ def test_a_built_in_question_offers_its_claims_though_its_id_is_hidden(tmp_path)
     for name in built_in_bank().by_topic["regression"]:
         (tmp_path / f"{name}.toml").write_text(QUIZ.format("x"))
     assert can_offer(Bank([tmp_path]), built_in_bank().source("mse.lists"), "claims", "medium", 3)
+
+
+def test_an_imported_sheet_brings_its_pictures(cli, mine, tmp_path):
+    Image.new("RGB", (4, 4)).save(tmp_path / "a.png")
+    (tmp_path / "quiz.csv").write_text("question,picture,answer,wrong 1\nBest?,a.png,This,That\n")
+    cli("import", "quiz.csv", "--mine")
+    assert "left out" not in cli("worksheet", "quiz", "-n", 1).stderr

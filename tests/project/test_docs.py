@@ -70,12 +70,11 @@ def test_the_commands_and_programs_of_a_page_run(cli, path):
 
 
 def test_the_guides_examples_pass_check(tmp_path):
-    story, whole, _, parts, fixed = (
+    story, _, parts, fixed = (
         text
         for language, _, text in blocks(ROOT / "docs/writing-questions.md")
         if language == "toml"
     )
-    assert whole == read(ROOT / "docs/examples/compound_interest.toml")
     for name, text in (("cafe", story), ("homework", parts), ("quiz", fixed)):
         (tmp_path / f"{name}.toml").write_text(text, encoding="utf-8")
     report = examsmith.check(str(ROOT / "docs/examples"), str(tmp_path), draws=400)

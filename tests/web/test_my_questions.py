@@ -118,6 +118,12 @@ def test_each_type_has_its_key_and_reopens_in_the_form(save, folder):
     assert stat.S_IMODE(folder.stat().st_mode) == 0o700
 
 
+def test_a_solution_that_names_a_place_asks_for_a_fixed_order(save):
+    fields = CHOICE | {"why.en": "The second option is right."}
+    assert "Tick “Keep the options" in save(fields, "preview", 200).text
+    assert "No problems" in save(fields, "preview", 200, in_order="on").text
+
+
 def test_a_story_draws_from_its_ranges(save, folder):
     name = save(STORY | {"labels.predicted.en": "Expected"})
     question = asked(folder, name, kind="number")
