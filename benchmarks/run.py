@@ -12,6 +12,7 @@ from pathlib import Path
 import authoring
 import handing_back
 import in_process
+import marking_pages
 import processes
 import scan_review
 
@@ -26,6 +27,7 @@ GROUPS = {
     "handing-back": handing_back.handing_back,
     "authoring": authoring.authoring,
     "scan-review": scan_review.pages,
+    "marking": marking_pages.pages,
     "scale": processes.scale,
 }
 
@@ -37,7 +39,9 @@ def main(wanted):
         os.chdir(folder)
         os.environ.update(XDG_DATA_HOME=folder, XDG_CACHE_HOME=folder, LC_ALL="C.UTF-8")
         # Processes first: a child's peak memory starts from its parent's.
-        for name in sorted(wanted or GROUPS, key=lambda name: name in ("library", "web")):
+        for name in sorted(
+            wanted or GROUPS, key=lambda name: name in ("library", "web", "marking")
+        ):
             floor = processes.floor()
             print(f"\n### {name} (a floor was {floor * 1000:.0f} ms)\n")
             print("| Job | Floors | Target | MiB |\n|---|--:|--:|--:|")

@@ -168,5 +168,6 @@ def _with_values(question: Question, key: list[Option], accepted: list[Option]) 
 
 
 def _rekeyed(question: Question) -> Question:
-    """Without the solution, which leads to the old key."""
-    return replace(question, steps=(), figure=None)
+    """Without the solution and the follow-through, which both lead to the old key."""
+    part = question.part and replace(question.part, follows=None)
+    return replace(question, steps=(), figure=None, part=part)

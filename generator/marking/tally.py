@@ -16,6 +16,7 @@ from .guessing import Evidence, Trial, beyond_guessing, chance_misjudged, chance
 from .model import AnswerCount, CommonMistake, OptionCount, Response, Result, VersionCounts
 
 _OFFER = attrgetter("mistakes", "correct")
+_BLANK = Given()
 FEW_VERSIONS = 6  # With more, each version's options are chosen by too few to be worth listing.
 
 # An id alone is not enough: two calculations may each have a different mistake of one id.
@@ -158,13 +159,12 @@ class Tally:
         ):
             verdict = response.verdict
             variant.students += 1
+            variant.blanks += response.given == _BLANK  # Even one that was given points.
             if verdict.outcome in ("right", "followed"):
                 variant.rights += 1
                 if not variant.missed:
                     continue
-            elif verdict.outcome in ("blank", "dropped"):
-                variant.blanks += response.given == Given()
-            else:
+            elif verdict.outcome not in ("blank", "dropped"):
                 variant.revealed[verdict.mistakes] += 1
                 variant.credit += float(verdict.credit) if verdict.outcome == "partly" else 0
             part = version.questions[position].part

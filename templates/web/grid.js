@@ -156,7 +156,9 @@
     [at, isStillTyping] = [{ row, column }, false];
     row.line.classList.add("current");
     input.inputMode = optionsAt(row, column) ? "numeric" : "text";
-    input.ariaLabel = [row.cells[NAME] || row.index + 1, heads[column]].join(", ");
+    input.ariaLabel = part("where").textContent = [row.cells[NAME] || row.index + 1, heads[column]].join(", ");
+    input.parentNode?.classList.remove("edited");
+    row.line.cells[column].classList.add("edited");
     row.line.cells[column].append(input);
     input.focus({ preventScroll: true });
     showInput();
@@ -291,6 +293,10 @@
   addEventListener("beforeunload", (event) => (unsent.size || isSending) && event.preventDefault());
 
   addLine(table.createTHead(), heads, true);
+  for (const cell of table.rows[0].cells) {
+    const isLong = (version) => cell.cellIndex === NUMBER || keys[version][cell.cellIndex - FIRST] === 0;
+    cell.classList.toggle("long", versions.some(isLong));
+  }
   table.createTBody();
   sent.forEach((row) => addRow(row));
   addRow();

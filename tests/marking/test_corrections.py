@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import shutil
 import statistics
 from fractions import Fraction
 from pathlib import Path
@@ -82,6 +83,19 @@ def test_a_dropped_question_leaves_the_score_the_total_the_penalty_and_the_minim
     assert all(one.questions == (2,) for one in marks.mistakes)
     ann = grade(paper, path, drop="1-3").students[0]
     assert (ann.score, ann.out_of, ann.passed) == (2, 2, True)
+
+
+def test_the_cells_of_a_dropped_question_need_not_be_readable(paper, tmp_path):
+    rows = [but(name, paper.versions[1], q1="misprint") for name in ("Ann", "Bo")]
+    assert scores(grade(paper, responses(tmp_path, rows), drop=1)) == [4, 4]
+
+
+def test_a_fixed_option_is_found_by_its_words_wherever_it_was_shuffled(tmp_path):
+    (bank := tmp_path / "bank").mkdir()
+    (bank / "own.csv").write_text("question,A,B,C,D,answer\nWhich?,red,green,blue,grey,A\n")
+    paper = worksheet("own", n=1, versions=6, bank=bank, seed=1)
+    rows = [[f"S{v.label}{w}", v.label, w] for v in paper.versions for w in ("blue", "grey")]
+    assert scores(grade(paper, responses(tmp_path, rows), accept="1=blue")) == [1, 0] * 6
 
 
 def test_the_statistics_are_those_of_the_other_questions(paper, tmp_path):
@@ -313,6 +327,17 @@ def test_a_file_of_corrections_is_never_ignored(paper, record, tmp_path, old, ne
     saved.write_text(saved.read_text().replace(old, new))
     with pytest.raises(UserError, match=message):
         grade(record, path)
+
+
+def test_version_1_corrections_still_apply(tmp_path):
+    """1 is dropped, 2 has full credit, 5b accepts 36, 5e has a new key, and 5f is given by hand."""
+    record = shutil.copy(RECORDS / "exam-v2.json", tmp_path)
+    shutil.copy(RECORDS / "corrections-v1.json", tmp_path / "small-en-WUMP8C-corrections.json")
+    (tmp_path / "r.csv").write_text(
+        'name,1,2,3,4,5a,5b,5c,5d,5e,5f\nAnn Lee,D,B,False,A,"4, 4, -2",36,6.00,3.11,B,1.5'
+    )
+    [result] = grade(record, tmp_path / "r.csv").students
+    assert (result.points, result.out_of) == ((0, 3, 1, 1, 1, 2, 1, 2, -0.25, 0.5), 14)
 
 
 def test_the_report_points_out_a_wrong_key_and_what_to_type(tmp_path):
