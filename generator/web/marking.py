@@ -62,8 +62,6 @@ def receive(paper: int) -> Response:
     uploads, record = Uploads(), record_of(workspace(), paper)
     try:
         with uploads.received("responses"), job() as progress:
-            if not uploads:
-                raise UserError("results.no_file")
             return _take(paper, _rows(record, paper, uploads, progress), uploads)
     except UserError as error:
         return upload(paper, uploads, error)
@@ -76,7 +74,7 @@ def _allowed() -> dict[str, bool]:
 
 
 def _rows(record: Paper, paper: int | None, uploads: Uploads, progress: Progress) -> list[Row]:
-    file = uploads["responses"][0]
+    file = uploads.required("responses")
     corrections = decisions_of(workspace(), paper).corrections if paper else ()
     return rows_in_file(record, file.path, file.name, corrections, progress=progress, **_allowed())
 
@@ -96,6 +94,7 @@ def _take(paper: int, rows: list[Row], uploads: Uploads) -> Response:
         )
     remove_others = is_seen and "remove" in request.form
     save_merge(workspace(), paper, merge, remove_others=remove_others, **_allowed())
+    uploads.discard()
     return redirect(url_for("results.show", paper=paper), 303)
 
 
