@@ -12,6 +12,7 @@
   const versions = Object.keys(keys);
   const heads = [words.name, words.number, words.version, ...labels];
   const isHidden = (column) => column === VERSION && versions.length === 1;
+  const isLong = heads.map((_, column) => column === NUMBER || versions.some((one) => keys[one][column - FIRST] === 0));
   const empty = () => heads.map(() => "");
 
   const rows = [];
@@ -27,6 +28,7 @@
       const cell = line.appendChild(document.createElement(isHead || column === NAME ? "th" : "td"));
       if (cell.tagName === "TH") cell.scope = isHead ? "col" : "row";
       if (isHidden(column)) cell.hidden = true;
+      if (isLong[column]) cell.className = "long";
       cell.append(document.createTextNode(text));
     });
     return line;
@@ -293,10 +295,6 @@
   addEventListener("beforeunload", (event) => (unsent.size || isSending) && event.preventDefault());
 
   addLine(table.createTHead(), heads, true);
-  for (const cell of table.rows[0].cells) {
-    const isLong = (version) => cell.cellIndex === NUMBER || keys[version][cell.cellIndex - FIRST] === 0;
-    cell.classList.toggle("long", versions.some(isLong));
-  }
   table.createTBody();
   sent.forEach((row) => addRow(row));
   addRow();
