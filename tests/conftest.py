@@ -1,5 +1,7 @@
 import os
 import shutil
+import tempfile
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -7,7 +9,9 @@ from examsmith.cli import main
 from examsmith.web.app import create_app
 from examsmith.workspace.database import Workspace
 from hypothesis import HealthCheck, settings
+from platformdirs import user_cache_path, user_data_path
 from serving import ENTRANCES
+from systems import cache_in, data_in
 
 settings.register_profile(
     "seeded",
@@ -20,16 +24,17 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-@pytest.fixture(scope="session", autouse=True)
-def _own_home(tmp_path_factory):
-    """No test reads or writes the real user's cache or history, or depends on their locale."""
-    home = tmp_path_factory.mktemp("home")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("XDG_CACHE_HOME", str(home / "cache"))
-        patch.setenv("XDG_DATA_HOME", str(home / "data"))
-        patch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(home / "data"))  # The same, on Windows.
-        patch.setenv("LC_ALL", "C.UTF-8")
-        yield
+def pytest_configure(config):
+    """No test uses the real user's data or cache, or depends on their locale.
+
+    It is no fixture, since some test modules read the bank as they are imported.
+    """
+    config.home = Path(tempfile.mkdtemp(prefix="examsmith-tests-")).resolve()
+    config.add_cleanup(lambda: shutil.rmtree(config.home, ignore_errors=True))
+    os.environ.update(cache_in(config.home / "cache") | data_in(config.home / "data"))
+    os.environ["LC_ALL"] = "C.UTF-8"
+    if not all(path.is_relative_to(config.home) for path in (user_data_path(), user_cache_path())):
+        raise pytest.UsageError("This platformdirs would use your own data folder. Upgrade it.")
 
 
 @pytest.fixture

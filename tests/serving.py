@@ -10,6 +10,8 @@ import sys
 from contextlib import contextmanager
 from zipfile import ZipFile
 
+from systems import data_in
+
 ENTRANCES = []  # What the running servers printed. The `page` fixture visits each, to be let in.
 
 
@@ -27,7 +29,7 @@ def serving(folder, *arguments, page=None):
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         encoding="utf-8",
-        env=os.environ | {"XDG_DATA_HOME": str(folder), "TMPDIR": str(temporary)},
+        env=os.environ | data_in(folder) | {"TMPDIR": str(temporary)},
     ) as server:
         printed = re.search(r"(http://127\.0\.0\.1:\d+)\S*", server.stdout.readline())
         assert printed, server.stderr.read()

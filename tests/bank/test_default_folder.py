@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import stat
 
 import examsmith
 import pytest
@@ -11,6 +10,7 @@ from examsmith.bank.catalogue import Bank, built_in_bank
 from examsmith.bank.search import select
 from examsmith.question.make import can_offer
 from PIL import Image
+from systems import data_in, is_private, set_variables
 
 QUIZ = '[fixed.a]\nask = "Secret?"\nright = "Yes indeed"\nwrong = ["Not so"]\ntopic = "{}"\n'
 STORY = 'calculation = "mse"\n[questions.a]\nlike = "mse.lists"\nstory = "Secret."\n'
@@ -18,7 +18,7 @@ STORY = 'calculation = "mse"\n[questions.a]\nlike = "mse.lists"\nstory = "Secret
 
 @pytest.fixture
 def mine(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    set_variables(monkeypatch, data_in(tmp_path / "data"))
     (folder := tmp_path / "data" / "examsmith" / "questions").mkdir(parents=True)
     return folder
 
@@ -34,7 +34,7 @@ def test_new_and_import_write_there_only_when_told(cli, mine, tmp_path):
     assert (tmp_path / "here.toml").exists()
     assert not mine.exists()
     cli("new", "there", "--kind", "fixed", "--mine")
-    assert stat.S_IMODE(mine.stat().st_mode) == 0o700
+    assert is_private(mine)
     (tmp_path / "Week 3.csv").write_text("question,answer,wrong 1\nBest?,This,That\n")
     cli("import", "Week 3.csv", "--mine")
     listed = json.loads(cli("list", "own", "--format", "json").stdout)

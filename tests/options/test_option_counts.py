@@ -10,6 +10,7 @@ from examsmith.formula.chance import Chance
 from examsmith.options.balance import balance_of
 from examsmith.question.make import can_offer, contest_of, make_question
 from examsmith.question.request import Request
+from systems import cache_in, set_variables
 
 BANK = built_in_bank()
 TWO_MISTAKES = """
@@ -75,7 +76,7 @@ def test_a_working_of_three_steps_cannot_have_five_options():
 
 @pytest.fixture
 def own(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    set_variables(monkeypatch, cache_in(tmp_path / "cache"))
     (tmp_path / "area.toml").write_text(TWO_MISTAKES, encoding="utf-8")
     return Bank([tmp_path])
 

@@ -1,5 +1,6 @@
 import pytest
 from examsmith.practice.history import History
+from systems import data_in, set_variables
 
 # Few enough numbers to work every expected value by hand: 12, 25, 35 against 10, 28, 33.
 EXAMPLE = """
@@ -41,10 +42,7 @@ class Clock:
 @pytest.fixture
 def history(tmp_path, monkeypatch):
     """An empty history, in the place where the commands look for one."""
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
-    monkeypatch.setattr(
-        "examsmith.practice.history.data_folder", lambda: tmp_path / "data/examsmith"
-    )
+    set_variables(monkeypatch, data_in(tmp_path / "data"))
     return History(clock=Clock())
 
 

@@ -1,4 +1,3 @@
-import os
 import signal
 import sqlite3
 import subprocess
@@ -11,8 +10,7 @@ import pytest
 from examsmith.api.studying import drill, progress
 from examsmith.errors import UserError
 from examsmith.practice.schedule import reviewed
-
-posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and XDG_DATA_HOME")
+from systems import WINDOWS, not_on_windows
 
 
 def sql(history, script):
@@ -49,7 +47,7 @@ def start(history, *arguments):
     command = [sys.executable, "-m", "examsmith", "drill", "mse", "--kind", "number", *arguments]
     return subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8",
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=None if WINDOWS else lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )  # fmt: skip
 
 
@@ -117,7 +115,7 @@ def test_the_next_question_and_progress_never_read_the_answers(old):
     assert progress(history=old).answered == 4
 
 
-@posix
+@not_on_windows("signals that one process can send to another")
 @pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
 def test_an_answer_is_safe_once_its_feedback_shows(history, name):
     with start(history) as process:
@@ -133,7 +131,6 @@ def test_an_answer_is_safe_once_its_feedback_shows(history, name):
     assert_nothing_lost(history, 3)
 
 
-@posix
 def test_two_drills_at_once(history):
     processes = [start(history, "-n", "15") for _ in range(2)]
     with ThreadPoolExecutor() as pool:

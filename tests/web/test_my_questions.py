@@ -2,7 +2,6 @@
 
 import io
 import os
-import stat
 import time
 import tomllib
 from urllib.parse import parse_qs, urlsplit
@@ -17,6 +16,7 @@ from examsmith.document.text import plain
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
+from systems import is_private
 
 CHOICE = {
     "editor": "fixed", "kind": "one", "language": "en", "formulas": "on", "ask.en": "Which?",
@@ -115,7 +115,7 @@ def test_each_type_has_its_key_and_reopens_in_the_form(save, folder):
         assert opened(folder, path.stem).editor == "fixed"
         save(again(folder, path.stem))
         assert path.read_bytes() == before
-    assert stat.S_IMODE(folder.stat().st_mode) == 0o700
+    assert is_private(folder)
 
 
 def test_a_solution_that_names_a_place_asks_for_a_fixed_order(save):

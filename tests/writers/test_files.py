@@ -14,6 +14,7 @@ import examsmith
 import pytest
 from examsmith.cache import read_cached, write_cached
 from examsmith.writers.files import File, save
+from systems import cache_in
 
 NAMES = ("exam/students/papers", "exam/teacher/key", "exam/teacher/record")
 OLD_RECORD = Path(__file__).parents[1] / "records" / "exam-v1.json"
@@ -157,9 +158,9 @@ def test_the_cache_gives_back_only_what_was_written(tmp_path, monkeypatch):
 def test_damaged_compiled_layouts_are_compiled_again(tmp_path):
     command = [sys.executable, "-m", "examsmith", "worksheet", "mse", "-n", "1", "--seed", "1"]
     command += ["--format", "qti", "-o", "-"]
-    environment = os.environ | {"XDG_CACHE_HOME": str(tmp_path)}
+    environment = os.environ | cache_in(tmp_path)
     expected = subprocess.check_output(command, env=environment)
-    cached = list((tmp_path / "examsmith" / "layouts").iterdir())
+    cached = list(tmp_path.glob("**/layouts/*"))
     for path in cached:
         whole = path.read_bytes()
         path.write_bytes(whole[:400] + bytes(64) + whole[464:])
