@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from .api.rendering import render
     from .api.scanning import scan
     from .api.solving import solve
+    from .api.study_site import site
     from .api.studying import drill, progress
     from .api.worksheets import worksheet
     from .api.writing import read_record, write
@@ -39,6 +40,7 @@ __all__ = [
     "restore",
     "retake",
     "scan",
+    "site",
     "solve",
     "with_new_numbers",
     "worksheet",
@@ -66,6 +68,7 @@ _HOMES = {
     "restore": "api.backups",
     "retake": "api.redrawing",
     "scan": "api.scanning",
+    "site": "api.study_site",
     "solve": "api.solving",
     "with_new_numbers": "api.redrawing",
     "worksheet": "api.worksheets",

@@ -30,6 +30,11 @@ def template(key: str, lang: str) -> str:
     return _area(area)[name][lang]
 
 
+def templates(area: str, lang: str) -> dict[str, str]:
+    """All of an area's sentences by their keys, unfilled, for a script."""
+    return {f"{area}.{name}": texts[lang] for name, texts in _area(area).items()}
+
+
 @cache
 def _pieces(key: str, lang: str) -> list[str]:
     return PLACEHOLDER.split(template(key, lang))

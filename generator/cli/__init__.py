@@ -17,6 +17,7 @@ main = Commands(
         "drill": "drill",
         "progress": "progress",
         "lesson": "lesson",
+        "site": "site",
         "serve": "serve",
         "backup": "backup",
         "restore": "restore",

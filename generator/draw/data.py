@@ -62,7 +62,7 @@ def draw(
     Numbers that are that much `work` are sought first. Others are taken only if there are none,
     as when a long paper has used them up. Numbers outside the `share` are never taken.
     """
-    if share == "exams" and too_few_to_share(story, level):
+    if share != "any" and too_few_to_share(story, level):
         share = "any"
     elif share == "exams":  # As many draws as usual fall within it.
         most += most // (SITE_ONE_IN - 1)

@@ -92,7 +92,8 @@ def questions(lesson: Lesson, lang: str) -> tuple[Question, ...]:
     for number, name in enumerate(lesson.spec.questions):
         source, chance = lesson.bank.source(name), Chance(lesson.name, name, number)
         kind = next(kind for kind in source.kinds if kind in ("choice", "concept"))
-        made.append(make_question(source, Request(lesson.bank, kind, "medium", lang, chance)))
+        request = Request(lesson.bank, kind, "medium", lang, chance, share="site")
+        made.append(make_question(source, request))
     return tuple(made)
 
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from ..bank.catalogue import Bank
 from ..bank.schema import pick
+from ..draw.shares import Share
 from ..errors import UserError
 from ..formula.chance import Chance
 from ..wording import say
@@ -36,12 +37,13 @@ def build_exam(
     tables: bool = False,
     after: Sequence[Paper] = (),
     progress: Progress | None = None,
+    share: Share = "exams",
 ) -> Paper:
     """`students` take the versions in turn. A `practice` exam is unlike its seed's real one."""
     spec, earlier = blueprint.spec, Earlier(bank, after)
     stream = series_seed(practice_seed(seed) if practice else seed, earlier)
     subjects = plan_exam(bank, blueprint, stream, earlier)
-    job = Job(bank, [slot for slots in subjects for slot in slots], stream, lang, parallel=True)
+    job = Job(bank, [slot for slots in subjects for slot in slots], stream, lang, True, share=share)
     ends = [0, *accumulate(map(len, subjects))]
     exam = _rules(blueprint, lang, [sum(job.sizes[a:b]) for a, b in pairwise(ends)])
     heading = one_line(title) or one_line(pick(spec.title, lang)) or say("exam.untitled", lang)

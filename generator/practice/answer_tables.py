@@ -1,10 +1,11 @@
 """Answers judged beforehand, as tables in which the practice page's script only looks up.
 
 Every number is an exact fraction, as text. A verdict is [outcome, points, notes], and a note is a
-position in the question's list of things to tell the student.
+position in the question's list of things to tell the student. On the study site, a fourth item
+names the facts that were missed.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations, islice, product
 from typing import Any, NamedTuple
@@ -57,7 +58,12 @@ class AnswerTables:
         self._lang, self._penalty = lang, penalty
         self._known: list[_Known] = []
 
-    def of(self, question: Question, notes: list[Blocks]) -> dict[str, Any]:
+    def of(
+        self,
+        question: Question,
+        notes: list[Blocks],
+        missed: Callable[[Verdict], list[str]] | None = None,
+    ) -> dict[str, Any]:
         """`notes` has what the page already holds. Whatever else is to be said is added to it."""
 
         def row(verdict: Verdict, is_explained: bool = True) -> list[Any]:
@@ -66,7 +72,9 @@ class AnswerTables:
             pieces = [(one,) for one in said] if type(question.response) is ManyOf else [said]
             notes.extend(piece for piece in pieces if piece and piece not in notes)
             points = str(earned(question, verdict, self._penalty))
-            return [verdict.outcome, points, [notes.index(piece) for piece in pieces if piece]]
+            places = [notes.index(piece) for piece in pieces if piece]
+            facts = [missed(verdict)] if missed and verdict.credit < 1 else []
+            return [verdict.outcome, points, places, *facts]
 
         table: dict[str, Any] = {}
         match question.response:

@@ -11,16 +11,15 @@ from msgspec import Struct
 from ..bank.schema import pick
 from ..bank.sources import Source, Story
 from ..document.phrases import phrase
-from ..document.tree import Blocks, Formula, Paragraph, Step
+from ..document.tree import Blocks, Paragraph, Step
 from ..errors import UserError
 from ..question.checkpoints import Checkpoint, Checkpoints, StepVerdict, scope_of
 from ..question.given import Given, read_answer
 from ..question.judge import Verdict, diagnosis, earned, judge
 from ..question.model import ManyOf, NumberList, OneOf, Question, WrittenAnswer
 from ..question.solution import solution
-from ..solver.paths import paths_of
 from ..solver.scope import Scope
-from ..solver.symbols import definition
+from .hints import hints_for
 from .history import History, Saved
 from .schedule import Mark
 
@@ -253,23 +252,4 @@ class Attempt:
 
     @cached_property
     def _all_hints(self) -> list[Step]:
-        """The working, with its last step told but not done; or else options ruled out."""
-        question = self.question
-        if question.calculation and question.steps and not isinstance(question.response, ManyOf):
-            *earlier, last = question.steps
-            if question.part and earlier and not last.say:  # An author's remark on the answer.
-                last = earlier.pop()
-            formula = ""
-            if self._scope:
-                calculation = self._scope.calculation
-                formula = definition(paths_of(calculation).right, calculation.answer)
-            told = Step(last.say, (Formula((formula,)),) if formula else ())
-            return [*earlier, told] if told.say or told.blocks else earlier
-        wrong = [option for option in question.options if not option.correct]
-        return [
-            Step(
-                phrase("drill.ruled_out", self.lang, option=option.line or option.text),
-                option.feedback,
-            )
-            for option in wrong[:-1]
-        ]
+        return hints_for(self._source, self.question, self.lang)

@@ -11,7 +11,7 @@ from ..api import studying
 from ..api.listing import askable, list_exams
 from ..api.studying import LONGEST_ANSWER, STEP_KINDS, Attempt, ExhaustedError, Sitting
 from ..errors import UserError
-from ..writers.practice import way_of
+from ..writers.interactive import way_of
 from . import forms
 from .site import Store, bank, lang, page, site, topic_title
 

@@ -22,9 +22,13 @@ def layout_values(lesson: Lesson, lang: str, shown: Content) -> dict[str, object
 
 
 def lesson_file(
-    lesson: Lesson, lang: str, cells: Cells | None = None, stop: int | None = None
+    lesson: Lesson,
+    lang: str,
+    cells: Cells | None = None,
+    stop: int | None = None,
+    frame: dict[str, object] | None = None,
 ) -> File:
-    """On the typed cells, or else the lesson's example."""
-    values = layout_values(lesson, lang, content(lesson, lang, cells, stop))
+    """On the typed cells, or else the lesson's example. `frame` is for the study site's."""
+    values = layout_values(lesson, lang, content(lesson, lang, cells, stop)) | (frame or {})
     chunks = render(LAYOUT, lang=lang, live=False, frames=frames(lesson, lang, cells), **values)
     return File("lesson", f"lesson-{lesson.name}-{lang}.html", chunks)

@@ -1,184 +1,133 @@
-// The exam form: nothing is marked until it is handed in, or the time is up.
+// An exam as the computer-based test runs it: nothing is marked until it is handed in.
+// A paper is { title, scheme, names, variants }, and a sitting has { at, given, flags, deadline }.
 
-const scheme = JSON.parse($("#rules").dataset.scheme);
-const STAGES = ["rules", "sitting", "marks", "review"];
-// Every sitting is kept, and `state` is the one that is open.
-let sittings, state;
+const placesIn = ({ start, stop }) => Array.from({ length: stop - start }, (_, i) => start + i);
+const entryIn = (paper, sitting) => (place) => ({ variant: paper.variants[place], given: sitting.given[place] });
 
-const fresh = (version) => ({ version, stage: "rules", at: 0, given: variants.map(() => null), deadline: null, late: false });
-const answerAt = (place, sitting = state) => ({ variant: variants[place][sitting.version], given: sitting.given[place] });
-const isHandedIn = ({ stage }) => stage === "marks" || stage === "review";
-const outcomes = () => verdicts(state).map(({ outcome }) => outcome);
-
-function verdicts(sitting) {
-  const at = (place) => answerAt(place, sitting);
-  return sitting.given.map((given, place) => judge(at(place).variant, given, earlierOf(place, at)));
-}
-
-function load() {
-  const kept = stored();
-  const fits = (one) => variants[one?.at]?.[one.version] && STAGES.includes(one.stage) && one.given?.length === variants.length;
-  sittings = [kept?.sittings ?? kept].flat().filter(fits);
-  if (!sittings.length) sittings = [fresh(0)];
-  state = sittings[kept?.open] ?? sittings[sittings.length - 1];
-  show();
-}
-
-const save = () => store({ sittings, open: sittings.indexOf(state) });
-
-function change(changes, focus) {
-  Object.assign(state, changes);
-  save();
-  show();
-  if (focus) focusOn(focus);
-}
-
-function giveAndSave(given) {
-  state.given[state.at] = given;
-  save();
-}
-
-function show() {
-  const { stage, at } = state;
-  if (stage !== "sitting") $("#confirm").close();
-  $("#rules").hidden = stage !== "rules";
-  $("#marks").hidden = stage !== "marks";
-  $("#paper").hidden = $("#bar").hidden = stage !== "sitting" && stage !== "review";
-  $("#bar p").hidden = $("#hand-in").hidden = stage !== "sitting";
-  $("#to-marks").hidden = stage !== "review";
-  $$(".version").forEach((label, version) => (label.hidden = version !== state.version));
-  if (stage === "marks") showMarks();
-  showSittings();
-  if ($("#paper").hidden) return;
-  const subject = scheme.subjects.findIndex(({ stop }) => at < stop);
-  const earlier = earlierOf(at, answerAt);
-  showQuestion(at, answerAt(at), earlier, $$(".subject")[subject].textContent);
-  if (stage === "review") {
-    showFeedback(answerAt(at), earlier);
-    showNumbers(at, outcomes());
-    return;
-  }
-  $(".send")?.remove();
-  showAnswered();
-  warnIfUnreadable();
-  tick();
-}
-
-function showAnswered() {
-  showNumbers(state.at, outcomes().map((outcome) => outcome !== "blank" && "answered"));
-}
-
-// Too few digits goes unsaid: it would tell that the value is right.
-function warnIfUnreadable() {
-  const { variant, given } = answerAt(state.at);
-  const typed = numbersIn(tableOf(variant), given).filter((_, place) => String([given].flat()[place]).trim());
-  showNotice(typed.find(({ problem }) => problem)?.problem);
-}
-
-// The counts and the points of some of a sitting's questions, and whether they are enough.
-function standing(sitting, { start = 0, stop = variants.length, needed }, all = verdicts(sitting)) {
-  const some = all.slice(start, stop);
-  const count = (...names) => some.filter(({ outcome }) => names.includes(outcome)).length;
-  const score = sum(some.map(({ points }) => points));
-  const full = sum(variants.slice(start, stop).map((one) => tableOf(one[sitting.version]).points));
-  // Rounded down, so that a narrow fail never reads as the pass mark.
-  const tenths = Number((score[0] * full[1] * 1000n) / (score[1] * full[0]));
-  return {
-    count,
-    cells: { "n-right": count("right", "followed"), "n-partly": count("partly"), "n-wrong": count("wrong", "short"), score: `${decimals(score)} / ${decimals(full)}` },
-    percent: `${tenths / 10}%`.replace("-", "−"),
-    enough: needed === null || atLeast(score, times(full, exact(needed))),
-  };
-}
-
-function showMarks() {
-  const all = verdicts(state);
-  const standings = [...scheme.subjects, scheme].map((span) => standing(state, span, all));
-  $$("#marks :is(tbody, tfoot) tr").forEach((row, i) => {
-    for (const cell of $$("td", row)) cell.textContent = standings[i].cells[cell.className];
-    if ($(".below", row)) $(".below", row).hidden = standings[i].enough || standings[i].count("unmarked") > 0;
-  });
-  const { percent, count } = standings[scheme.subjects.length];
-  $("#percent").textContent = percent;
-  $("#blanks").textContent = count("blank");
-  $("#to-judge").hidden = !count("unmarked");
-  $("#to-judge p").textContent = filled($("#to-judge").dataset.sentence, count("unmarked"));
-  const passed = standings.every(({ enough }) => enough);
-  const outcome = $("#outcome");
-  // A written answer that is still to be judged can only add points.
-  outcome.hidden = [scheme, ...scheme.subjects].every(({ needed }) => needed === null) || (!passed && count("unmarked") > 0);
-  outcome.className = `verdict ${passed ? "right" : "wrong"}`;
-  $("p", outcome).textContent = outcome.dataset[passed ? "passed" : "failed"];
-  $("#time-up").hidden = !state.late;
-}
-
-// Not during a sitting, when an earlier review would give answers away.
-function showSittings() {
-  $("#sittings").hidden = sittings.length < 2 || !$("#paper").hidden;
-  if ($("#sittings").hidden) return;
-  const buttons = sittings.filter(isHandedIn).map((sitting, i) => {
-    const version = $$(".version")[sitting.version]?.textContent ?? "";
-    const button = element("button", "wide", `${filled($("#sittings").dataset.name, i + 1)} · ${version}${standing(sitting, scheme).percent}`);
-    button.setAttribute("aria-current", sitting === state);
-    button.onclick = () => {
-      state = sitting;
-      change({ stage: "marks" }, "#marks h2");
-    };
-    return button;
-  });
-  $("#sittings .actions").replaceChildren(...buttons);
+function verdictsOf(paper, sitting) {
+  const entryAt = entryIn(paper, sitting);
+  return paper.variants.map((variant, place) => judge(variant, sitting.given[place], earlierOf(place, entryAt)));
 }
 
 // The deadline is a time of day, so neither a reload nor a sleeping phone stops the clock.
-function tick() {
-  if (state.stage !== "sitting" || !scheme.seconds) return;
-  const left = Math.ceil((state.deadline - Date.now()) / 1000);
-  if (!(left > 0)) return change({ stage: "marks", late: true, at: 0 }, "#marks h2");
-  $("#clock").textContent = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
-  $("#clock").classList.toggle("soon", left <= 60);
+const secondsLeft = ({ deadline }) => (deadline === null ? Infinity : Math.ceil((deadline - Date.now()) / 1000));
+const deadlineFor = ({ seconds }) => (seconds ? Date.now() + seconds * 1000 : null);
+const onTheClock = (seconds) => `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+
+function rulesView({ note, rules }) {
+  return h("section", { id: "rules", class: "card" }, note && h("p", {}, note), h("ul", {}, rules.map((rule) => h("li", {}, rule))));
 }
 
-function give(given) {
-  tick();
-  if (state.stage !== "sitting") return;
-  giveAndSave(given);
-  showChoice(given);
-  showAnswered();
-}
+// The question at `at`, to be answered. `host` has sitting(), change(changes) and handIn(isLate).
+function showSitting(paper, host) {
+  const sitting = host.sitting();
+  if (secondsLeft(sitting) <= 0) return host.handIn(true);
+  const { at } = sitting;
+  const variant = paper.variants[at];
+  const states = () => verdictsOf(paper, host.sitting()).map(({ outcome }) => outcome !== "blank" && "answered");
+  const move = (place) => moveIn(host, place, () => showSitting(paper, host));
 
-$("#start").onclick = () => change({ stage: "sitting", deadline: Date.now() + scheme.seconds * 1000 }, "#heading");
-$("#hand-in").onclick = () => {
-  $("#unanswered").textContent = outcomes().filter((outcome) => outcome === "blank").length;
-  $("#confirm").showModal();
-};
-$("#confirmed").onclick = (event) => {
-  event.preventDefault();
-  change({ stage: "marks", at: 0 }, "#marks h2");
-};
-$("#review").onclick = () => change({ stage: "review" }, "#heading");
-$("#to-marks").onclick = () => change({ stage: "marks" }, "#marks h2");
-$("#judge-own").onclick = () => change({ stage: "review", at: outcomes().indexOf("unmarked") }, "#question .verdict");
-$("#another").onclick = () => {
-  const latest = sittings[sittings.length - 1];
-  if (isHandedIn(latest)) sittings.push(fresh((latest.version + 1) % variants[0].length));
-  state = sittings[sittings.length - 1];
-  change({}, "#start");
-};
-$("#question").onchange = ({ target }) => target.closest(".reply") && warnIfUnreadable();
-
-listen({
-  move: (at) => change({ at }),
-  choose: (position) => give(state.given[state.at] === position ? null : position),
-  enter(given) {
-    give(given);
+  function give(given) {
+    if (secondsLeft(sitting) <= 0) return host.handIn(true);
+    host.change({ given: host.sitting().given.map((old, place) => (place === at ? given : old)) });
+    showChoice(given);
     showNotice(null);
-  },
-  submit: warnIfUnreadable,
-  judgeOwn(met) {
-    giveAndSave({ ...state.given[state.at], met });
-    show();
-  },
-  reload: load,
-}, () => ({ place: state.at, ...answerAt(state.at) }));
-load();
-setInterval(tick, 500);
+    showCount();
+  }
+  function showCount() {
+    $("#answered").textContent = `${states().filter(Boolean).length}/${paper.names.length}`;
+  }
+  // Too few digits goes unsaid: it would tell that the value is right.
+  function warnIfUnreadable() {
+    const given = host.sitting().given[at];
+    const typed = numbersIn(tableOf(variant), given).filter((_, place) => String([given].flat()[place]).trim());
+    showNotice(typed.find(({ problem }) => problem)?.problem);
+  }
+  function toggleFlag() {
+    const { flags } = host.sitting();
+    host.change({ flags: flags.includes(at) ? flags.filter((place) => place !== at) : [...flags, at] });
+    $("#flag").setAttribute("aria-pressed", !flags.includes(at));
+  }
+  function askToHandIn() {
+    const counts = h("ul", { class: "facts" },
+      h("li", {}, `${say("practice.unanswered")}: `, h("strong", { id: "unanswered" }, states().filter((state) => !state).length)),
+      h("li", {}, `${say("practice.flags")}: `, h("strong", {}, host.sitting().flags.length)));
+    confirmFirst(say("practice.confirm"), counts, say("practice.go_back"), say("practice.hand_in"), () => host.handIn(secondsLeft(sitting) <= 0));
+  }
+
+  const entryAt = entryIn(paper, sitting);
+  const question = questionView(entryAt(at), earlierOf(at, entryAt), {
+    choose: (position) => give(host.sitting().given[at] === position ? null : position),
+    enter: give,
+    submit: warnIfUnreadable,
+  });
+  question.onchange = warnIfUnreadable;
+  $(".send", question)?.remove();
+  const flag = button([icon("flag"), say("practice.flag")], toggleFlag, { id: "flag", "aria-pressed": String(sitting.flags.includes(at)) });
+  const map = mapButton(h("span", { id: "answered" }), () => openMap(paper, host.sitting(), states(), move));
+  const clock = sitting.deadline !== null && h("strong", { id: "clock", role: "timer", "aria-label": say("practice.time_left") });
+  showScreen({
+    title: paper.title,
+    back: host.back,
+    tools: [clock, button(say("practice.hand_in"), askToHandIn, { id: "hand-in" })],
+    content: [headingIn(paper, at, flag), question],
+    bar: stepButtons(at, paper.names.length, move, map),
+  });
+  showCount();
+  warnIfUnreadable();
+  if (clock) runClock(clock, sitting, host);
+}
+
+// It stops by itself when another screen takes its place.
+function runClock(clock, sitting, host, before = 0) {
+  if (!clock.isConnected) return;
+  const left = secondsLeft(sitting);
+  if (left <= 0) return host.handIn(true);
+  clock.textContent = onTheClock(left);
+  clock.classList.toggle("soon", left <= 300);
+  const passed = [1, 5].find((minutes) => left <= minutes * 60 && before > minutes * 60);
+  if (passed) announce(say("practice.minutes_left", { count: passed }));
+  setTimeout(runClock, 250, clock, sitting, host, left);
+}
+
+// The question at `at`, with its feedback. `host` also has back(), which leads to the marks.
+function showReview(paper, host) {
+  const sitting = host.sitting();
+  const { at } = sitting;
+  const entryAt = entryIn(paper, sitting);
+  const move = (place) => moveIn(host, place, () => showReview(paper, host));
+  function judgeOwn(met) {
+    host.change({ given: sitting.given.map((old, place) => (place === at ? { ...old, met } : old)) });
+    showReview(paper, host);
+    focusOn("#question .verdict", false);
+  }
+  const states = () => verdictsOf(paper, sitting).map(({ outcome }) => outcome);
+  const map = mapButton(`${at + 1}/${paper.names.length}`, () => openMap(paper, sitting, states(), move));
+  showScreen({
+    title: paper.title,
+    tools: button(say("practice.marks"), host.back, { id: "to-marks" }),
+    content: [headingIn(paper, at), questionView(entryAt(at), earlierOf(at, entryAt), { judgeOwn })],
+    bar: stepButtons(at, paper.names.length, move, map),
+  });
+  showFeedback(entryAt(at), earlierOf(at, entryAt));
+}
+
+function moveIn(host, at, show) {
+  host.change({ at });
+  show();
+  if ($("#heading")) focusOnQuestion(); // Unless the time ran out just then.
+}
+
+function headingIn({ scheme, names }, at, tool) {
+  return questionHeading(say("practice.question", { number: names[at] }), scheme.subjects.find(({ stop }) => at < stop).title, tool);
+}
+
+function mapButton(count, open) {
+  return button([icon("map"), h("span", { class: "unseen" }, `${say("practice.map")} `), count], open, { id: "map", "aria-haspopup": "dialog" });
+}
+
+function openMap({ scheme, names }, { at, flags }, states, move) {
+  const grids = scheme.subjects.map((subject) => [h("p", { class: "aside subject" }, subject.title), numberGrid(placesIn(subject), { names, at, states, flags, move })]);
+  openSheet(say("practice.map"), grids);
+  $("#sheet [aria-current=true]").focus();
+}

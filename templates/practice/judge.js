@@ -43,10 +43,10 @@ function readNumber(text, unit) {
 }
 
 const tableOf = (variant) => (variant.table ??= JSON.parse(variant.dataset.table));
-const verdictOf = ([outcome, points, notes]) => ({ outcome: outcome.replace("too_few_digits", "short"), points, notes });
+const verdictOf = ([outcome, points, notes, missed]) => ({ outcome: outcome.replace("too_few_digits", "short"), points, notes, missed });
 const unscored = (outcome, problem) => ({ outcome, points: "0", notes: [], problem });
 const holds = ([low, high], { value }) => Boolean(value) && atLeast(value, exact(low)) && atLeast(exact(high), value);
-const missed = (ranges, typed) => ranges.flatMap((range, place) => (holds(range, typed[place]) ? [] : [place]));
+const outside = (ranges, typed) => ranges.flatMap((range, place) => (holds(range, typed[place]) ? [] : [place]));
 const numbersIn = (table, given) => (table.byCount && table.way !== "written" && given !== null ? [given].flat().map((text) => readNumber(String(text), table.unit)) : []);
 
 // `given` is null for no answer, or else by the way to answer: a position, several positions, a
@@ -61,7 +61,7 @@ function judge(variant, given, earlier = []) {
   const own = earlier.map((one) => numbersIn(tableOf(one.variant), one.given).map(({ value }) => value && spelt(value)).join());
   const cases = table.cases.filter(([answers]) => Object.entries(answers).every(([place, text]) => own[place] === text));
   for (const [, follows] of cases) {
-    const off = table.picks ? null : missed(follows, typed);
+    const off = table.picks ? null : outside(follows, typed);
     if (off ? !off.length : follows.includes(given)) return verdictOf(table.followed);
     if (verdict.off && off.length < verdict.off.length) verdict = byCount(table, off);
   }
@@ -70,11 +70,17 @@ function judge(variant, given, earlier = []) {
   return { ...verdict, mayFollow: table.after.some(isUnknown) };
 }
 
+// Whether `given`, which may come from a saved file, has the shape for this way to answer.
+function suits({ way, values }, given) {
+  const isList = Array.isArray(given);
+  return { "one-of": typeof given === "number", "many-of": isList, number: typeof given === "string", numbers: isList && given.length === values?.length, written: typeof given.text === "string" }[way];
+}
+
 function againstKey(table, given, typed) {
   if (table.picks) return table.picks[given] ? verdictOf(table.picks[given]) : unscored("blank", "unticked");
   if (table.way === "written") {
     if (!given.text?.trim()) return unscored("blank", "unwritten");
-    return given.met ? verdictOf(table.byCount[given.met.length]) : unscored("unmarked");
+    return given.met ? verdictOf(table.byCount[given.met.length] ?? table.byCount[0]) : unscored("unmarked");
   }
   const problem = typed.find((one) => one.problem)?.problem;
   if (typed.every((one) => one.problem)) return unscored("blank", problem);
@@ -83,8 +89,8 @@ function againstKey(table, given, typed) {
     const verdict = verdictOf(band ? band[3] : table.byCount[0]);
     return verdict.outcome === "short" ? { ...verdict, problem: "short" } : verdict;
   }
-  const verdict = { ...byCount(table, missed(table.values, typed)), problem };
-  const trap = verdict.off.length && table.traps.find(([ranges]) => !missed(ranges, typed).length);
+  const verdict = { ...byCount(table, outside(table.values, typed)), problem };
+  const trap = verdict.off.length && table.traps.find(([ranges]) => !outside(ranges, typed).length);
   return trap ? { ...verdict, notes: trap[1] } : verdict;
 }
 

@@ -1,183 +1,171 @@
-// What both forms share: keeping the state, and showing one question.
+// The one-file practice page, in its two forms. `pageVariants` has each question's variants.
 
-const $ = (selector, within = document) => within.querySelector(selector);
-const $$ = (selector, within = document) => [...within.querySelectorAll(selector)];
-const words = $("main").dataset;
-const variants = $$("#variants > div").map((some) => [...some.children]);
-const numbers = $$(".numbers button");
+const pageVariants = $$("#variants > div").map((some) => [...some.children]);
 
 // Where storage is blocked, the tab's own history entry still outlasts a reload.
-function stored() {
-  $("#unsaved").hidden = !history.state;
+function storedPage() {
+  showWarning(history.state ? say("practice.not_saved") : "");
   try {
-    return history.state || JSON.parse(localStorage.getItem(words.store));
+    return history.state || JSON.parse(localStorage.getItem(data.store));
   } catch {
     return null;
   }
 }
 
-function store(state) {
+function storePage(state) {
   try {
-    localStorage.setItem(words.store, JSON.stringify(state));
-    if (history.state) history.replaceState(null, "");
+    localStorage.setItem(data.store, JSON.stringify(state));
+    if (history.state) keepInHistory(null);
   } catch {
-    $("#unsaved").hidden = false;
-    try {
-      history.replaceState(state, "");
-    } catch {} // Safari limits how often; the next change stores everything again.
+    showWarning(say("practice.not_saved"));
+    keepInHistory(state);
   }
 }
 
-const partAt = (place) => tableOf(variants[place][0]).part;
-const isCredited = (outcome) => outcome === "right" || outcome === "followed";
-const filled = (sentence, ...values) => sentence.replace(/#(\d)/g, (_, place) => values[place - 1]);
-const decimals = ([top, bottom]) => String(Number(((top < 0n ? -top : top) * 200n + bottom) / (2n * bottom)) / 100).replace(/^/, top < 0n ? "−" : "");
-
-// The parts before this one in its run, each as `answerAt` gives it: { variant, given }.
-function earlierOf(place, answerAt) {
-  return Array.from({ length: partAt(place) }, (_, i) => answerAt(place - partAt(place) + i));
+function keepInHistory(state) {
+  try {
+    history.replaceState(state, "");
+  } catch {} // Safari limits how often; the next change stores everything again.
 }
 
-function element(tag, className, ...content) {
-  const made = Object.assign(document.createElement(tag), { className });
-  made.append(...content);
-  return made;
-}
-
-function inWords(variant, given) {
-  if (!tableOf(variant).picks) return given.text ?? [given].flat().join(", ");
-  return [given].flat().map((place) => $$(".reply .mark", variant.content)[place]?.textContent).join(", ");
-}
-
-function showQuestion(place, { variant, given }, earlier, context) {
-  $("#heading").textContent = numbers[place].dataset.name;
-  $("#context").textContent = context;
-  $("#previous").disabled = place === 0;
-  $("#next").disabled = place === numbers.length - 1;
-  $("#question").replaceChildren(variant.content.cloneNode(true));
-  if (earlier.length) {
-    const recalled = earlier.map((one) => {
-      const text = inWords(one.variant, one.given ?? []);
-      const own = text ? [`${words.yours}: `, element("strong", "", text)] : [words.blank];
-      return element("li", "", ...$(".stem", one.variant.content).cloneNode(true).childNodes, element("p", "", ...own));
-    });
-    $("#question").prepend($(".passage", earlier[0].variant.content).cloneNode(true), element("ol", "earlier", ...recalled));
-  }
-  showChoice(given);
-  const answers = [given?.text ?? given ?? []].flat();
-  $$(".reply :is(input, textarea)").forEach((field, i) => {
-    if (field.type === "checkbox") field.checked = answers.includes(i);
-    else field.value = answers[i] ?? "";
-  });
-}
-
-// What the fields hold, in the shape that `judge` takes.
-function entered(variant) {
-  const fields = $$(".reply :is(input, textarea)");
-  const texts = fields.map((field) => field.value);
-  return {
-    "many-of": fields.flatMap((field, i) => (field.checked ? [i] : [])),
-    number: texts[0],
-    numbers: texts,
-    written: { text: texts[0], met: null },
-  }[tableOf(variant).way];
-}
-
-function showChoice(given) {
-  $$(".options button").forEach((button, i) => button.setAttribute("aria-pressed", i === given));
-}
-
-function showNotice(problem) {
-  const notice = $("#notice");
-  if (notice) notice.textContent = problem ? notice.dataset[problem] || words[problem] : "";
-}
-
-function showFeedback({ variant, given }, earlier) {
-  const table = tableOf(variant);
-  const { outcome, points, notes, off, mayFollow } = judge(variant, given, earlier);
-  $$(".reply .pick").forEach((pick, place) => {
-    ($("input", pick) || pick).disabled = true;
-    if (table.keys.includes(place)) pick.classList.add("right");
-    else if ([given].flat().includes(place)) pick.classList.add(outcome === "followed" ? outcome : "wrong");
-  });
-  $$(".reply :is(input, textarea)").forEach((field) => (field.readOnly = true));
-  $(".send")?.remove();
-
-  const isCounted = outcome === "partly" || ($(".part-head") && outcome !== "unmarked");
-  const score = isCounted ? ` ${filled(words.earned, decimals(exact(points)), decimals(exact(table.points)))}` : "";
-  const verdict = element("div", `verdict ${outcome}`, element("p", "outcome", words[outcome] + score));
-  verdict.tabIndex = -1;
-  const known = $$("#question :is(.explained dd, .notes > div)");
-  const said = outcome === "short" ? [] : notes.map((note) => known[note]);
-  if (said.length && table.way === "one-of") verdict.append(element("p", "", `${words.yours}: `, element("strong", "", inWords(variant, given))));
-  for (const note of said) verdict.append(...note.cloneNode(true).childNodes);
-  if (off?.length && !said.length) {
-    const heads = $$(".values label > :first-child");
-    verdict.append(element("p", "", filled(words.off, off.map((place) => heads[place].textContent).join(", "))));
-  }
-  if (mayFollow) verdict.append(element("p", "", words.mayFollow));
-  if ($(".why")) $(".why").hidden = said[0]?.textContent === $(".why").textContent;
-  if ($(".judging")) {
-    $(".judging").hidden = outcome === "blank";
-    $$(".judging input").forEach((box, line) => (box.checked = Boolean(given?.met?.includes(line))));
-  }
-  $(".feedback").prepend(verdict);
-  $(".feedback").hidden = false;
-}
-
-// `states` has, for each question, the name of a word, or nothing.
-function showNumbers(at, states) {
-  numbers.forEach((button, place) => {
-    button.className = states[place] || "";
-    button.setAttribute("aria-label", `${button.dataset.name} ${words[states[place]] || ""}`.trim());
-    button.setAttribute("aria-current", place === at);
-  });
-}
-
-function focusOn(selector, fromTop = true) {
-  if (fromTop) scrollTo(0, 0);
-  $(selector).focus();
-}
-
-// After a button has been tapped, the page takes no other tap for a moment: see #tap-guard.
-addEventListener("click", ({ target, detail }) => {
-  if (!detail || !target.closest("button")) return; // `detail` is 0 for a key.
-  $("#tap-guard").replaceWith(Object.assign(document.createElement("div"), { id: "tap-guard" }));
-}, true);
-
-// A form's handlers are move(place), choose(position), enter(given), submit(given), judgeOwn(met)
-// and reload(). `shown` gives the place and the variant on show.
-function listen(form, shown) {
-  const move = (place) => {
-    form.move(place);
-    focusOn("#heading");
-    if (partAt(place)) $(".part-head").scrollIntoView({ block: "center" });
-  };
-  $("#previous").onclick = () => move(shown().place - 1);
-  $("#next").onclick = () => move(shown().place + 1);
-  numbers.forEach((button, place) => (button.onclick = () => move(place)));
-  $("#question").oninput = ({ target }) => {
-    if (target.closest(".reply")) form.enter(entered(shown().variant));
-  };
-  $("#question").onsubmit = (event) => {
-    event.preventDefault();
-    const picked = $$(".options button").indexOf(event.submitter);
-    if (event.target.matches(".judging")) {
-      form.judgeOwn($$(".judging :checked").map((box) => Number(box.value)));
-      focusOn("#question .verdict", false);
-    } else if (picked >= 0) form.choose(picked);
-    else if ($(".feedback").hidden) form.submit(entered(shown().variant));
-  };
+function startPage() {
+  const load = data.scheme ? examForm() : worksheetForm();
   // Another tab has the same page open, and has moved on.
-  addEventListener("storage", ({ key }) => key === words.store && form.reload());
+  addEventListener("storage", ({ key }) => key === data.store && load());
+  load();
 }
 
-// A formula or table that is wider than the screen has to scroll by keyboard too.
-function reachWideParts() {
-  for (const part of $$("#question :is(.formula, .table)")) {
-    if (part.scrollWidth > part.clientWidth) part.tabIndex = 0;
+// Each answer is marked at once. Gives the function that loads the state and shows it.
+function worksheetForm() {
+  let state;
+  const current = () => state.questions[state.at];
+  const partAt = (place) => tableOf(pageVariants[place][0]).part;
+  const entryAt = (place) => ({ variant: pageVariants[place][state.questions[place].variant], given: state.questions[place].given });
+  // A later part follows on only from an answer that has been checked.
+  const earlier = () => earlierOf(state.at, (place) => ({ ...entryAt(place), ...(state.questions[place].done ? {} : { given: null }) }));
+  const run = () => state.questions.filter((_, other) => other - partAt(other) === state.at - partAt(state.at));
+
+  function change(part, changes) {
+    Object.assign(part, changes);
+    storePage(state);
+    show();
   }
+  function move(at) {
+    change(state, { at });
+    focusOnQuestion();
+  }
+  function answer(given) {
+    const { outcome, points, problem } = judge(entryAt(state.at).variant, given, earlier());
+    if (problem) return showNotice(problem);
+    change(current(), { given, done: true, latest: outcome, points });
+    focusOn("#question .verdict", false);
+  }
+  function enter(given) {
+    current().given = given;
+    storePage(state);
+    showNotice(null);
+  }
+  function another() {
+    const variant = (current().variant + 1) % pageVariants[state.at].length;
+    for (const part of run()) Object.assign(part, { variant, given: null, done: false });
+    move(state.at - partAt(state.at));
+  }
+  function tally(states) {
+    const [points, of] = [state.questions.map((one) => one.points ?? "0"), pageVariants.map((some) => tableOf(some[0]).points)].map(sum).map(decimals);
+    return h("p", { class: "aside" }, `${say("practice.tally")}: `, h("span", { id: "tally" }, `${states.filter(isCredited).length} / ${states.length}`),
+      data.showsPoints && [" · ", h("span", { id: "points" }, say("drill.earned", { points, of }))]);
+  }
+  function show() {
+    const { at } = state;
+    const { variant, done } = current();
+    const count = pageVariants[at].length;
+    const states = state.questions.map((one) => one.latest);
+    const on = { choose: answer, submit: answer, enter, judgeOwn: (met) => answer({ ...current().given, met }) };
+    showScreen({
+      title: data.title,
+      tools: h("span", { class: "aside" }, data.code),
+      content: [
+        questionHeading(say("practice.question", { number: data.names[at] }), variant > 0 && say("practice.variant", { number: variant + 1, of: count })),
+        questionView(entryAt(at), earlier(), on),
+        // A run of parts changes its numbers as a whole, so that is offered at its end.
+        done && run().pop() === current() && button(say(variant + 1 < count ? "practice.another" : "practice.again"), another, { id: "another", class: "wide" }),
+        h("nav", { "aria-label": say("practice.questions") }, tally(states), numberGrid([...states.keys()], { names: data.names, at, states, move })),
+      ],
+      bar: stepButtons(at, states.length, move),
+    });
+    if (done) showFeedback(entryAt(at), earlier());
+  }
+  return () => {
+    state = storedPage();
+    const fits = (one, place) => one && pageVariants[place][one.variant];
+    const { at, questions } = state || {};
+    if (!(pageVariants[at] && Array.isArray(questions) && questions.length === pageVariants.length && questions.every(fits))) {
+      // `latest` and `points` are of the last variant that was answered.
+      state = { at: 0, questions: pageVariants.map(() => ({ variant: 0, given: null, done: false, latest: null, points: "0" })) };
+    }
+    show();
+  };
 }
-new MutationObserver(reachWideParts).observe($("#question"), { childList: true, subtree: true, attributeFilter: ["open"] });
-document.fonts.addEventListener("loadingdone", reachWideParts);
-addEventListener("resize", reachWideParts);
+
+// Every sitting is kept, and `open` is the one on show.
+function examForm() {
+  let sittings, open;
+  const fresh = (version) => ({ version, stage: "rules", at: 0, given: pageVariants.map(() => null), flags: [], deadline: null, late: false });
+  const isHandedIn = ({ stage }) => stage === "marks" || stage === "review";
+  const paperOf = ({ version }) => ({ ...data, variants: pageVariants.map((some) => some[version]) });
+  const versionOf = ({ version }) => data.versions.length > 1 && say("paper.version", { label: data.versions[version] });
+
+  function change(changes) {
+    Object.assign(open, changes);
+    storePage({ sittings, open: sittings.indexOf(open) });
+  }
+  function go(changes, focus) {
+    change(changes);
+    show();
+    focusOn(focus);
+  }
+  const toMarks = (more) => go({ stage: "marks", ...more }, "#marks h2");
+  const host = { sitting: () => open, change, handIn: (late) => toMarks({ at: 0, late }) };
+
+  function another() {
+    if (isHandedIn(sittings.at(-1))) sittings.push(fresh((sittings.at(-1).version + 1) % data.versions.length));
+    open = sittings.at(-1);
+    go({}, "#start");
+  }
+  // Not during a sitting, when an earlier review would give answers away.
+  function sittingsView() {
+    const row = (sitting, i) => {
+      const words = [say("practice.sitting", { number: i + 1 }), versionOf(sitting), asPercent(marksOf(paperOf(sitting), sitting).total.percent)];
+      return button(present(words).join(" · "), () => ((open = sitting), toMarks()), { class: "wide", "aria-current": String(sitting === open) });
+    };
+    return sittings.length > 1 && h("section", { id: "sittings" }, h("h2", {}, say("practice.sittings")), sittings.filter(isHandedIn).map(row));
+  }
+  function show() {
+    const paper = paperOf(open);
+    if (open.stage === "sitting") return showSitting(paper, host);
+    if (open.stage === "review") return showReview(paper, { ...host, back: () => toMarks() });
+    const label = h("p", { class: "aside version" }, present([versionOf(open), data.code]).join(" · "));
+    if (open.stage === "rules") {
+      const start = () => go({ stage: "sitting", deadline: deadlineFor(data.scheme) }, "#heading");
+      return showScreen({ title: data.title, content: [label, rulesView(data.scheme), sittingsView()], bar: [button(say("practice.start"), start, { id: "start", class: "main" })] });
+    }
+    const judgeOwn = () => go({ stage: "review", at: firstUnmarked(paper, open) }, "#question .verdict");
+    showScreen({
+      title: data.title,
+      content: [label, marksView(marksOf(paper, open), open.late, judgeOwn), sittingsView()],
+      bar: [
+        button(say(data.versions.length > 1 ? "practice.another_version" : "practice.same_version"), another),
+        button(say("practice.review"), () => go({ stage: "review" }, "#heading"), { class: "main" }),
+      ],
+    });
+  }
+  return () => {
+    const kept = storedPage();
+    const fits = (one) => pageVariants[one?.at]?.[one.version] && ["rules", "sitting", "marks", "review"].includes(one.stage) && one.given?.length === pageVariants.length;
+    // Pages from version 0.3 kept no flags, and a deadline even for an exam with no time limit.
+    sittings = [kept?.sittings ?? kept].flat().filter(fits).map((one) => ({ flags: [], ...one, ...(data.scheme.seconds ? {} : { deadline: null }) }));
+    if (!sittings.length) sittings = [fresh(0)];
+    open = sittings[kept?.open] ?? sittings.at(-1);
+    show();
+  };
+}

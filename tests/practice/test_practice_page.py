@@ -51,10 +51,21 @@ def pick(page, position):
     page.locator(".options button").nth(position).press("Enter")
 
 
+def open_question(page, place):
+    """A worksheet shows its numbers below the question, and an exam in a map."""
+    if page.locator("#map").count():
+        page.press("#map", "Enter")
+    page.locator(".numbers button").nth(place).press("Enter")
+
+
+def subject_rows(page):
+    return [" ".join(text.split()) for text in page.locator(".standings li").all_inner_texts()]
+
+
 def sit(page, questions, pattern):
     """In the pattern, + is a right answer, - a wrong one and . a blank."""
     for place, (question, sign) in enumerate(zip(questions, pattern, strict=True)):
-        page.locator(".numbers button").nth(place).press("Enter")
+        open_question(page, place)
         if sign != ".":
             pick(page, (question.key + (sign == "-")) % 4)
 
@@ -68,7 +79,7 @@ def test_the_command_writes_one_page_without_the_seed(cli, tmp_path):
     cli("worksheet", "mse", "-n", 2, "--practice", "--seed", SEED)
     [path] = tmp_path.glob("output/*.html")
     text = path.read_text(encoding="utf-8")
-    assert text.count("<template") == 2 * 6
+    assert text.count("<template data-") == 2 * 6
     assert str(SEED) not in text + path.name
 
 
@@ -77,11 +88,11 @@ def test_no_student_is_named_and_variants_stop_at_the_limits(written, monkeypatc
     named = [replace(version, student="Minji Example") for version in paper.versions]
     text = written(replace(paper, exam=RULES, versions=named)).read_text(encoding="utf-8")
     assert "Minji" not in text
-    assert text.count("<template") == 5 * 10
-    monkeypatch.setattr(practice, "MAX_MEGABYTES", 0.3)
+    assert text.count("<template data-") == 5 * 10
+    monkeypatch.setattr(practice, "MAX_MEGABYTES", 0.35)
     path = written(paper)
-    assert 5 <= path.read_text(encoding="utf-8").count("<template") < 5 * 10
-    assert path.stat().st_size <= 300_000
+    assert 5 <= path.read_text(encoding="utf-8").count("<template data-") < 5 * 10
+    assert path.stat().st_size <= 350_000
     with pytest.raises(examsmith.UserError, match="fewer questions"):
         written(sheet(n=60, versions=1))
 
@@ -147,29 +158,34 @@ def test_a_typed_number(page, written, own):
             ).outcome
         except examsmith.UserError:
             outcome = "blank"
-        in_page = page.evaluate("text => judge(variants[0][0], text).outcome", text)
+        in_page = page.evaluate("text => judge(pageVariants[0][0], text).outcome", text)
         assert in_page == outcome.replace("too_few_digits", "short") == known.get(text, in_page)
 
 
 @pytest.mark.parametrize(
-    ("pattern", "outcome", "rows"),
+    ("pattern", "outcome", "total", "rows"),
     [
-        ("++.+.", "Pass", ["2 0 0.2 / 0.3", "1 0 0.1 / 0.2", "3 0 0.3 / 0.5"]),  # Exactly 60%.
-        ("++-+.", "Not a pass", ["2 1 0.18 / 0.3", "1 0 0.1 / 0.2", "3 1 0.28 / 0.5"]),
-        ("+++..", "Not a pass", ["3 0 0.3 / 0.3", "minimum 0 0 0 / 0.2", "3 0 0.3 / 0.5"]),
-        ("--...", "Not a pass", ["minimum 0 2 −0.05 / 0.3", "0 0 0 / 0.2", "0 2 −0.05 / 0.5"]),
+        ("++.+.", "Pass", "0.3", [("0.2", 2, 0, True), ("0.1", 1, 0, True)]),  # Exactly 60%.
+        ("++-+.", "Not a pass", "0.28", [("0.18", 2, 1, True), ("0.1", 1, 0, True)]),
+        ("+++..", "Not a pass", "0.3", [("0.3", 3, 0, True), ("0", 0, 0, False)]),
+        ("--...", "Not a pass", "−0.05", [("−0.05", 0, 2, False), ("0", 0, 0, False)]),
     ],
 )
-def test_exam_marks(page, written, pattern, outcome, rows):
+def test_exam_marks(page, written, pattern, outcome, total, rows):
     paper = mock(sheet())
     page.goto(written(paper).as_uri())
     button(page, "Start").click()
     sit(page, paper.versions[0].questions, pattern)
     hand_in(page)
     expect(page.locator("#outcome")).to_have_text(outcome)
-    shown = [" ".join(text.split()) for text in page.locator("#marks tr").all_inner_texts()[1:]]
-    assert shown[0].startswith("R&D <one>")
-    assert all(text.endswith(row) for text, row in zip(shown, rows, strict=True)), shown
+    expect(page.locator("#standing")).to_contain_text(f"Points: {total} / 0.5")
+    assert subject_rows(page) == [
+        f"{title} {points} / {full} Right {right} · Wrong {wrong} "
+        + ("Minimum 40%" if is_enough else "below the minimum")
+        for title, full, (points, right, wrong, is_enough) in zip(
+            ["R&D <one>", "Two"], [0.3, 0.2], rows, strict=True
+        )
+    ]
 
 
 def test_exam_from_start_to_another_version(page, written):
@@ -193,10 +209,10 @@ def test_exam_from_start_to_another_version(page, written):
     expect(page.locator("#unanswered")).to_have_text("4")
     page.clock.fast_forward("06:00")
     expect(page.locator("#time-up")).to_be_visible()
-    expect(page.locator("#confirm")).to_be_hidden()
-    expect(page.locator("tfoot td")).to_have_text(["1", "0", "0.1 / 0.5"])
+    expect(page.locator("#sheet")).to_be_hidden()
+    expect(page.locator("#percent")).to_have_text("20%")
     expect(page.locator("#standing li")).to_have_text(
-        ["Score: 20%", "Pass mark: 60%", "Not answered: 4"]
+        ["Points: 0.1 / 0.5", "Pass mark: 60%", "Not answered: 4"]
     )
     assert_usable(page)
     button(page, "Review the answers").click()
@@ -205,10 +221,10 @@ def test_exam_from_start_to_another_version(page, written):
     expect(page.locator("#question .verdict")).to_have_text("Not answered.")
     button(page, "Your marks").click()
     button(page, "Sit another version").click()
+    expect(page.locator(".version")).to_contain_text("Version B")
     button(page, "Start").click()
-    expect(page.locator(".version:visible")).to_contain_text("Version B")
     expect(page.locator("#clock")).to_have_text(re.compile(r"10:00|9:\d\d"))
-    expect(page.locator(".answered")).to_have_count(0)
+    expect(page.locator("#answered")).to_have_text("0/5")
     expect(page.locator("#sittings")).to_be_hidden()
     hand_in(page)
     page.reload()
@@ -218,7 +234,7 @@ def test_exam_from_start_to_another_version(page, written):
     assert_usable(page)
     page.locator("#sittings button").first.click()
     button(page, "Review the answers").click()
-    page.locator(".numbers button").first.click()
+    open_question(page, 0)
     expect(page.locator("#question .verdict")).to_have_text("Right.")
 
 
@@ -248,7 +264,7 @@ def test_an_untimed_exam_takes_a_number_and_tells_nothing_early(page, written, o
         page.keyboard.press("Enter")
         expect(page.locator("#notice")).to_have_text(re.compile(f"^{notice}$"))
     hand_in(page)
-    expect(page.locator("tfoot td")).to_have_text(["1", "0", "2 / 2"])
+    assert subject_rows(page) == ["One 2 / 2 Right 1 · Wrong 0"]
     expect(page.locator("#outcome")).to_be_hidden()
 
 
@@ -260,7 +276,7 @@ def test_each_paper_and_language_has_its_own_state_and_a_spoilt_one_is_dropped(p
         expect(page.locator(".feedback")).to_be_hidden()
     page.goto(first)
     expect(page.locator(".feedback")).to_be_visible()
-    page.evaluate("localStorage.setItem(words.store, '{\"at\": 99}')")
+    page.evaluate("localStorage.setItem(data.store, '{\"at\": 99}')")
     page.reload()
     expect(page.locator(".options button:enabled")).to_have_count(4)
 
@@ -273,7 +289,7 @@ def test_a_double_tap_answers_nothing_and_changes_nothing(page, written, double_
 
     page.goto(written(mock(sheet())).as_uri())
     double_tap(button(page, "Start"), ".options button")
-    expect(page.locator(".answered")).to_have_count(0)
+    expect(page.locator("#answered")).to_have_text("0/5")
     double_tap(page.locator(".options button").first, ".options button")
     button(page, "Next").press("Enter")
     double_tap(button(page, "Previous"), ".options button >> nth=1")
@@ -306,7 +322,7 @@ def test_the_script_scores_every_set_of_ticks_as_python_does(page, written):
     page.goto(written(paper).as_uri())
     ticks = [some for size in range(1, 5) for some in combinations(range(4), size)]
     for place, question in enumerate(paper.versions[0].questions):
-        script = f"all => all.map((some) => judge(variants[{place}][0], some).points)"
+        script = f"all => all.map((some) => judge(pageVariants[{place}][0], some).points)"
         right = set(question.keys)
         shares = [
             Fraction(len(right & {*some}), len(right))
@@ -331,7 +347,7 @@ def test_the_script_follows_through_as_python_does_from_known_answers(page, writ
     mses = ["5.67", "5.7", "17/3", "17", "2.33", "7/3", "8.5", "88.67"]
     rmses = ["2.38", "2.39", "4.12", "1.53", "2.92", "9.42"]
     script = """(all) => all.map((run) => {
-        const answers = run.map((given, place) => ({ variant: variants[place][0], given }));
+        const answers = run.map((given, place) => ({ variant: pageVariants[place][0], given }));
         return answers.map((one, place) => judge(one.variant, one.given, answers.slice(0, place)));
     })"""
     answers = [[*run] for run in product(errors, mses, rmses, (0, 1))]
@@ -349,7 +365,7 @@ def test_the_script_follows_through_as_python_does_from_known_answers(page, writ
 
 
 def fill_in(page, place, *texts):
-    page.locator(".numbers button").nth(place).press("Enter")
+    open_question(page, place)
     for field, text in zip(page.locator(".reply [name=answer]").all(), texts, strict=True):
         field.fill(text)
 
@@ -393,7 +409,7 @@ def test_partial_credit_is_exact_at_the_pass_mark(page, written, homework, pass_
     button(page, "Start").press("Enter")
     for place, texts in [(0, ["2", "-3", ""]), (1, ["17"]), (2, ["4.12"]), (4, ["Typical"])]:
         fill_in(page, place, *texts)
-    page.locator(".numbers button").nth(3).press("Enter")
+    open_question(page, 3)
     pick(page, 1)
     hand_in(page)
     expect(page.locator("#outcome")).to_be_hidden()
@@ -401,7 +417,7 @@ def test_partial_credit_is_exact_at_the_pass_mark(page, written, homework, pass_
     page.get_by_label("Unit").check()
     button(page, "Mark my answer").press("Enter")
     button(page, "Your marks").press("Enter")
-    expect(page.locator("tfoot td")).to_have_text(["2", "2", "1", "3.67 / 7"])
+    assert subject_rows(page) == ["One 3.67 / 7 Right 2 · Partly 2 · Wrong 1"]
     expect(page.locator("#outcome")).to_have_text(outcome)
     assert_usable(page)
 
@@ -417,7 +433,7 @@ def test_five_options_that_are_pictures_and_versions_that_students_share(page, w
     first = replace(first, questions=(replace(question, options=tuple(drawn)),))
     one = Exam((Subject("One", 1, 1),))
     page.goto(written(replace(paper, exam=one, versions=[first, second] * 6)).as_uri())
-    expect(page.locator(".version")).to_have_count(2)
+    assert page.evaluate("data.versions") == ["A", "B"]
     button(page, "Start").press("Enter")
     expect(page.locator(".options button svg")).to_have_count(5)
     assert_usable(page)
@@ -432,4 +448,4 @@ def test_five_options_that_are_pictures_and_versions_that_students_share(page, w
 def test_every_calculation_in_parts_makes_a_page(written, topic):
     paper = examsmith.worksheet(topic, n=20, kind="parts", difficulty="easy", seed=1)
     text = written(paper).read_text(encoding="utf-8")
-    assert text.count("<template") == len(paper.versions[0].questions)
+    assert text.count("<template data-") == len(paper.versions[0].questions)
