@@ -29,6 +29,7 @@ from . import (
     results,
     scans,
     starts,
+    study_site,
     trash,
 )
 from .site import Site
@@ -53,6 +54,7 @@ BLUEPRINTS = [
     importing.blueprint,
     drill.blueprint,
     lessons.blueprint,
+    study_site.blueprint,
 ]
 
 

@@ -4,8 +4,8 @@ from flask import Blueprint, request
 from werkzeug import Response
 from werkzeug.datastructures import MultiDict
 
-from ..api.listing import list_topics
 from ..api.exams import list_blueprints
+from ..api.listing import list_topics
 from ..api.study_site import site_files
 from ..errors import UserError
 from .downloads import send_zip

@@ -59,7 +59,7 @@ class _Files(dict[str, bytes]):
 def build_site(request: Request) -> Site:
     contents, lang, files = request.contents, request.lang, _Files()
     packed, mocks = _drawn(request)
-    skills = [skill for skill in contents.skills.values() if packed[skill.id].count]
+    skills = [skill for skill in contents.skills.values() if packed[skill.id].size]
     packs = {
         files.add_data("questions", {one.id: packed[one.id].content for one in some}): some
         for some in _packs(skills, packed)
@@ -92,7 +92,7 @@ def build_site(request: Request) -> Site:
     pages = _pages(request, catalogue, files)
     return Site(
         [*(File("", path, [content]) for path, content in files.items()), *pages],
-        sum(one.count for one in packed.values()),
+        sum(one.size for one in packed.values()),
         sum(map(len, mocks.values())),
         len(request.lessons),
     )

@@ -27,7 +27,7 @@ from .notes import Links, notes_of
 class PackedSkill(NamedTuple):
     content: str
     kinds: frozenset[Kind]
-    count: int
+    size: int  # questions
 
 
 class Packer:
