@@ -15,6 +15,7 @@ import in_process
 import marking_pages
 import processes
 import scan_review
+import scanning
 
 GROUPS = {
     "peer": processes.peer,
@@ -28,6 +29,8 @@ GROUPS = {
     "authoring": authoring.authoring,
     "scan-review": scan_review.pages,
     "marking": marking_pages.pages,
+    "scanning": scanning.speed,
+    "scanning-accuracy": scanning.accuracy,
     "scale": processes.scale,
 }
 

@@ -10,6 +10,7 @@ the bubbles and boxes are is taken from the PDF's own drawings, and not from the
 
 import io
 import re
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
@@ -308,10 +309,24 @@ def photographed(picture, rng, curl=None, side=None):
     return _as_jpeg(picture.rotate(rng.choice([0, 90]), expand=True), rng.integers(60, 90))
 
 
+def tally(page, meant, labels):
+    """How many of a page reading's answers are "right", "doubtful" and "misread"."""
+    counts = Counter()
+    for answer in page.answers:
+        truth = meant[labels[answer.question]]
+        # Any ink in a box goes to a person, so a speck there costs only a look.
+        if answer.doubt or (answer.has_ink and not truth):
+            counts["doubtful"] += 1
+        else:
+            is_right = (answer.marked if answer.bubbles else answer.has_ink) == truth
+            counts["right" if is_right else "misread"] += 1
+    return counts
+
+
 def save_pdf(pictures, path):
     """As a copier does: JPEG for grey and colour pages, and CCITT for those of one bit."""
     first, *rest = pictures
-    first.save(path, save_all=True, append_images=rest, resolution=DPI)
+    first.save(path, "PDF", save_all=True, append_images=rest, resolution=DPI)
     return path
 
 

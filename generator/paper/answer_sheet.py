@@ -70,7 +70,7 @@ _ROWS_NAMED, _ROWS_UNNAMED = 25, 20  # to a column
 class Row(NamedTuple):
     """A question's bubbles or, in the student-number grid, one column's ten digits."""
 
-    index: int  # The position of the question or the column, from 0.
+    position: int  # Of the question or the column, from 0.
     box: Rect
     centres: tuple[Point, ...]  # A handwritten answer has none: its row points to its box.
     is_select_all: bool = False
@@ -212,7 +212,7 @@ def _column(
 def _number_grid() -> Block:
     height = 10 * PITCH_Y + 2 * _PADDING
     frame = NUMBER_PANEL._replace(y=NUMBER_PANEL.bottom - height, height=height)
-    left = frame.right - _PADDING - NUMBER_DIGITS * PITCH_X
+    left = frame.x + (frame.width - NUMBER_DIGITS * PITCH_X) / 2
     columns = []
     for i in range(NUMBER_DIGITS):
         box = Rect(left + i * PITCH_X, frame.y + _PADDING, PITCH_X, 10 * PITCH_Y)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import islice, product
+from itertools import islice, product, starmap
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,6 +20,7 @@ MARGIN = 8  # millimetres of it around the sheet's frame
 SIZE = (round((WIDTH + 2 * MARGIN) * SCALE), round((HEIGHT + 2 * MARGIN) * SCALE))
 
 _CORNERS = np.array([[(0, 0), (1, 0), (1, 1), (0, 1)]]) * CODE_SIZE + [[box[:2]] for box in CODES]
+_AS_SEEN, _MIRRORED = [0, 1, 2, 3], [0, 3, 2, 1]  # orders of a code's corners
 _MISFIT = 2.5  # millimetres by which a bent sheet's codes may miss a flat one's
 _WIDEST_MARK = 9  # millimetres. Anything dark that is wider both ways is taken for a shadow.
 _MOST_TRIES = 1296  # ways to take one code for each corner: six sheets that are all alike
@@ -27,7 +28,7 @@ _MOST_TRIES = 1296  # ways to take one code for each corner: six sheets that are
 
 class Code(NamedTuple):
     stamp: Stamp
-    points: Array  # Its four corners in the picture, from its own top left.
+    points: Array  # Its four corners in the picture, clockwise from its own top left.
 
 
 class Found(NamedTuple):
@@ -144,7 +145,8 @@ def _missing_codes(picture: Image.Image, sheet: Found) -> Iterator[Code]:
             if code := next(
                 (c for c in codes if c.stamp == sheet.stamp._replace(corner=corner)), None
             ):
-                yield Code(code.stamp, _mapped(sheet.to_picture, code.points / scale + area[:2]))
+                points = _mapped(sheet.to_picture, code.points / scale + area[:2])
+                yield Code(code.stamp, points[_MIRRORED if sheet.is_mirrored else _AS_SEEN])
                 break
 
 
@@ -175,15 +177,16 @@ def _best_sheet(codes: list[Code]) -> Found:
     for count in (4, 3, 2):
         ways = product(*[[*some, None] for some in at])
         chosen = (some for way in ways if len(some := tuple(filter(None, way))) == count)
-        best = min(map(_fitted, islice(chosen, _MOST_TRIES)), key=lambda f: f.misfit, default=None)
+        tries = product(islice(chosen, _MOST_TRIES), (_AS_SEEN, _MIRRORED))
+        best = min(starmap(_fitted, tries), key=lambda sheet: sheet.misfit, default=None)
         if best and best.misfit < _MISFIT:
             return best
-    return _fitted((codes[0],))
+    return _fitted((codes[0],), _AS_SEEN)
 
 
-def _fitted(codes: tuple[Code, ...]) -> Found:
+def _fitted(codes: tuple[Code, ...], order: list[int]) -> Found:
     """Fitted from the picture to the sheet, so that errors are in millimetres."""
-    seen = np.concatenate([code.points for code in codes])
+    seen = np.concatenate([code.points[order] for code in codes])
     meant = np.concatenate([_CORNERS[code.stamp.corner] for code in codes])
     middle, size = seen.mean(0), seen.std(0).max()
     to_unit = np.array([[1, 0, -middle[0]], [0, 1, -middle[1]], [0, 0, size]]) / size

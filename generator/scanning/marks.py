@@ -1,6 +1,7 @@
 """What a student meant by the ink in a row of bubbles, or why that is in doubt.
 
 A mark is read only if it is like the student's other marks: as dark, and made in the same way.
+The thresholds were set on simulated sheets (benchmarks/scanning.py) and on real marks.
 """
 
 from collections.abc import Sequence
@@ -56,7 +57,9 @@ def _judge_row(row: Sequence[Ink], takes_many: bool, habit: "_Habit") -> Judged:
     if not marked:
         if erased:
             return Judged(doubt="faint")
-        is_stray = any(ink.around > 0.11 or ink.spikes or ink.rim > 1.45 for ink in row)
+        is_stray = any(
+            ink.around > 0.1 or ink.circle > 0.3 or ink.spikes or ink.rim > 1.45 for ink in row
+        )
         return Judged(doubt="stray" if is_stray else None)
     # Where several may be marked, a light mark does not compete with the dark ones.
     if takes_many:
@@ -97,6 +100,8 @@ def _is_alike(one: Ink, other: Ink) -> bool:
 
 
 class _Habit:
+    """How this student usually marks. "Erased" is too light to compete with such a mark."""
+
     def __init__(self, marks: Sequence[Ink]) -> None:
         self._marks = marks
         fills = [ink for ink in marks if ink.cover >= _FILL]
@@ -106,7 +111,9 @@ class _Habit:
         self._fill_tone = median([ink.tone for ink in fills]) if fills[2:] else 0.6
         self._stroke_peak = median([ink.peak for ink in strokes]) if strokes[2:] else 0.5
         self._strength = median(map(_strength, marks)) if marks[2:] else 0.6
-        self._least_ink = median([ink.excess for ink in strokes]) if strokes[2:] else 0.1
+        amounts = sorted(ink.excess for ink in strokes)
+        self._least_ink = 0.3 * median(amounts) if strokes[2:] else 0.03
+        self._most_ink = 2 * amounts[len(amounts) * 3 // 4] if strokes[7:] else 1
 
     def verdict(self, ink: Ink) -> Verdict:
         if _is_circled(ink):
@@ -115,21 +122,28 @@ class _Habit:
             return "stray"
         if ink.excess < (0.008 if ink.tone < 0.025 else 0.004) and ink.tone < 0.055:
             return "empty"
+        is_slight = self._fills and ink.tone < 0.35 * self._fill_tone
+        if is_slight and ink.outer_peak < min(0.5 * self._fill_tone, 0.33):
+            return "erased"
         is_light = _strength(ink) < min(0.47 * self._strength, 0.38)
-        if self._fills and ink.tone < 0.35 * self._fill_tone:
-            if ink.outer_peak < min(0.5 * self._fill_tone, 0.33):
-                return "erased"
         if not _is_mark(ink):
             return "erased" if is_light else "faint"
-        if ink.cover >= _FILL:
-            if ink.tone < min(0.62 * self._fill_tone, 0.5):
-                return "erased" if is_light else "faint"
-            return "crossed_out" if self._is_struck(ink) or not self._is_usual(ink) else "marked"
+        return self._fill(ink, is_light) if ink.cover >= _FILL else self._stroke(ink, is_light)
+
+    def _fill(self, ink: Ink, is_light: bool) -> Verdict:
+        if ink.tone < min(0.62 * self._fill_tone, 0.5):
+            return "erased" if is_light else "faint"
+        return "crossed_out" if self._is_struck(ink) or not self._is_usual(ink) else "marked"
+
+    def _stroke(self, ink: Ink, is_light: bool) -> Verdict:
+        """A tick, a cross or a dot; or what is left of an erased fill, which is grey all over."""
         if is_light and (ink.cover > 0.35 or ink.peak < 0.25 * self._strength):
             return "erased"
         if ink.peak < 0.6 * self._stroke_peak or (ink.tone < 0.25 and ink.smudge > 0.2 * ink.peak):
             return "faint"
-        if ink.is_ruled or ink.excess < 0.3 * self._least_ink:
+        if ink.excess > self._most_ink:
+            return "crossed_out"
+        if ink.is_ruled or ink.excess < self._least_ink:
             return "stray"
         is_bold = ink.outer_peak > 0.5 * self._strength and ink.smudge < 0.04 and ink.excess > 0.03
         return "marked" if is_bold or self._is_usual(ink) else "stray"

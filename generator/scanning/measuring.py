@@ -79,10 +79,11 @@ def measure(darkness: Array, centres: Array, squares: Array) -> list[Ink]:
 
     blur = np.percentile(beyond[is_empty][::3], 97, axis=(0, 2))
     is_inked = beyond > (blur + 0.1 + noise)[:, None]
-    is_stroke = is_inked & (beyond > 0.25 * peak[:, None, None])
+    is_stroke = beyond > np.maximum(0.25 * peak, 0.1)[:, None, None]
     for step in range(1, len(_BEYOND)):  # Specks and the next bubble's mark are not attached.
         nearer = is_stroke[:, step - 1]
         is_stroke[:, step] &= nearer | np.roll(nearer, 1, 1) | np.roll(nearer, -1, 1)
+    is_stroke &= is_inked
     # Something that lies on the sheet darkens a wide arc, all the way out.
     is_visible &= ~spread(np.tile(beyond.min(1) > 0.2, 2), 4, 1, np.minimum)[:, 4:-4].any(1)
     columns = (
@@ -138,7 +139,7 @@ def _letter_neighbours() -> Array:
     """For each pixel inside: itself and, where a letter may be, the four beside it."""
     offsets = _inside_offsets()
     steps = np.array([0, -1, 1, -SIZE[0], SIZE[0]]) * _is_on_letter()[:, None]
-    return np.searchsorted(offsets, offsets[:, None] + steps)
+    return np.asarray(np.searchsorted(offsets, offsets[:, None] + steps))
 
 
 @cache

@@ -83,7 +83,7 @@ class _Reader:
         results: list[PageResult] = []
         for sheet in sheets:
             page = straighten(picture, sheet)
-            if sheet.is_mirrored and page.contrast < _SHOWING_THROUGH:
+            if (sheet.is_mirrored or len(sheet.codes) < 3) and page.contrast < _SHOWING_THROUGH:
                 continue
             if results and len(sheet.codes) == 1:  # The corner of a sheet lower in the pile.
                 continue
@@ -173,7 +173,7 @@ def _read_bubbles(
         box = pixel_box(
             row.box.grown(1.5 if row in found else 7), (centres - flat).mean(0).tolist()
         )
-        answers.append(AnswerReading(row.index, box, tuple(map(tuple, bubbles)), *judged))
+        answers.append(AnswerReading(row.position, box, tuple(map(tuple, bubbles)), *judged))
     return answers, meant.number and _read_number(_judged(meant.number.rows, found))
 
 

@@ -96,16 +96,17 @@ class AnswerSheet:
         yield from _text("\n".join(f"• {self._say(key)}" for key in keys), box.grown(-2), 3.0)
 
     def _number_grid(self, grid: Block) -> Iterator[Shape]:
-        panel, first = layout.NUMBER_PANEL, grid.rows[0].box
+        panel = layout.NUMBER_PANEL
         heading = panel._replace(height=4)
         yield Frame(heading, is_tinted=True)
         yield from _text(self._say("student_number"), heading, _SMALL, "center")
-        yield Frame(panel)
         yield Frame(grid.frame)
+        cells = panel._replace(y=heading.bottom, height=grid.frame.y - heading.bottom)
+        left, right = grid.rows[0].box.x, grid.rows[-1].box.right
+        yield Frame(cells._replace(width=left - panel.x), is_tinted=True)
+        yield Frame(cells._replace(x=right, width=panel.right - right), is_tinted=True)
         for column in grid.rows:
-            box = column.box
-            yield Frame(Rect(box.x, heading.bottom, box.width, grid.frame.y - heading.bottom))
-        yield Frame(Rect(panel.x, heading.bottom, first.x, grid.frame.y - heading.bottom), True)
+            yield Frame(cells._replace(x=column.box.x, width=column.box.width))
         for digit, (x, y) in enumerate(grid.rows[0].centres):
             yield Bubbles(x, y, str(digit) * len(grid.rows), is_round=True)
 
@@ -125,7 +126,7 @@ class AnswerSheet:
             yield Frame(block.frame)
             for row in block.rows:
                 left = row.box._replace(width=layout.LABEL_WIDTH)
-                yield from _text(self._labels[row.index], left, _USUAL, "center")
+                yield from _text(self._labels[row.position], left, _USUAL, "center")
                 if row.centres:
                     inside = letters[: len(row.centres)]
                     yield Bubbles(*row.centres[0], inside, is_round=not row.is_select_all)
