@@ -162,7 +162,9 @@ def _grey(image: Image.Image, side: int) -> Image.Image:
     with _LOCK if image.width * image.height > _LARGE else nullcontext():
         if image.mode.startswith(("I", "F")):
             levels = np.asarray(image)
-            image = Image.fromarray((levels * np.float32(255 / (levels.max() or 1))).astype("u1"))
+            grey = np.empty(levels.shape, np.uint8)
+            np.multiply(levels, 255 / (levels.max() or 1), out=grey, casting="unsafe")
+            image = Image.fromarray(grey)
         elif image.has_transparency_data:
             image = image if image.mode in ("RGBA", "LA") else image.convert("RGBA")
         elif image.mode not in ("L", "RGB"):

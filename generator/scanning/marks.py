@@ -13,6 +13,7 @@ from .model import Doubt
 
 _FILL = 0.62  # The cover from which a mark is a fill, and no longer a tick, a cross or a dot.
 _SOLID = 0.8  # The cover that not even a felt pen's cross has.
+_BARELY = 0.03  # The excess of a mark that a little less ink would have lost.
 _SPIKES = 0.9  # millimetres
 _CIRCLE = 0.6  # The share of directions with ink, from which a bubble is circled.
 
@@ -34,9 +35,12 @@ def judge_rows(rows: Sequence[Sequence[Ink]], select_all: Sequence[bool]) -> lis
     ]
     habit = _Habit(marks)
     judged = [_judge_row(*pair, habit) for pair in zip(rows, select_all, strict=True)]
-    # Where many marks are unclear, others may not show at all.
+    # Where many marks are unclear, or the lighter ones barely show, others may not show at all.
     unclear = sum(one.doubt in ("faint", "stray") for one in judged)
-    if unclear > max(2, len(rows) / 4, sum(bool(one.marked) for one in judged) / 2):
+    amounts = sorted(ink.excess for ink in marks if not _is_circled(ink))
+    if unclear > max(2, len(rows) / 4, len(marks) / 2) or (
+        amounts[2:] and amounts[len(amounts) // 10] < _BARELY
+    ):
         return [one if any(one) else Judged(doubt="faint") for one in judged]
     return judged
 
@@ -57,9 +61,7 @@ def _judge_row(row: Sequence[Ink], takes_many: bool, habit: "_Habit") -> Judged:
     if not marked:
         if erased:
             return Judged(doubt="faint")
-        is_stray = any(
-            ink.around > 0.1 or ink.circle > 0.3 or ink.spikes or ink.rim > 1.45 for ink in row
-        )
+        is_stray = any(map(_has_ink_around, row))
         return Judged(doubt="stray" if is_stray else None)
     # Where several may be marked, a light mark does not compete with the dark ones.
     if takes_many:
@@ -80,6 +82,11 @@ def _strength(ink: Ink) -> float:
     if _is_circled(ink):
         return 0.5
     return ink.tone / min(ink.cover, 0.9) if ink.cover > 0.4 else ink.peak
+
+
+def _has_ink_around(ink: Ink) -> bool:
+    is_thickened = ink.rim > (1.15 if ink.circle > 0.3 else 1.45)
+    return is_thickened or ink.circle > 0.45 or ink.around > 0.1 or ink.spikes > 0
 
 
 def _is_circled(ink: Ink) -> bool:

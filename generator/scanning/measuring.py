@@ -59,18 +59,16 @@ def measure(darkness: Array, centres: Array, squares: Array) -> list[Ink]:
     # Letters differ, and so does their place within a pixel.
     limit = np.percentile(inside[is_empty], 90, axis=0)[_letter_neighbours()].max(1) + 0.04 + noise
     excess, tones = (inside - limit).clip(0), tones - empty.mean()
-    # A copier keeps more of one letter than of another, but makes none darker than the rest.
+    darkest = line.max(1)
+    usual_line = float(np.median(darkest[is_empty]))
     on_letter = _is_on_letter()
-    darkest_letter = np.percentile(inside[is_empty][:, on_letter].max(1), 90)
-    is_letter = (tones < 0.55 * empty.mean() + 0.015) & (excess[:, ~on_letter].sum(1) < 0.15)
-    is_letter &= inside.max(1) < 1.2 * darkest_letter + 0.03
+    is_letter = _is_only_letter(inside, is_empty, usual_line)
+    is_letter &= excess[:, ~on_letter].sum(1) < 0.15
     excess[is_letter], tones[is_letter] = 0, 0
     added = np.where(excess > 0, inside - empty, 0)
     peak = np.sort(added, axis=1)[:, -added.shape[1] // 20 :].mean(1)
     cover = (inside - empty / 2 > np.maximum(peak / 2, 0.08)[:, None]).mean(1)
 
-    darkest = line.max(1)
-    usual_line = float(np.median(darkest[is_empty]))
     sectors = np.sort(darkest.reshape(len(at), -1, 4).max(2), axis=1)
     is_visible = (sectors[:, 1] > 0.4 * usual_line) & (paper < usual_paper + 0.3)
     is_visible &= usual_line > 0.08 + 2 * noise and empty.mean() < 0.75 * usual_line
@@ -101,6 +99,16 @@ def measure(darkness: Array, centres: Array, squares: Array) -> list[Ink]:
         np.sort(inside - empty, axis=1)[:, len(empty) // 4],
     )
     return list(map(Ink, *[column.tolist() for column in columns]))
+
+
+def _is_only_letter(inside: Array, is_empty: Array, usual_line: float) -> Array:
+    """A copier keeps more of one letter than of another. In black and white, it may keep few."""
+    tones, darkest = inside.mean(1), inside.max(1)
+    usual_darkest = np.percentile(inside[is_empty][:, _is_on_letter()].max(1), 90)
+    is_usual = (tones < 1.55 * tones[is_empty].mean() + 0.015) & (
+        darkest < 1.2 * usual_darkest + 0.03
+    )
+    return np.asarray(is_usual | (tones < 0.1 * usual_line) & (darkest < 1.15 * usual_line))
 
 
 def _spikes(reach: Array) -> Array:

@@ -37,7 +37,7 @@ from .registering import register
 
 # Pixels along a picture's longer side. The first is 100 dpi, which is enough for a scan.
 _SIDES = (1090, 2180, 4360)
-_ENOUGH, _TOO_FEW = 3.6, 2.0  # pixels to a millimetre
+_ENOUGH, _TOO_FEW = 3.4, 2.0  # pixels to a millimetre
 _MOST_THREADS = 4
 _SHOWING_THROUGH = 0.35  # The most contrast that codes have from the other side of the paper.
 _QUALITY = 50

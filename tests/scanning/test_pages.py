@@ -126,6 +126,13 @@ def test_a_blank_sheet_has_blanks(blank, read, mode):
     assert (result.number.digits, result.number.doubt) == ("", None)
 
 
+def test_where_a_copier_drops_light_ticks_no_row_is_taken_for_a_blank(blank, read):
+    picture = filled(blank, ANSWERS, "0420137", "tick", "light pencil").filter(ImageFilter.SMOOTH)
+    found = outcome(*read(picture.point(lambda level: 255 * (level > 135), "1")))
+    assert "faint" in found
+    assert all(got == meant or type(got) is str for got, meant in zip(found, MARKED, strict=True))
+
+
 def test_print_from_the_back_and_a_scanners_streak_are_not_marks(blank, sheet, read):
     back = ImageOps.mirror(sheet).filter(ImageFilter.BoxBlur(2)).point(lambda v: 225 + v * 30 / 255)
     picture = ImageChops.multiply(blank.picture, back)
