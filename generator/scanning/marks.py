@@ -4,10 +4,11 @@ A mark is read only if it is like the student's other marks: as dark, and made i
 The thresholds were set on simulated sheets (benchmarks/scanning.py) and on real marks.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from statistics import median
 from typing import Literal, NamedTuple
 
+from ..paper.answer_sheet import Row
 from .measuring import Ink
 from .model import Doubt
 
@@ -25,24 +26,35 @@ class Judged(NamedTuple):
     doubt: Doubt | None = None
 
 
-def judge_rows(rows: Sequence[Sequence[Ink]], select_all: Sequence[bool]) -> list[Judged]:
-    """The rows are all the answers on a page, or all the columns of its student number."""
-    marks = [
-        ink
-        for row, takes_many in zip(rows, select_all, strict=True)
-        for ink in (row if takes_many else [max(row, key=_weight)])
-        if ink.is_visible and _is_mark(ink)
-    ]
-    habit = _Habit(marks)
-    judged = [_judge_row(*pair, habit) for pair in zip(rows, select_all, strict=True)]
-    # Where many marks are unclear, or the lighter ones barely show, others may not show at all.
-    unclear = sum(one.doubt in ("faint", "stray") for one in judged)
-    amounts = sorted(ink.excess for ink in marks if not _is_circled(ink))
-    if unclear > max(2, len(rows) / 4, len(marks) / 2) or (
-        amounts[2:] and amounts[len(amounts) // 10] < _BARELY
-    ):
-        return [one if any(one) else Judged(doubt="faint") for one in judged]
+def judge_page(
+    answers: Sequence[Row], digits: Sequence[Row], inks: Mapping[Row, Sequence[Ink]]
+) -> dict[Row, Judged]:
+    """`inks` lacks the rows that were not found. Students may mark their number in another way."""
+    judged = dict.fromkeys([*answers, *digits], Judged(doubt="hidden"))
+    is_pale = False
+    for group in (answers, digits):
+        rows = [row for row in group if row in inks]
+        marks = [
+            ink
+            for row in rows
+            for ink in (inks[row] if row.is_select_all else [max(inks[row], key=_weight)])
+            if ink.is_visible and _is_mark(ink)
+        ]
+        habit = _Habit(marks)
+        results = [_judge_row(inks[row], row.is_select_all, habit) for row in rows]
+        judged.update(zip(rows, results, strict=True))
+        is_pale |= _is_pale(results, marks)
+    if is_pale:
+        return {row: one if any(one) else Judged(doubt="faint") for row, one in judged.items()}
     return judged
+
+
+def _is_pale(rows: Sequence[Judged], marks: Sequence[Ink]) -> bool:
+    """Where many marks are unclear, or the lighter ones barely show, others may not show at all."""
+    unclear = sum(row.doubt in ("faint", "stray") for row in rows)
+    amounts = sorted(ink.excess for ink in marks if not _is_circled(ink))
+    is_barely_seen = len(amounts) > 2 and amounts[len(amounts) // 10] < _BARELY
+    return is_barely_seen or unclear > max(2, len(rows) / 4, len(marks) / 2)
 
 
 def _judge_row(row: Sequence[Ink], takes_many: bool, habit: "_Habit") -> Judged:

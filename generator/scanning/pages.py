@@ -30,7 +30,7 @@ from .locating import (
     pixels,
     straighten,
 )
-from .marks import Judged, judge_rows
+from .marks import Judged, judge_page
 from .measuring import Ink, measure
 from .model import AnswerReading, BlankPage, NumberReading, PageReading, PageResult, UnreadPage
 from .registering import register
@@ -163,8 +163,10 @@ def _read_bubbles(
     blocks = [block for block in blocks if any(row.centres for row in block.rows)]
     asked = [row for block in blocks for row in block.rows if row.centres]
     found = _find_rows(page, [*blocks, *filter(None, [meant.number])])
+    digits = meant.number.rows if meant.number else ()
+    judged = judge_page(asked, digits, {row: inks for row, (_, inks) in found.items()})
     answers = []
-    for row, judged in zip(asked, _judged(asked, found), strict=True):
+    for row in asked:
         flat = pixels(row.centres)
         centres = found[row][0] if row in found else flat
         radius = layout.BUBBLE / 2 * SCALE
@@ -173,8 +175,8 @@ def _read_bubbles(
         box = pixel_box(
             row.box.grown(1.5 if row in found else 7), (centres - flat).mean(0).tolist()
         )
-        answers.append(AnswerReading(row.position, box, tuple(map(tuple, bubbles)), *judged))
-    return answers, meant.number and _read_number(_judged(meant.number.rows, found))
+        answers.append(AnswerReading(row.position, box, tuple(map(tuple, bubbles)), *judged[row]))
+    return answers, meant.number and _read_number([judged[row] for row in digits])
 
 
 def _find_rows(page: Straightened, blocks: list[Block]) -> dict[Row, tuple[Array, list[Ink]]]:
@@ -190,12 +192,6 @@ def _find_rows(page: Straightened, blocks: list[Block]) -> dict[Row, tuple[Array
     ends = np.cumsum([len(row.centres) for row in rows]).tolist()
     spans = map(slice, [0, *ends], ends)
     return {row: (centres[span], inks[span]) for row, span in zip(rows, spans, strict=True)}
-
-
-def _judged(rows: Sequence[Row], found: dict[Row, tuple[Array, list[Ink]]]) -> list[Judged]:
-    seen = [row for row in rows if row in found]
-    judged = iter(judge_rows([found[row][1] for row in seen], [row.is_select_all for row in seen]))
-    return [next(judged) if row in found else Judged(doubt="hidden") for row in rows]
 
 
 def _read_number(columns: list[Judged]) -> NumberReading:
