@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import lru_cache
 from math import isfinite
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import msgspec
 import rtoml
@@ -85,7 +85,7 @@ def parsed_together(name: str, paths: Sequence[Path]) -> dict[str, msgspec.Raw]:
 
 def convert_spec(path: Path, raw: dict[str, Any], schema: type[Spec]) -> Spec:
     top = getattr(schema, "__struct_encode_fields__", ())
-    found = [*_stray_keys(raw, _shape_of(schema), (), top), *_bad_texts(raw, ())]
+    found = [*_stray_keys(raw, _shape_of(cast("Any", schema)), (), top), *_bad_texts(raw, ())]
     problems = [at(path, *one) for one in found[:MAX_PROBLEMS]]
     try:
         spec = msgspec.convert(raw, schema)
@@ -99,7 +99,7 @@ def convert_spec(path: Path, raw: dict[str, Any], schema: type[Spec]) -> Spec:
 
 
 @lru_cache
-def _shape_of(schema: type) -> Any:
+def _shape_of(schema: Any) -> Any:
     """Finding it takes longer than reading a small file."""
     from msgspec import inspect
 
