@@ -12,13 +12,15 @@ from math import gcd
 from statistics import mode
 from typing import NamedTuple
 
+from msgspec import json
+
 from ..bank.calculation import Calculation
 from ..bank.catalogue import Bank
 from ..bank.schema import Text, pick
 from ..bank.sources import Story
 from ..document.parse import parse_line
 from ..document.text import plain
-from ..draw.data import draw
+from ..draw.data import draw, recipe_formulas
 from ..errors import UserError
 from ..formula.chance import Chance
 from ..formula.limits import MAX_ROWS, time_limit
@@ -218,24 +220,20 @@ def _untold(model: Model, typed: Typed) -> Iterator[UserError]:
     spec, calculation = model.story.spec, model.story.calculation
     if spec.show is None:  # Then every input that the words do not give is printed.
         return
-    shown = set(re.findall(r"\w+", repr([*spec.show, spec.note, calculation.note])))
-    needed = _needed_values(model.story)
+    # Any word of a display or a note may be the name of a value that it prints.
+    shown = set(re.findall(r"\w+", json.encode([spec.show, spec.note, calculation.note]).decode()))
+    needed = _giving(model.story, set(calculation.inputs) - shown)
     for lang in typed.languages:
         ask = typed[f"ask.{lang}"] or pick(calculation.spec.ask, lang)
         given = {*shown, *PLACEHOLDER.findall(f"{typed[f'story.{lang}']} {ask}")}
-        if untold := [name for name in model.told if name in needed and name not in given]:
+        if untold := [name for name in model.told if name in needed - given]:
             yield UserError("mine.untold", names=", ".join(f"{{{{ {one} }}}}" for one in untold))
 
 
-def _needed_values(story: Story) -> set[str]:
-    """The inputs, and the other values that restate one, but not those that only describe it."""
-    formulas = story.spec.draw | story.spec.medium
-    inputs = set(story.calculation.inputs)
-    drawn = {name: set(re.findall(r"\w+", str(one))) for name, one in formulas.items()}
-    shown = set(re.findall(r"\w+", repr(story.spec.show)))
-    unshown = inputs - shown
-    return inputs | {
-        name
-        for name, uses in drawn.items()
-        if uses & unshown or any(name in drawn.get(one, ()) for one in unshown)
-    }
+def _giving(story: Story, inputs: set[str]) -> set[str]:
+    """Those inputs, the drawn values that they come from, and those that come from them."""
+    formulas = recipe_formulas(story, "medium")
+    uses = {name: set(names(formula)) for name, formula in formulas.items()}
+    return inputs.union(
+        *(uses.get(name, ()) for name in inputs), (name for name in uses if uses[name] & inputs)
+    )

@@ -371,8 +371,8 @@ def question_files(folder: Path, only: str | None = None) -> Iterator[Path]:
     for path in sorted(path for path in paths if only is None or id_of(path) == only):
         parts = path.relative_to(folder).parts
         hidden = any(part.startswith((".", "~$")) or part in _NOT_QUESTIONS for part in parts)
-        inside = path.resolve().is_relative_to(folder.resolve())
-        if inside and not hidden and path.is_file() and _is_question_file(path):
+        inside = path.is_file() and path.resolve().is_relative_to(folder.resolve())
+        if inside and not hidden and _is_question_file(path):
             yield path
 
 

@@ -1,11 +1,8 @@
 """Adds the default bank folder to a bank. Its broken files are left out, and stop no command."""
 
 from collections.abc import Collection, Iterator, Sequence
-from os import fsdecode
 from os.path import isfile
 from pathlib import Path
-
-import msgspec
 
 from .. import notices
 from ..cache import derived
@@ -18,20 +15,19 @@ def bank_with_default(folders: Sequence[Path], default: Path) -> Bank:
     if not (contents := [*files_in(default)]):
         return Bank(folders) if folders else built_in_bank()
 
+    import json  # Unlike msgspec, it can hold a file name that is not valid Unicode.
+
     def try_all() -> bytes:
         paths = [*question_files(default)]
         broken = [*_without_broken(folders, default, paths, {*map(id_of, paths)}).left_out]
-        return msgspec.msgpack.encode([[bytes(path) for path in paths], broken])
+        return json.dumps([[*map(str, paths)], broken]).encode()
 
-    built_in = built_in_bank()
     others = [file for folder in folders for file in files_in(folder)]
-    # A new release may change what is valid.
-    release = [Path(__file__), built_in.root / "editions.toml"]
-    found, broken = msgspec.msgpack.decode(
-        derived("default-folder", [*contents, *others, *release], try_all),
-        type=tuple[list[bytes], set[str]],
+    # This file changes with each release, which may have other rules.
+    found, broken = json.loads(
+        derived("default-bank", [*contents, *others, Path(__file__)], try_all)
     )
-    return _without_broken(folders, default, [Path(fsdecode(path)) for path in found], broken)
+    return _without_broken(folders, default, [*map(Path, found)], set(broken))
 
 
 def files_in(folder: Path) -> Iterator[Path]:

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import click
 
 from ..errors import UserError
+from ..notices import listening
 from ..writers.formats import FORMATS
 from .shell import LANG, Option
 
@@ -47,7 +48,8 @@ def assignments(arguments: Sequence[str]) -> dict[str, str]:
 def _bank_names(_: click.Context, __: click.Parameter, begun: str) -> list[str]:
     from ..api.arguments import open_bank
 
-    bank = open_bank(())
+    with listening(lambda _: None):  # A warning would land in the middle of the typed line.
+        bank = open_bank(())
     return [name for name in (*bank.topics, *bank.paths) if name.startswith(begun)]
 
 

@@ -105,3 +105,9 @@ def test_an_imported_sheet_brings_its_pictures(cli, mine, tmp_path):
     (tmp_path / "quiz.csv").write_text("question,picture,answer,wrong 1\nBest?,a.png,This,That\n")
     cli("import", "quiz.csv", "--mine")
     assert "left out" not in cli("worksheet", "quiz", "-n", 1).stderr
+
+
+def test_a_link_in_a_circle_stops_nothing(mine):
+    (mine / "quiz.toml").write_text(QUIZ.format("x"))
+    (mine / "loop.toml").symlink_to("loop.toml")
+    assert asked("quiz") == {"quiz.a"}
