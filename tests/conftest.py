@@ -4,6 +4,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
+import term
 from click.testing import CliRunner
 from examsmith.cli import main
 from examsmith.web.app import create_app
@@ -53,6 +54,19 @@ def cli(tmp_path, monkeypatch):
 @pytest.fixture
 def workspace(tmp_path):
     return Workspace(tmp_path / "workspace")
+
+
+@pytest.fixture(scope="session")
+def _term(tmp_path_factory):
+    term.fill(filled := Workspace(tmp_path_factory.mktemp("term")))
+    return filled.folder
+
+
+@pytest.fixture
+def filled(workspace, _term):
+    """That workspace, with what `term.fill` puts in."""
+    shutil.copytree(_term, workspace.folder)
+    return workspace
 
 
 @pytest.fixture

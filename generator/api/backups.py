@@ -5,12 +5,12 @@ from pathlib import Path
 
 from ..errors import UserError
 from ..private import replacing
-from ..workspace.backup import MAX_BYTES, write_backup
+from ..workspace.backup import write_backup
 from ..workspace.database import Workspace
 from ..workspace.restore import restore_from
 from .arguments import FilePath
 
-__all__ = ["MAX_BYTES", "backup", "backup_name", "restore", "restore_from", "write_backup"]
+__all__ = ["backup", "backup_name", "restore", "restore_from", "write_backup"]
 
 
 def backup(

@@ -154,14 +154,18 @@ def _check_numbers(new: Sequence[Student], present: Sequence[Student]) -> None:
 
 
 def find_papers(workspace: Workspace, query: str) -> list[StoredPaper]:
-    """Those that have each of its words in their title, class, date or code."""
-    words = [fold(word) for word in query.split()]
+    """Those that have it in their title, class, date or code; if none has, each of its words."""
+    papers = list_papers(workspace)
 
-    def has_all(one: StoredPaper) -> bool:
-        texts = [fold(text) for text in (one.title, one.class_title or "", one.day, one.code)]
-        return all(any(word in text for text in texts) for word in words)
+    def having(*words: str) -> list[StoredPaper]:
+        return [
+            one
+            for one in papers
+            for texts in [[*map(fold, (one.title, one.class_title or "", one.day, one.code))]]
+            if all(any(word in text for text in texts) for word in words)
+        ]
 
-    return [one for one in list_papers(workspace) if not words or has_all(one)]
+    return (having(fold(query)) or having(*map(fold, query.split()))) if query else papers
 
 
 def keep_paper(

@@ -1,11 +1,7 @@
-"""Work in progress. Only so much is kept, and none of it outlasts the server."""
+"""Drills in progress, and uploads. Only so much is kept, and none of it outlasts the server."""
 
 import secrets
-import shutil
-import tempfile
-import weakref
 from collections import OrderedDict
-from pathlib import Path
 from threading import Lock
 from typing import Generic, TypeVar
 
@@ -45,13 +41,3 @@ class TokenStore(Generic[Thing]):
     def latest(self) -> list[tuple[str, Thing]]:
         with self._lock:
             return list(reversed(self._things.items()))
-
-
-class Scratch:
-    """A file that only this user can read. It goes when nothing refers to it, or at exit."""
-
-    def __init__(self, within: Path | None = None) -> None:
-        folder = tempfile.mkdtemp(prefix="examsmith-", dir=within)
-        self.path = Path(folder, "file")
-        self.path.touch(0o600)
-        weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)

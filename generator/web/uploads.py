@@ -1,5 +1,8 @@
 """Uploaded files. A client's name for one is only ever text to show."""
 
+import os
+import tempfile
+import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain
@@ -7,15 +10,13 @@ from pathlib import Path
 
 from flask import request
 
-from ..api.backups import MAX_BYTES
 from ..api.exams import MAX_SPREADSHEET
 from ..errors import Problems, UserError
 from .guards import MAX_FORM
 from .site import Site, Store, lang, notices, workspace
-from .token_store import Scratch
 
 LIMITS = {"roster": MAX_SPREADSHEET, "responses": MAX_SPREADSHEET, "record": 100_000_000}
-LIMITS["backup"] = MAX_BYTES
+LIMITS["backup"] = 4_000_000_000
 LIMITS["gradebook"] = MAX_SPREADSHEET
 LIMITS["data"] = MAX_SPREADSHEET
 LIMITS["question_file"] = 100_000_000
@@ -24,9 +25,14 @@ MOST_FILES = 20  # in a field that takes several
 _LONGEST_NAME = 150
 
 
-class Upload(Scratch):
+class Upload:
+    """A private file in the workspace's folder. It goes when nothing refers to it, or at exit."""
+
     def __init__(self, name: str) -> None:
-        super().__init__(workspace().temporary())
+        handle, path = tempfile.mkstemp(dir=workspace().temporary())
+        os.close(handle)
+        self.path = Path(path)
+        weakref.finalize(self, self.path.unlink, missing_ok=True)
         self.name, self.token = " ".join(name.split())[-_LONGEST_NAME:], ""
 
 
@@ -82,8 +88,9 @@ class Uploads(dict[str, list[Upload]]):
     def pasted(self, field: str, label: UserError) -> None:
         """A text field that is not blank becomes a file of that name."""
         if (text := request.form.get(field, "")).strip():
-            self[field] = [upload := Upload(label.message(lang()))]
-            upload.path.write_bytes(text.encode())
+            with workspace().errors():
+                self[field] = [upload := Upload(label.message(lang()))]
+                upload.path.write_bytes(text.encode())
 
     def required(self, field: str) -> Upload:
         if field not in self:

@@ -22,7 +22,7 @@ from .drafts import list_drafts
 from .papers import list_papers
 from .schema import VERSION
 
-MAX_BYTES = 4_000_000_000  # unpacked
+MAX_BYTES = 20_000_000_000  # unpacked
 MAX_FILES = 200_000
 
 _MANIFEST, _MAX_MANIFEST = "examsmith-backup.json", 10_000_000

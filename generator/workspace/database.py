@@ -7,7 +7,7 @@ import sqlite3
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
-from functools import cache
+from functools import cache, lru_cache
 from hashlib import file_digest, sha256
 from pathlib import Path
 from typing import Any, Literal, TypeVar, get_args
@@ -141,7 +141,7 @@ class Workspace:
         [expected] = self.row(tuple[str], "SELECT sha256 FROM files WHERE name = ?", name)
         path = self.files / name
         with self.errors():
-            if not (path.is_file() and _checksum(path) == expected):
+            if not (path.is_file() and _checksum(path, path.stat().st_mtime_ns) == expected):
                 raise DamagedError("workspace.damaged_file", path=path)
         return path
 
@@ -285,7 +285,9 @@ def _version_of(db: sqlite3.Connection) -> int | None:
     return int(db.execute("PRAGMA user_version").fetchone()[0])
 
 
-def _checksum(path: Path) -> str:
+@lru_cache(maxsize=64)
+def _checksum(path: Path, changed: int) -> str:
+    """It is worked out again once the file has `changed`."""
     with path.open("rb") as file:
         return file_digest(file, "sha256").hexdigest()
 

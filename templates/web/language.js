@@ -42,6 +42,17 @@
     });
   }
 
+  // A file that the server still has, from a form that came back.
+  function offerAgain({ name, value, file }) {
+    const field = document.getElementById(name.replace("kept_", ""));
+    if (!field) return;
+    const label = Object.assign(document.createElement("label"), { className: "tick" });
+    label.dataset.kept = file;
+    label.append(Object.assign(document.createElement("input"), { type: "checkbox", name, value, checked: true }), file);
+    field.required = false;
+    field.after(label);
+  }
+
   const switcher = document.getElementById("language");
   switcher.addEventListener("submit", async (event) => {
     event.preventDefault();
@@ -64,7 +75,12 @@
     const hasFiles = Object.keys(chosen).length > 0;
     if (hasFiles) await files((store) => store.put(chosen, "chosen"));
     const open = [...document.querySelectorAll("main details")].map((one) => one.open);
-    sessionStorage.setItem(KEY, JSON.stringify({ at: switcher.elements.back.value, values, open, hasFiles }));
+    const sent = [...document.querySelectorAll("[data-kept] :checked")].map(({ name, value, parentElement }) => (
+      { name, value, file: parentElement.dataset.kept }
+    ));
+    sessionStorage.setItem(KEY, JSON.stringify({ at: switcher.elements.back.value, values, open, sent, hasFiles }));
+    // A page need not warn that its text is unsaved, since that comes along.
+    if (Object.keys(values).length) addEventListener("beforeunload", (leaving) => leaving.stopImmediatePropagation(), true);
     switcher.submit();
   });
 
@@ -86,6 +102,7 @@
       }
     }
     for (const field of changed) field.dispatchEvent(new Event("input", { bubbles: true }));
+    kept.sent.forEach(offerAgain);
     if (!kept.hasFiles) return;
     const chosen = await files((store) => store.get("chosen"));
     await files((store) => store.clear());

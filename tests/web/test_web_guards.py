@@ -12,7 +12,6 @@ from examsmith.api.worksheets import worksheet
 from examsmith.api.writing import paper_files, settings_of
 from examsmith.web import server, uploads
 from examsmith.web.app import create_app
-from examsmith.web.downloads import DOWNLOADS
 from examsmith.web.drill import DRILLS
 from serving import unzipped
 
@@ -90,7 +89,7 @@ def test_a_get_changes_nothing_and_has_the_policy(client, site):
         policy = response.headers["Content-Security-Policy"].split("; ")
         assert {"default-src 'none'", "script-src 'self'", "frame-ancestors 'none'"} <= set(policy)
         assert "Set-Cookie" not in response.headers
-    assert not DOWNLOADS.of(site).latest() + DRILLS.of(site).latest()
+    assert not DRILLS.of(site).latest()
     assert not list_drafts(site.workspace)
     assert not site.history.path.exists()
 

@@ -142,6 +142,8 @@ class Pages:
         if exam:
             head = [self._masthead("papers", version)]
             body.append(Closing(self._say("print.end")))
+        elif version.student:
+            head = [self._masthead("worksheet", version)]
         else:
             words = ("paper.name",) if self.paper.header.date else ("paper.name", "paper.date")
             head = [Heading(self.paper.title, stamp, self._details)]
@@ -149,7 +151,8 @@ class Pages:
         if rules := self._instructions(questions):
             title = self._say("print.instructions" if exam else "print.notes")
             head.append(Instructions(title, rules))
-        return Sheet("questions", stamp, tuple(head), tuple(body), columns, bool(exam))
+        is_own = bool(exam or version.student)
+        return Sheet("questions", stamp, tuple(head), tuple(body), columns, is_own)
 
     def _tables(self, version: Version) -> Sheet:
         stamp = self._stamp(version)
