@@ -16,6 +16,7 @@ import marking_pages
 import processes
 import scan_review
 import scanning
+import workspace
 
 GROUPS = {
     "peer": processes.peer,
@@ -25,6 +26,7 @@ GROUPS = {
     "formats": processes.formats,
     "library": in_process.library,
     "web": in_process.web,
+    "workspace": workspace.pages,
     "handing-back": handing_back.handing_back,
     "authoring": authoring.authoring,
     "scan-review": scan_review.pages,
@@ -43,7 +45,7 @@ def main(wanted):
         os.environ.update(XDG_DATA_HOME=folder, XDG_CACHE_HOME=folder, LC_ALL="C.UTF-8")
         # Processes first: a child's peak memory starts from its parent's.
         for name in sorted(
-            wanted or GROUPS, key=lambda name: name in ("library", "web", "marking")
+            wanted or GROUPS, key=lambda name: name in ("library", "web", "workspace", "marking")
         ):
             floor = processes.floor()
             print(f"\n### {name} (a floor was {floor * 1000:.0f} ms)\n")

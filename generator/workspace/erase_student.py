@@ -26,7 +26,8 @@ def erase_student(workspace: Workspace, id: int) -> None:
     """Their rows go, and on a record a word takes the place of their name."""
     with workspace.writing() as db:
         [class_id] = workspace.row(tuple[int], "SELECT class FROM students WHERE id = ?", id)
-        is_theirs = _test_for(workspace, id, class_id)
+        known = workspace.rows(tuple[int, str, str], _NAMES, class_id)
+        is_theirs = _test_for(id, known)
         about_students = [
             t for t, has in tables(db).items() if {"paper", "name", "number"} <= {*has}
         ]
@@ -41,14 +42,17 @@ def erase_student(workspace: Workspace, id: int) -> None:
                 for row, name, number in db.execute(query, [paper]).fetchall():
                     if is_theirs(Student(name, number)):
                         db.execute(f"DELETE FROM {table} WHERE rowid = ?", [row])
+            # A photo that could not be read may be named after its student.
+            query = "DELETE FROM unread_pages WHERE paper = ? AND instr(lower(file), lower(?))"
+            db.executemany(query, [(paper, name) for key, name, _ in known if key == id])
             if db.total_changes > before:
+                db.execute("DELETE FROM results WHERE paper = ?", [paper])  # It names the absent.
                 db.execute("UPDATE papers SET revision = revision + 1 WHERE id = ?", [paper])
                 set_summary(workspace, paper, None, None)
 
 
-def _test_for(workspace: Workspace, id: int, class_id: int) -> Callable[[Student], bool]:
+def _test_for(id: int, known: list[tuple[int, str, str]]) -> Callable[[Student], bool]:
     """What fits a classmate as well is the classmate's: nobody else's marks may be lost."""
-    known = workspace.rows(tuple[int, str, str], _NAMES, class_id)
     own = [Student(name, number) for key, name, number in known if key == id]
     others = [Student(name, number) for key, name, number in known if key != id]
     return lambda found: _fit(found, own) > 0 and _fit(found, own) > _fit(found, others)
