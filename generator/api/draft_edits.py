@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from ..bank.catalogue import Bank
 from ..errors import UserError
 from ..formula.numbers import exact
+from ..notices import tell, warn
 from ..paper import draft as edits
 from ..paper import draft_plan
 from ..paper.draft import MAX_NOTE, Draft
@@ -114,13 +115,22 @@ def _penalty(text: str) -> str:
     return text
 
 
+def _added(draft: Draft, section: int) -> Draft:
+    """Says where the last of that section is, since it may be out of sight."""
+    key, numbers = draft.sections[section].items[-1].key, numbers_of(draft)
+    tell("editor.added", number=numbers[key][0])
+    if others := sorted(numbers[other][0] for other in edits.give_aways(draft).get(key, ())):
+        warn("editor.gives_away", numbers=", ".join(map(str, others)))
+    return draft
+
+
 def edited(bank: Bank, draft: Draft, action: str, section: int | None = None) -> Draft:
     """`action` is a verb and what it applies to, such as "redraw 12". Additions go to `section`."""
     verb, _, rest = action.partition(" ")
     if verb == "add":
         id, _, asks = rest.partition("|")
         place = -1 if section is None else edits.section_place(draft, section)
-        return with_choice(bank, draft, Choice(id, asks=asks), place)
+        return _added(with_choice(bank, draft, Choice(id, asks=asks), place), place)
     key = int(rest) if rest.isdecimal() and len(rest) < 10 else -1
     match verb:
         case "undo":

@@ -28,6 +28,7 @@ from ..paper.worksheet import exam_title
 from ..solver.classes import LABELS, counts_classes
 from ..solver.headers import row_inputs
 from ..spreadsheets import read_tabs
+from ..wording import LANGUAGES
 from .arguments import language, several
 from .listing import Topic, askable
 
@@ -79,8 +80,9 @@ def with_topics(
     ]
     settings = draft.settings
     if not (draft.items or settings.title or settings.is_exam):
-        title = exam_title(bank, [topic.id for topic, _, _ in counts], settings.lang)
-        draft = with_settings(draft, title=title or "")
+        ids = [topic.id for topic, _, _ in counts]
+        titles = {lang: exam_title(bank, ids, lang) or "" for lang in LANGUAGES}
+        draft = with_settings(replace(draft, texts=(titles,)), title=titles[settings.lang])
     return _planned(bank, draft, found, wishes)
 
 

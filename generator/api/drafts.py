@@ -1,6 +1,6 @@
 """A worksheet or an exam that is kept in the workspace, edited, previewed and finished."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from threading import Lock
 from typing import NamedTuple
@@ -27,11 +27,12 @@ from ..paper.draft_plan import from_paper
 from ..paper.draft_questions import Standing, source_of, standing
 from ..paper.model import Paper
 from ..paper.numbering import question_labels
+from ..paper.roster import Student
 from ..paper.versions import Progress
 from ..question.model import Question
 from ..workspace import drafts as kept
 from ..workspace.classes import get_class, students_of
-from ..workspace.database import ConflictError, Workspace
+from ..workspace.database import Workspace
 from ..workspace.drafts import StoredDraft, get_draft, list_drafts, stored_draft
 from ..workspace.papers import Printing, draft_of, get_paper, record_of
 from ..writers.files import Settings
@@ -66,17 +67,19 @@ def add_draft(workspace: Workspace, bank: Bank, draft: Draft) -> int:
 
 def save_edit(
     workspace: Workspace, bank: Bank, stored: StoredDraft, before: Draft, after: Draft
-) -> int:
-    """Gives the id of the draft that has the edit: a new one, if that one is finished."""
+) -> StoredDraft:
+    """Gives the draft that has the edit: a copy, if that one is finished."""
     if after.outline == before.outline:
-        return stored.id
-    if after.earlier is before.earlier:  # Anything but an undo.
+        return stored
+    if after.earlier is before.earlier:  # Anything but an undo, which takes from that history.
         after = as_one_edit(before, after)
-    title = subject_and_title(bank, after)[1]
-    if stored.paper:
-        return kept.add_draft(workspace, title, after)
-    kept.save_draft(workspace, stored.id, stored.revision, title, after)
-    return stored.id
+    id, title = stored.id, subject_and_title(bank, after)[1]
+    with workspace.writing():
+        if stored.paper:
+            id = kept.add_draft(workspace, title, after)
+        else:
+            kept.save_draft(workspace, id, stored.revision, title, after)
+        return stored_draft(workspace, id)
 
 
 def copy_of(workspace: Workspace, bank: Bank, paper: int) -> int:
@@ -92,47 +95,57 @@ class Finishing(NamedTuple):
     class_id: int | None = None
     practice: bool = False  # Only to be practised on, so that students may have its answers.
 
-    def names_papers(self, draft: Draft) -> bool:
-        """A worksheet or a practice page is only filed under its class."""
-        return self.class_id is not None and draft.settings.is_exam and not self.practice
-
-    def counts(self, students: int) -> tuple[int, int]:
-        """How many versions, and how many papers."""
-        usual = students or usual_versions(["practice"] * self.practice)
-        versions = min(self.versions or usual, students or self.versions or usual)
-        return versions, students or versions
-
 
 def finish(
     workspace: Workspace,
     bank: Bank,
-    id: int,
-    revision: int,
+    stored: StoredDraft,
+    draft: Draft,
     how: Finishing,
     progress: Progress | None = None,
+    fits: Callable[[int, int], None] | None = None,
 ) -> int:
-    """Makes the draft a paper, with a code that no other has. Gives the paper's id."""
-    stored, draft = get_draft(workspace, id)
-    if stored.paper:
-        return stored.paper
-    if stored.revision != revision:
-        raise ConflictError
-    students = []
-    if how.class_id is not None and how.names_papers(draft):
-        students = list(students_of(workspace, how.class_id).values())
-        if not students:
-            raise UserError("editor.empty_class", title=get_class(workspace, how.class_id).title)
-    settings = draft.settings
+    """Makes the draft a paper, with a code that no other has. Gives the paper's id.
+
+    Finishing it again in the same way gives the same paper, and in another way a copy.
+    `fits` is first given the numbers of questions and of papers, and may refuse.
+    """
+    students = _students(workspace, draft, how)
+    versions = how.versions or len(students) or usual_versions(["practice"] * how.practice)
+    versions = min(versions, len(students) or versions)
+    if fits and draft.items:
+        fits(sum(drawn.size for drawn in draft.others()), len(students) or versions)
+
+    def earlier() -> int | None:
+        if not (id := stored_draft(workspace, stored.id).paper):
+            return None
+        paper, is_practice = get_paper(workspace, id), record_of(workspace, id).practice
+        return id if Finishing(paper.versions, paper.class_id, is_practice) == wanted else None
+
+    wanted, settings = how._replace(versions=versions), draft.settings
     formats = ("practice",) if how.practice else ("pdf",)
     printing = Printing(formats, settings.page, settings.layout, settings.room)
-    while True:
-        paper = draft_paper(bank, draft, how.counts(len(students))[0], students, progress)
+    while not (done := stored.paper and earlier()):
+        paper = draft_paper(bank, draft, versions, students, progress)
         paper = replace(paper, practice=how.practice)
         with workspace.writing():
-            if done := stored_draft(workspace, id).paper:  # A second click was quicker.
-                return done
+            now = stored_draft(workspace, stored.id)
+            if now.paper and now.revision == stored.revision + 1:  # A second click was quicker.
+                stored = now
+                if earlier():
+                    continue
             if not kept.has_code(workspace, paper.code):
                 return kept.finish_draft(workspace, stored, draft, paper, how.class_id, printing)
+    return done
+
+
+def _students(workspace: Workspace, draft: Draft, how: Finishing) -> list[Student]:
+    """Those who get a named paper. A worksheet or a practice page is only filed under its class."""
+    if how.class_id is None or not draft.settings.is_exam or how.practice:
+        return []
+    if students := list(students_of(workspace, how.class_id).values()):
+        return students
+    raise UserError("editor.empty_class", title=get_class(workspace, how.class_id).title)
 
 
 def preview(bank: Bank, draft: Draft) -> list[bytes]:

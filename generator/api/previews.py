@@ -39,7 +39,7 @@ class Choice(NamedTuple):
     """A question of the bank, and how it is to be asked."""
 
     id: str
-    kind: Kind | None = None  # By default its first or, with `asks`, the first that can ask that.
+    kind: Kind | None = None  # By default, its first.
     level: Level = "medium"
     options: int = USUAL_OPTIONS
     mistakes: Sequence[str] = ()
@@ -61,14 +61,14 @@ def with_choice(
     bank: Bank, draft: Draft, choice: Choice, section: int = -1, instead: int | None = None
 ) -> Draft:
     """With that question at the end of the section in that place, or `instead` of an item."""
-    source = bank.source(choice.id)
-    if choice.asks and not choice.kind:
-        *first, last = source.kinds
-        for kind in first:
-            with suppress(UserError):
-                return with_choice(bank, draft, choice._replace(kind=kind), section, instead)
-        choice = choice._replace(kind=last)
-    return with_chosen(bank, draft, _slot(bank, choice), section, instead)
+    kinds = [choice.kind]
+    if choice.asks and choice.draw is None:  # Not every term can be the key in every kind.
+        kinds += bank.source(choice.id).kinds
+    for kind in kinds[:-1]:
+        with suppress(UserError):
+            slot = _slot(bank, choice._replace(kind=kind))
+            return with_chosen(bank, draft, slot, section, instead)
+    return with_chosen(bank, draft, _slot(bank, choice._replace(kind=kinds[-1])), section, instead)
 
 
 def _slot(bank: Bank, choice: Choice) -> Slot:

@@ -11,14 +11,14 @@ import msgspec
 from msgspec import Meta, Raw, Struct
 from msgspec.structs import replace
 
-from ..bank.schema import Kind, Level
+from ..bank.schema import Kind, Level, pick
 from ..errors import UserError
 from ..option_marks import USUAL_OPTIONS
 from ..question.concept import Statement
 from ..question.model import Question
 from ..question.term_picks import Picked
 from .blueprint import Percent, Points
-from .versions import MAX_HEADER, MAX_TITLE
+from .versions import MAX_HEADER, MAX_TITLE, one_line
 
 FORMAT_VERSION = 1
 MAX_ITEMS = 200
@@ -124,6 +124,7 @@ class Draft(Struct, frozen=True, kw_only=True):
     outline: Outline
     earlier: tuple[Outline, ...] = ()  # Before each of the last edits, the latest last.
     drawn: dict[int, Drawn] = {}  # For the outline, and for the earlier ones.
+    texts: tuple[dict[str, str], ...] = ()  # Its blueprint's titles and notes, in each language.
     pools: tuple[Wanted, ...] = ()
     data: tuple[DataFile, ...] = ()
     count: int = 1  # The next key or stream of chance. Undoing does not give one back.
@@ -143,6 +144,10 @@ class Draft(Struct, frozen=True, kw_only=True):
     def item(self, key: int) -> Item:
         section, place = _place(self, key)
         return self.sections[section].items[place]
+
+    def others(self, key: int | None = None) -> list[Drawn]:
+        """The questions of all the items but that one."""
+        return [self.drawn[item.drawn] for item in self.items if item.key != key]
 
     def points(self, item: Item) -> float:
         return item.points or self.drawn[item.drawn].points
@@ -226,6 +231,16 @@ def with_section(draft: Draft, place: int, **changes: Any) -> Draft:
 def with_settings(draft: Draft, **changes: Any) -> Draft:
     settings = replace(draft.settings, **changes)
     return replace(draft, outline=replace(draft.outline, settings=settings))
+
+
+def with_language(draft: Draft, lang: str) -> Draft:
+    """Only its headings and notes: those that the teacher has not written. See `translated`."""
+    old = draft.settings
+    known = {one_line(pick(text, old.lang)): one_line(pick(text, lang)) for text in draft.texts}
+    texts = {name: getattr(old, name) for name in ("title", "note", "course", "teacher")}
+    sections = [replace(one, title=known.get(one.title, one.title)) for one in draft.sections]
+    changes = {name: known.get(text, text) for name, text in texts.items()}
+    return with_settings(with_sections(draft, sections), lang=lang, **changes)
 
 
 def with_item(draft: Draft, key: int, **changes: Any) -> Draft:

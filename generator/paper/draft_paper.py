@@ -72,7 +72,7 @@ def _reordered(question: Question, chance: Chance) -> Question:
 
 def _place(bank: Bank, draft: Draft, item: Item) -> _Place:
     drawn = draft.drawn[item.drawn]
-    run = worth(drawn.questions(), item.points)
+    run = worth(drawn.questions(), None if item.points == drawn.points else item.points)
     if standing(bank, draft, drawn) is not Standing.CURRENT:
         return _Place(run, None)
     slot = slot_of(source_of(bank, draft, drawn.recipe), drawn.recipe)
@@ -92,10 +92,8 @@ def subject_and_title(bank: Bank, draft: Draft) -> tuple[str, str]:
         with suppress(UserError):
             sources.append(source_of(bank, draft, draft.drawn[item.drawn].recipe))
     subject, heading = subject_of(bank, sources, settings.lang)
-    key = "exam.untitled" if settings.is_exam else "paper.worksheet_title"
-    usual = say(
-        key if sources or settings.is_exam else "editor.untitled", settings.lang, subject=heading
-    )
+    key = "paper.worksheet_title" if draft.items else "editor.untitled"
+    usual = say("exam.untitled" if settings.is_exam else key, settings.lang, subject=heading)
     return draft.name or subject, settings.title or usual
 
 

@@ -28,8 +28,8 @@ from .draft import (
     gives_away,
     with_added,
     with_drawn,
+    with_language,
     with_sections,
-    with_settings,
 )
 from .draft_questions import (
     Standing,
@@ -87,16 +87,20 @@ def from_blueprint(
         Section(key, (), one_line(pick(subject.title, lang)), subject.minimum)
         for key, subject in enumerate(spec.subjects.values())
     ]
+    texts = [spec.title, spec.note, spec.course, spec.teacher]
+    texts += [subject.title for subject in spec.subjects.values()]
     draft = replace(
         with_sections(empty_draft(seed, settings), sections),
         stream=series_seed(seed, earlier),
         name=blueprint.name,
+        texts=tuple(text for text in texts if isinstance(text, dict)),
         count=len(sections) + blueprint.size,  # Past every stream that the plan hands out.
     )
     groups = {group.keys: group for some in blueprint.groups.values() for group in some}
     for place, slots in enumerate(plan_exam(bank, blueprint, draft.stream, earlier)):
         for slot in slots:
-            draft = _with_planned(bank, draft, slot, groups[slot.group].wanted, place)
+            wanted = groups[slot.group].wanted
+            draft = _with_planned(bank, draft, slot, wanted, place, points=slot.points)
     return draft
 
 
@@ -201,15 +205,20 @@ def _chance(draft: Draft, *purpose: str | int) -> Chance:
 
 
 def _with_planned(
-    bank: Bank, draft: Draft, slot: Slot, wanted: Sources, section: int, data: int | None = None
+    bank: Bank,
+    draft: Draft,
+    slot: Slot,
+    wanted: Sources,
+    section: int,
+    data: int | None = None,
+    **fields: object,
 ) -> Draft:
+    """`wanted` is what it was planned from, and so what can replace it."""
     pool = tuple((source.id, kinds) for source, kinds in wanted.items())
     if pool not in draft.pools:
         draft = replace(draft, pools=(*draft.pools, pool))
-    others = [draft.drawn[item.drawn] for item in draft.items]
-    draft, drawn = _new(bank, draft, slot, data, others)
-    points = {"points": slot.points} if slot.points or len(slot.group) > 1 else {}
-    return with_added(draft, drawn, section, pool=draft.pools.index(pool), **points)
+    draft, drawn = _new(bank, draft, slot, data, draft.others())
+    return with_added(draft, drawn, section, pool=draft.pools.index(pool), **fields)
 
 
 def _new(
@@ -228,7 +237,7 @@ def _new(
     taken = {one.identity for one in (*others, *filter(None, [old]))}
     found: list[tuple[int, Drawn]] = []
     for attempt in range(_TRIES):
-        tried = slot._replace(repeat=draft.count) if attempt else slot
+        tried = slot._replace(repeat=draft.count, preview=None) if attempt else slot
         if attempt or not slot.picked:
             # Other statements than the old ones are preferred, until that proves to cost too much.
             avoided = used.union(old.marks) if old and attempt % 2 == 0 else used
@@ -252,7 +261,7 @@ def with_chosen(
 
     A previewed one is taken as it is. Any other is drawn to suit the rest of the paper.
     """
-    others = [draft.drawn[item.drawn] for item in draft.items if item.key != instead]
+    others = draft.others(instead)
     slot = slot._replace(repeat=draft.count)
     asked = {(one.recipe.id, one.recipe.asks) for one in others}
     if (slot.asks or isinstance(slot.source, Fixed)) and (slot.source.id, slot.asks) in asked:
@@ -269,7 +278,7 @@ def with_chosen(
 def redrawn(bank: Bank, draft: Draft, key: int) -> Draft:
     """With other numbers, statements or terms. A chosen statement or mistake stays."""
     old = draft.drawn[draft.item(key).drawn]
-    others = [draft.drawn[item.drawn] for item in draft.items if item.key != key]
+    others = draft.others(key)
     slot = _slot_now(bank, draft, old)._replace(repeat=draft.count, preview=None, picked=None)
     if isinstance(slot.source, Fixed):
         return with_drawn(draft, key, draw(bank, draft, slot))
@@ -299,19 +308,22 @@ def updated(bank: Bank, draft: Draft, key: int) -> Draft:
     """From its file as it is now, and in the draft's language: if possible, the same question."""
     old = draft.drawn[draft.item(key).drawn]
     slot = _slot_now(bank, draft, old)
-    others = [draft.drawn[item.drawn] for item in draft.items if item.key != key]
-    return with_drawn(draft, key, _new(bank, draft, slot, old.recipe.data, others)[1])
+    draft, new = _new(bank, draft, slot, old.recipe.data, draft.others(key))
+    return with_drawn(draft, key, new)
 
 
 def translated(bank: Bank, draft: Draft, lang: str) -> Draft:
     """The same questions in another language. The teacher is told of those that cannot be."""
-    before, draft = draft, with_settings(draft, lang=lang)
+    before, draft = draft, with_language(draft, lang)
     afresh = 0
     for item in before.items:
         old = before.drawn[item.drawn]
         with suppress(UserError):  # It stays as it is, and is marked.
             draft = updated(bank, draft, item.key)
-            afresh += old.is_copied or standing(bank, before, old) is not Standing.CURRENT
+            is_sure = not old.is_copied and standing(bank, before, old) is Standing.CURRENT
+            afresh += (
+                not is_sure and draft.drawn[draft.item(item.key).drawn].identity != old.identity
+            )
     if afresh:
         warn("editor.drawn_afresh", count=afresh)
     return draft
@@ -347,7 +359,7 @@ def _replacements(bank: Bank, draft: Draft, item: Item) -> Iterator[tuple[Source
     for id, kinds in () if item.pool is None else draft.pools[item.pool]:
         with suppress(UserError):
             pool[source_of(bank, draft, replace(recipe, id=id))] = kinds
-    if pool.keys() <= {source for source in pool if source.id == recipe.id}:
+    if all(source.id == recipe.id for source in pool):
         pool = _of_its_topic(bank, draft, old)
     other = {source: kinds for source, kinds in pool.items() if source.id != recipe.id}
     unlike = {source: kinds for source, kinds in other.items() if source.skill != old.skill}

@@ -16,7 +16,7 @@ from .. import notices
 from ..bank.catalogue import Bank
 from ..bank.facts import Facts, facts
 from ..bank.schema import LEVELS
-from ..bank.sources import BankFile, Source, Story, TermSet, Theme
+from ..bank.sources import BankFile, Fixed, Source, Story, TermSet, Theme
 from ..errors import UserError
 from ..formula.chance import Chance
 from ..option_marks import USUAL_OPTIONS
@@ -99,7 +99,7 @@ def draw(bank: Bank, draft: Draft, slot: Slot, data: int | None = None) -> Drawn
         shown = term_picks.facts_of(cast(TermSet, source), slot.kind, terms)
     elif statements:
         shown = concept.facts_of(source, statements)
-    return _kept(recipe, run, lang, source.skill, shown, _digest(source))
+    return _kept(recipe, run, lang, source.skill, shown, _digest(bank, source))
 
 
 def copied(bank: Bank, run: Sequence[Question], repeat: int, lang: str) -> Drawn:
@@ -117,7 +117,9 @@ def copied(bank: Bank, run: Sequence[Question], repeat: int, lang: str) -> Drawn
     if isinstance(source, Theme | TermSet):
         names = filter(source.file.items.__contains__, first.mistake_names)
         shown = facts(fact for name in names for fact in source.shown_by(name))
-    return replace(_kept(recipe, run, lang, source.skill, shown, _digest(source)), is_copied=True)
+    return replace(
+        _kept(recipe, run, lang, source.skill, shown, _digest(bank, source)), is_copied=True
+    )
 
 
 def _kept(
@@ -146,7 +148,8 @@ def standing(bank: Bank, draft: Draft, drawn: Drawn) -> Standing:
         source = source_of(bank, draft, drawn.recipe)
     except UserError:
         return Standing.MISSING
-    if _digest(source) == drawn.digest:
+    may_differ = isinstance(source, Fixed) and not drawn.is_copied  # In a picture, say.
+    if _digest(bank, source) == drawn.digest and not may_differ:
         return Standing.CURRENT
     # The edit may have been to another question of the same file.
     now = _drawn_now(bank, source, drawn.recipe, draft.stream, drawn.lang)
@@ -189,9 +192,19 @@ def fits(source: Source, recipe: Recipe) -> bool:
     )
 
 
-def _digest(source: Source) -> str:
-    files = [source.file, source.home] if isinstance(source, Story) else [source.file]
-    return "".join(map(_file_digest, dict.fromkeys(files)))
+def _digest(bank: Bank, source: Source) -> str:
+    return _files_digest(bank.seen_by(source.file.id), source.file)
+
+
+@lru_cache(maxsize=2048)
+def _files_digest(bank: Bank, file: BankFile) -> str:
+    """Of a file, and of those that it builds on."""
+    files = [file]
+    for one in files:  # The list grows as it is read.
+        likes = (question.like.rpartition(".")[0] for question in one.spec.questions.values())
+        names = filter(bank.paths.__contains__, (one.spec.calculation, *one.spec.parents, *likes))
+        files += [x for x in dict.fromkeys(map(bank.file, names)) if x not in files]
+    return _hashed(" ".join(map(_file_digest, files)).encode())
 
 
 @lru_cache(maxsize=2048)

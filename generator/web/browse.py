@@ -94,8 +94,7 @@ def add(name: str) -> Response:
     form, choice = request.form, _asked(name)[2]
     try:
         if asks := form.get("asks"):
-            kind = choice.kind if choice.kind == "concept" else None
-            choice = choice._replace(kind=kind, asks=asks, draw=None)
+            choice = choice._replace(asks=asks, draw=None)
         else:
             seen = previews.shown(bank(), choice, language(form.get("seen_in", lang())))
             if previews.digest_of(seen) != form.get("digest"):

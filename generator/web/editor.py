@@ -10,7 +10,7 @@ from werkzeug import Response
 from ..api import draft_edits, drafts, previews
 from ..api.blueprints import ExistsError, save_blueprint
 from ..api.drafts import Draft, Row, StoredDraft
-from ..api.workspace import ConflictError, get_class, list_classes
+from ..api.workspace import ConflictError, list_classes
 from ..errors import UserError
 from ..notices import listening, tell
 from ..writers.layouts import environment
@@ -66,33 +66,27 @@ def _rendered(run: bytes, number: int, lang: str, solved: bool) -> tuple[str, Ma
 def edit(draft: int) -> Response:
     """Saves what was typed, and then does what the pressed button says."""
     stored, before = drafts.get_draft(workspace(), draft)
-    action = request.form.get("do", "")
+    action, saved = request.form.get("do", ""), stored
     try:
         with listening(notices().append):
-            if stored.paper and action == "finish" and not _differs(before):
-                return _to_paper(stored.paper)
             # Finishing was a revision of its own.
             if revision() not in (stored.revision, stored.revision - bool(stored.paper)):
                 raise ConflictError
-            after = (
-                before if action == "undo" else draft_edits.with_fields(bank(), before, _typed())
-            )
+            after = before
+            if action != "undo":
+                after = draft_edits.with_fields(bank(), before, _typed())
             after = draft_edits.edited(bank(), after, action, request.form.get("section", type=int))
-            id = drafts.save_edit(workspace(), bank(), stored, before, after)
-            if id != draft:
+            saved = drafts.save_edit(workspace(), bank(), stored, before, after)
+            if action == "finish":
+                return _finish(saved, after)
+            if saved.id != draft:
                 tell("editor.copied")
-            elif action == "finish":
-                return _finish(stored, after, is_edited=after.outline != before.outline)
             if action == "blueprint":
                 _save_blueprint(after)
     except UserError as error:
-        return show(draft, error)
+        return show(saved.id, error)
     query, anchor = request.form.get("q") or None, _anchor(action, before, after)
-    return redirect(url_for(".show", draft=id, q=query, _anchor=anchor), 303)
-
-
-def _differs(draft: Draft) -> bool:
-    return draft_edits.with_fields(bank(), draft, _typed()).outline != draft.outline
+    return redirect(url_for(".show", draft=saved.id, q=query, _anchor=anchor), 303)
 
 
 def _anchor(action: str, before: Draft, after: Draft) -> str | None:
@@ -107,21 +101,14 @@ def _anchor(action: str, before: Draft, after: Draft) -> str | None:
     return f"q{after.items[place].key if verb == 'remove' else key}"
 
 
-def _finish(stored: StoredDraft, draft: Draft, is_edited: bool) -> Response:
+def _finish(stored: StoredDraft, draft: Draft) -> Response:
     how = drafts.Finishing(
         forms.number("versions", UserError("web.versions"), 1, MAX_VERSIONS, 0) or None,
         request.form.get("class", type=int),
-        _typed().get("practice") == "1",
+        "practice" in request.form,
     )
-    students = 0 if how.class_id is None else get_class(workspace(), how.class_id).students
-    papers = how.counts(students * how.names_papers(draft))[1]
-    check_job(max(1, sum(draft.drawn[item.drawn].size for item in draft.items)), papers)
     with job() as progress:
-        current = stored.revision + is_edited
-        return _to_paper(drafts.finish(workspace(), bank(), stored.id, current, how, progress))
-
-
-def _to_paper(paper: int) -> Response:
+        paper = drafts.finish(workspace(), bank(), stored, draft, how, progress, check_job)
     return redirect(url_for("papers.show", paper=paper), 303)
 
 

@@ -31,7 +31,7 @@ def add_to_draft(fill: Callable[[Draft], Draft]) -> Response:
     if id := request.form.get("draft", 0, type=int):
         stored, before = drafts.get_draft(workspace(), id)
         after = fill(before)
-        if (id := drafts.save_edit(workspace(), bank(), stored, before, after)) != stored.id:
+        if (id := drafts.save_edit(workspace(), bank(), stored, before, after).id) != stored.id:
             tell("editor.copied")
         anchor = next((f"q{x.key}" for x in after.items if x.drawn not in before.drawn), None)
     else:

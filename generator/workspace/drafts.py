@@ -54,11 +54,15 @@ def finish_draft(
     class_id: int | None,
     printing: Printing,
 ) -> int:
-    """Keeps the paper, and moves the draft to it, unless it has changed since. Gives its id."""
-    with workspace.changing("drafts", stored.id, stored.revision) as db:
-        content = encode_draft(without_history(draft))
+    """Keeps the paper with its draft, unless the draft has changed since. Gives the paper's id."""
+    content = encode_draft(without_history(draft))
+    with workspace.writing() as db:
         id = add_paper(workspace, paper, class_id, printing=printing, draft=content)
-        db.execute("UPDATE drafts SET paper = ?, content = x'' WHERE id = ?", [id, stored.id])
+        if not stored.paper:
+            with workspace.changing("drafts", stored.id, stored.revision):
+                db.execute(
+                    "UPDATE drafts SET paper = ?, content = x'' WHERE id = ?", [id, stored.id]
+                )
     return id
 
 

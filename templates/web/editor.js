@@ -115,6 +115,7 @@
         patch(form, fresh, response.ok ? saved : new Map());
         byId("said").textContent = [...page.querySelectorAll("main > .notice")].map((one) => one.textContent).join("\n");
       });
+      if (action === "" && document.activeElement.matches("#q, #search")) byId("add").scrollIntoView();
       document.title = page.title;
       previewSoon();
     } catch {
@@ -159,12 +160,12 @@
     event.preventDefault();
   });
 
-  // Leaving must not cut short what is being saved.
+  // Leaving by a link or by the language switch must not cut short what is being saved.
   addEventListener("click", (event) => {
-    const link = event.target.closest("a[href]:not([href^='#'])");
-    if (!link || !form.hasAttribute("aria-busy") || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    const control = event.target.closest("a[href]:not([href^='#']), form:not(#editor) button");
+    if (!control || !form.hasAttribute("aria-busy") || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    queue.then(() => location.assign(link.href));
+    queue.then(() => control.click());
   });
 
   form.addEventListener("toggle", async ({ target }) => {
