@@ -10,6 +10,7 @@ import tempfile
 from pathlib import Path
 
 import authoring
+import editor
 import handing_back
 import in_process
 import marking_pages
@@ -27,6 +28,7 @@ GROUPS = {
     "library": in_process.library,
     "web": in_process.web,
     "workspace": workspace.pages,
+    "editor": editor.editor,
     "handing-back": handing_back.handing_back,
     "authoring": authoring.authoring,
     "scan-review": scan_review.pages,

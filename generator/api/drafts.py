@@ -20,6 +20,7 @@ from ..paper.draft import (
     as_one_edit,
     decode_draft,
     give_aways,
+    with_settings,
     without_history,
 )
 from ..paper.draft_paper import draft_paper, subject_and_title
@@ -60,9 +61,10 @@ _NO_CODE = "------"
 _PREVIEWING = Lock()  # One at a time, so that previews cannot take every thread of the server.
 
 
-def add_draft(workspace: Workspace, bank: Bank, draft: Draft) -> int:
+def add_draft(workspace: Workspace, bank: Bank, draft: Draft, class_id: int | None = None) -> int:
     """Gives its id."""
-    return kept.add_draft(workspace, subject_and_title(bank, draft)[1], without_history(draft))
+    draft = replace(without_history(draft), class_id=class_id)
+    return kept.add_draft(workspace, subject_and_title(bank, draft)[1], draft)
 
 
 def save_edit(
@@ -84,10 +86,15 @@ def save_edit(
 
 def copy_of(workspace: Workspace, bank: Bank, paper: int) -> int:
     """A new draft that shows a kept paper's first version. Gives its id."""
-    get_paper(workspace, paper)
-    content = draft_of(workspace, paper)
-    draft = decode_draft(content) if content else from_paper(bank, record_of(workspace, paper))
-    return add_draft(workspace, bank, draft)
+    stored = get_paper(workspace, paper)
+    if content := draft_of(workspace, paper):
+        # A paper that was given to another class has the first one's draft, and its own heading.
+        draft = with_settings(decode_draft(content), date=stored.date)
+        if subject_and_title(bank, draft)[1] != stored.title:
+            draft = with_settings(draft, title=stored.title)
+    else:
+        draft = from_paper(bank, record_of(workspace, paper))
+    return add_draft(workspace, bank, draft, stored.class_id)
 
 
 class Finishing(NamedTuple):

@@ -1,8 +1,8 @@
-"""What the bank holds: `list_questions`, its topics, and a look at any one question."""
+"""What the bank holds: `list_questions`, its search, and its topics."""
 
 from collections.abc import Sequence
 from math import inf
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -14,12 +14,8 @@ from ..bank.schema import KINDS, LEVELS, TERM_KINDS, Kind, Level, pick
 from ..bank.search import files_of, select
 from ..bank.sources import Source
 from ..errors import UserError
-from ..formula.chance import Chance
 from ..wording import say
 from .arguments import Folders, language, open_bank
-
-if TYPE_CHECKING:
-    from ..question.model import Question
 
 __all__ = [
     "KINDS",
@@ -38,7 +34,6 @@ __all__ = [
     "list_questions",
     "list_subjects",
     "list_topics",
-    "preview",
     "search",
     "shortened",
     "topic_title",
@@ -175,17 +170,3 @@ def askable(bank: Bank, names: Sequence[str], kinds: Sequence[Kind], title: obje
     offered = dict.fromkeys(kind for source in sources for kind in source.offered)
     worded = {lang: ", ".join(say(f"web.kind_{k}", lang) for k in offered) for lang in ("en", "ko")}
     raise UserError("web.no_such_kind", topic=title, offered=worded)
-
-
-def preview(
-    bank: Bank, id: str, kind: Kind, level: Level, draw: int, lang: str
-) -> "list[tuple[str, Question]]":
-    """A question or a run of parts, each with its label. `draw` settles the numbers."""
-    from ..paper.numbering import question_labels
-    from ..question.make import make_questions
-    from ..question.request import Request
-
-    run = make_questions(
-        bank.source(id), Request(bank, kind, level, lang, Chance("preview", id, draw))
-    )
-    return list(zip(question_labels(run, lang), run, strict=True))

@@ -17,7 +17,7 @@ from ..notices import Notice, listening
 from ..paper.versions import Progress
 from ..question.model import Question
 from .checking import check
-from .listing import preview
+from .previews import Choice, shown
 
 
 class Message(NamedTuple):
@@ -73,7 +73,7 @@ def _previewed(bank: Bank, name: str, view: View) -> Tried:
     kind = next((one for one in source.kinds if one == view.kind), source.kinds[0])
     level = next((one for one in LEVELS if one == view.level), LEVELS[1])
     try:
-        run = preview(bank, source.id, kind, level, view.draw, view.lang)
+        run = shown(bank, Choice(source.id, kind, level, draw=view.draw), view.lang)
     except UserError:
         if kind == source.kinds[0]:
             raise

@@ -26,11 +26,12 @@ from ..workspace.database import (
     Workspace,
     WorkspaceError,
 )
-from ..workspace.drafts import StoredDraft, get_draft, list_drafts
+from ..workspace.drafts import StoredDraft, list_drafts, stored_draft
 from ..workspace.papers import (
     Printing,
     StoredPaper,
     add_paper,
+    draft_of,
     file_under,
     get_paper,
     list_papers,
@@ -169,7 +170,11 @@ def find_papers(workspace: Workspace, query: str) -> list[StoredPaper]:
 
 
 def keep_paper(
-    workspace: Workspace, paper: Paper, class_id: int | None, printing: Printing | None = None
+    workspace: Workspace,
+    paper: Paper,
+    class_id: int | None,
+    printing: Printing | None = None,
+    draft: bytes | None = None,
 ) -> int:
     """As `add_paper`, but a paper that is there already is not added twice."""
     with workspace.writing():
@@ -177,7 +182,7 @@ def keep_paper(
             if (one.code, one.lang, one.title) == (paper.code, paper.lang, paper.title):
                 tell("workspace.have_already")
                 return one.id
-        return add_paper(workspace, paper, class_id, printing=printing)
+        return add_paper(workspace, paper, class_id, printing=printing, draft=draft)
 
 
 class Reuse(NamedTuple):
@@ -207,7 +212,8 @@ def use_again(
         )
     else:
         new = for_class(old, students, how.versions, how.class_id, old.title, old.header.date)
-    return keep_paper(workspace, new, how.class_id, printing_of(workspace, id))
+    draft = None if how.new_numbers else draft_of(workspace, id)
+    return keep_paper(workspace, new, how.class_id, printing_of(workspace, id), draft)
 
 
 def delete_class(workspace: Workspace, id: int, keeps_questions: bool) -> None:
@@ -238,4 +244,4 @@ def loss_of(workspace: Workspace, kind: Kind, id: int) -> Loss:
             paper = get_paper(workspace, id)
             return Loss(paper.title, paper.named, [paper])
         case "drafts":
-            return Loss(get_draft(workspace, id, object)[0].title)
+            return Loss(stored_draft(workspace, id).title)

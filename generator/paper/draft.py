@@ -121,6 +121,7 @@ class Draft(Struct, frozen=True, kw_only=True):
     seed: int  # As the key prints it.
     stream: int  # What it is drawn from: the seed itself, unless it follows earlier papers.
     name: str = ""  # What its files' names start with, if not its subject.
+    class_id: int | None = None  # The class that it was started for, which finishing suggests.
     outline: Outline
     earlier: tuple[Outline, ...] = ()  # Before each of the last edits, the latest last.
     drawn: dict[int, Drawn] = {}  # For the outline, and for the earlier ones.

@@ -20,7 +20,7 @@ from .exam import exam_versions
 from .model import Exam, Header, Paper, Subject
 from .plan import Slot
 from .roster import Student
-from .versions import Job, Progress, check_size, file_stem, new_seed, worth
+from .versions import Job, Progress, check_size, code_of, file_stem, new_seed, worth
 from .worksheet import subject_of
 
 
@@ -117,7 +117,7 @@ def draft_paper(
     check_size(job.size, len(students) or versions)
     exam = _rules(draft) if settings.is_exam else None
     subject, title = subject_and_title(bank, draft)
-    code = code or job.code(new_seed())
+    code = code or code_of(new_seed())
     return Paper(
         seed=draft.seed,
         lang=settings.lang,

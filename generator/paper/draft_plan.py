@@ -268,8 +268,10 @@ def with_chosen(
         raise UserError("editor.already_there")
     if slot.preview is None:
         draft, drawn = _new(bank, draft, slot, None, others)
-    elif (drawn := draw(bank, draft, slot)).identity in {one.identity for one in others}:
-        raise UserError("editor.already_there")
+    else:
+        drawn = draw(bank, draft, slot)
+        if any((one.identity, one.recipe.kind) == (drawn.identity, slot.kind) for one in others):
+            raise UserError("editor.already_there")
     if instead is None:
         return with_added(draft, drawn, section, by_hand=True)
     return with_drawn(draft, instead, drawn, by_hand=True)
@@ -308,7 +310,8 @@ def updated(bank: Bank, draft: Draft, key: int) -> Draft:
     """From its file as it is now, and in the draft's language: if possible, the same question."""
     old = draft.drawn[draft.item(key).drawn]
     slot = _slot_now(bank, draft, old)
-    draft, new = _new(bank, draft, slot, old.recipe.data, draft.others(key))
+    others = [one for one in draft.others(key) if one.identity != old.identity]
+    draft, new = _new(bank, draft, slot, old.recipe.data, others)
     return with_drawn(draft, key, new)
 
 

@@ -39,7 +39,7 @@ class Standing(Enum):
 
 def source_of(bank: Bank, draft: Draft, recipe: Recipe) -> Source:
     if recipe.data is None:
-        return bank.source(recipe.id)
+        return bank.source(bank.id_now(recipe.id))
     if found := on_data(bank, draft.data[recipe.data]).get(recipe.id):
         return found
     raise UserError("data.no_calculation")
@@ -193,7 +193,7 @@ def fits(source: Source, recipe: Recipe) -> bool:
 
 
 def _digest(bank: Bank, source: Source) -> str:
-    return _files_digest(bank.seen_by(source.file.id), source.file)
+    return _files_digest(bank.seen_by(source.file), source.file)
 
 
 @lru_cache(maxsize=2048)

@@ -119,7 +119,7 @@ def _pick_asking(source: Theme | TermSet, request: Request, asks: str) -> tuple[
         request,
         used=request.used - source.item_facts[name].rivals - {term_picks.key_mark(source.id, name)},
         mistakes=[name],
-        earlier={(source.id, other): 1 for other in source.file.items if other != name},
+        earlier={(source.id, name): -1},
     )
     for _ in range(_ASKING_TRIES):
         picked, facts = pick_items(source, request)

@@ -32,6 +32,7 @@ def show(draft: int, error: UserError | None = None) -> Response:
         error,
         stored=stored,
         settings=content.settings,
+        class_id=content.class_id,
         outline=drafts.outline_of(bank(), content),
         can_undo=bool(content.earlier),
         typed=_typed(),

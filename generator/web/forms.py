@@ -6,10 +6,9 @@ from flask import request
 
 from ..api.arguments import one_of
 from ..api.listing import KINDS, LEVELS, Kind, Level, Topic, list_subjects, list_topics
-from ..api.writing import Settings, check_export_size, format_names, settings_of, usual_versions
+from ..api.writing import Settings, format_names, settings_of
 from ..errors import UserError
 from ..option_marks import MAX_OPTIONS, MIN_OPTIONS
-from .jobs import MAX_VERSIONS, check_job
 from .site import bank, lang
 
 LONGEST_QUERY = 100
@@ -50,16 +49,6 @@ def number(field: str, label: object, low: int, high: int, default: int) -> int:
 class Output(NamedTuple):
     formats: list[str]
     settings: Settings
-    versions: int | None  # None if the field was left empty.
-
-    @property
-    def usual_versions(self) -> int:
-        return self.versions or usual_versions(self.formats)
-
-    def check(self, questions: int, versions: int, papers: int) -> None:
-        """Before any is drawn, so that a refusal does not cost a long job."""
-        check_job(questions, papers)
-        check_export_size(questions, versions, self.formats)
 
 
 def output() -> Output:
@@ -67,6 +56,4 @@ def output() -> Output:
     if not (formats := format_names(form.getlist("format"))):
         raise UserError("web.no_format")
     settings = settings_of(**{k: form[k] for k in ("page", "layout", "room") if form.get(k)})
-    return Output(
-        formats, settings, number("versions", UserError("web.versions"), 1, MAX_VERSIONS, 0) or None
-    )
+    return Output(formats, settings)

@@ -28,17 +28,20 @@ _ONE_FILE_COUNT = 6
 
 def add_to_draft(fill: Callable[[Draft], Draft]) -> Response:
     """Fills the draft that the form names, or else a new one, and opens it at what is new."""
-    if id := request.form.get("draft", 0, type=int):
-        stored, before = drafts.get_draft(workspace(), id)
-        after = fill(before)
-        if (id := drafts.save_edit(workspace(), bank(), stored, before, after).id) != stored.id:
-            tell("editor.copied")
-        anchor = next((f"q{x.key}" for x in after.items if x.drawn not in before.drawn), None)
-    else:
+    if not (id := request.form.get("draft", type=int)):
         is_exam = request.form.get("is_exam") == "1"
-        after = fill(draft_starts.blank_draft(_language(), is_exam, _seed()))
-        id, anchor = drafts.add_draft(workspace(), bank(), after), None
+        return _opened(fill(draft_starts.blank_draft(_language(), is_exam, _seed())))
+    stored, before = drafts.get_draft(workspace(), id)
+    after = fill(before)
+    if (id := drafts.save_edit(workspace(), bank(), stored, before, after).id) != stored.id:
+        tell("editor.copied")
+    anchor = next((f"q{item.key}" for item in after.items if item.drawn not in before.drawn), None)
     return redirect(url_for("editor.show", draft=id, _anchor=anchor), 303)
+
+
+def _opened(new: Draft) -> Response:
+    id = drafts.add_draft(workspace(), bank(), new, request.form.get("class", type=int))
+    return redirect(url_for("editor.show", draft=id), 303)
 
 
 def _language() -> str:
@@ -59,9 +62,11 @@ def _wishes() -> draft_starts.Wishes:
 
 
 def _page(layout: str, error: UserError | None, **values: object) -> Response:
-    id = request.values.get("draft", 0, type=int)
-    target = drafts.stored_draft(workspace(), id) if id else None
-    return page(f"web/start-{layout}.html", error, target=target, most=MAX_ITEMS, **values)
+    """`carried` is what every link and form of the page passes on: a draft, or a class."""
+    carried = {k: id for k in ("draft", "class") if (id := request.values.get(k, type=int))}
+    target = drafts.stored_draft(workspace(), carried["draft"]) if "draft" in carried else None
+    values |= {"target": target, "carried": carried, "most": MAX_ITEMS, "section": "worksheet"}
+    return page(f"web/start-{layout}.html", error, **values)
 
 
 @blueprint.post("/drafts")
@@ -140,7 +145,7 @@ def from_blueprint() -> Response:
             )
     except UserError as error:
         return blueprints(error)
-    return redirect(url_for("editor.show", draft=drafts.add_draft(workspace(), bank(), draft)), 303)
+    return _opened(draft)
 
 
 @blueprint.get("/worksheet/data")

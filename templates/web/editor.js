@@ -110,7 +110,10 @@
       const fresh = page.getElementById("editor");
       if (response.ok && !fresh) return location.assign(response.url);
       if (!fresh) return void (byId("said").textContent = page.querySelector("main").textContent.trim());
-      if (response.ok) history.replaceState(null, "", response.url);
+      if (response.ok && response.url !== location.href.split("#")[0]) {
+        history.replaceState(null, "", response.url); // A search, or a copy of a fixed paper.
+        byId("language").elements.back.value = location.pathname + location.search;
+      }
       keepingPlace(() => {
         patch(form, fresh, response.ok ? saved : new Map());
         byId("said").textContent = [...page.querySelectorAll("main > .notice")].map((one) => one.textContent).join("\n");

@@ -1,0 +1,216 @@
+"""The editor's pages, through Flask's test client."""
+
+import html
+import re
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from io import BytesIO
+
+import examsmith
+import pytest
+from editing import downloaded, edit, finished, go, keys_of, problem, questions, sent
+from examsmith.api.workspace import add_class, add_paper, list_drafts, list_papers, record_of
+from examsmith.paper.roster import Student
+from serving import only, record_in, unzipped
+
+SHEET = {"count.regression": 3, "kind": "number", "difficulty": "hard"}
+SALES = "Shop,Sold,Guess\n" + "".join(
+    f"s{i},{100 + 7 * i},{98 + 7 * i + i % 5}\n" for i in range(12)
+)
+
+
+def asked_in(page):
+    return re.findall(r'<div class="asked">.*?\n</div>', page, re.DOTALL)
+
+
+def from_bank(client, address, **form):
+    digest = re.search(r'name="digest" value="(\w+)"', client.get(address).text)[1]
+    return client.post(address, data={"digest": digest} | form)
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "/bank/recall?kind=claims&difficulty=hard&draw=3&options=3",
+        "/bank/mse?kind=formula",
+        "/bank/about_roc?difficulty=hard&draw=2",
+        "/bank/dikw_levels?kind=order&draw=9",
+        "/bank/reading_lm?draw=1",
+        "/bank/comparing_forecasts",
+    ],
+)
+def test_the_very_question_of_the_bank_goes_on_a_new_or_an_open_draft(client, address):
+    shown = asked_in(client.get(address).text)
+    assert shown and asked_in(client.get(from_bank(client, address).location).text) == shown
+    draft = go(client, "/worksheet", **{"count.ranking": 1})
+    assert from_bank(client, address, draft=draft.rpartition("/")[2]).location.startswith(draft)
+    assert asked_in(client.get(draft).text)[1:] == shown
+
+
+def test_a_question_that_changed_after_it_was_shown_is_not_added(client, workspace):
+    (folder := workspace.folder / "questions").mkdir(parents=True)
+    (path := folder / "quiz.toml").write_text('[fixed.a]\nask = "Two?"\nright = "2"', "utf-8")
+    digest = re.search(r'name="digest" value="(\w+)"', client.get("/bank/quiz").text)[1]
+    path.write_text('[fixed.a]\nask = "Three?"\nright = "3"', "utf-8")
+    assert "has changed" in problem(client.post("/bank/quiz", data={"digest": digest}))
+    draft = go(client, "/drafts")
+    assert 'value="add quiz.a"' in client.get(f"{draft}?q=Three").text
+    edit(client, draft, "add quiz.a")
+    path.unlink()
+    assert "Its file is gone" in client.get(draft).text
+    assert questions(client, draft)[0]["stem"] == "Three?"
+
+
+def test_the_interface_language_leaves_the_papers_alone(client):
+    draft = go(client, "/worksheet", **SHEET)
+    english = asked_in(client.get(draft).text)
+    client.post("/language", data={"lang": "ko"})
+    edit(client, draft, f"down {keys_of(client, draft)[2]}", minutes="30")
+    assert asked_in(client.get(draft).text) == english
+    before = finished(client, draft)
+    korean = finished(client, edit(client, draft, paper_lang="ko"))
+    assert (before["lang"], korean["lang"]) == ("en", "ko")
+    was, now = (one["versions"][0]["questions"] for one in (before, korean))
+    assert [one["data"] for one in was] == [one["data"] for one in now]
+    assert re.search("[가-힣]", now[0]["stem"]) and re.search("[가-힣]", korean["title"])
+
+
+def test_a_stale_tab_changes_nothing_and_keeps_what_was_typed(client, workspace):
+    draft = go(client, "/worksheet", **SHEET)
+    first, *rest = keys_of(client, draft)
+    edit(client, draft, f"remove {first}")
+    for action in (f"remove {rest[0]}", "finish"):
+        refused = client.post(draft, data={"do": action, "revision": 1, "title": "Typed <b>"})
+        assert problem(refused) and 'value="Typed &lt;b&gt;"' in refused.text
+    assert keys_of(client, draft) == rest and not list_papers(workspace)
+
+
+def test_a_finished_paper_is_fixed_and_an_edit_makes_a_copy(client, workspace):
+    draft = go(client, "/worksheet", **SHEET)
+    keys = keys_of(client, draft)
+
+    def finish(_):
+        return client.application.test_client().post(draft, data={"do": "finish", "revision": 1})
+
+    with ThreadPoolExecutor(2) as pool:  # A double click.
+        [paper] = {reply.location for reply in pool.map(finish, "12")} | {finish(3).location}
+    assert not list_drafts(workspace) and "This paper is fixed" in client.get(draft).text
+    old = record_in(downloaded(client, paper))
+    copy = go(client, draft, do=f"redraw {keys[1]}", revision=1)  # From a tab that was left open.
+    assert copy != draft and "editing a copy" in client.get(copy).text
+    records = [old, finished(client, copy), finished(client, go(client, f"{paper}/copy"))]
+    records.append(finished(client, draft, versions=2))
+    assert record_in(downloaded(client, paper)) == old
+    assert len({one["code"] for one in records}) == len(list_papers(workspace)) == 4
+    was, redrawn, *same = (one["versions"][0]["questions"] for one in records)
+    assert same == [was, was] and redrawn[::2] == was[::2] and redrawn[1] != was[1]
+
+
+def test_a_code_that_is_taken_is_not_given_again(client, monkeypatch):
+    codes = iter(["AAAAAA", "AAAAAA", "BBBBBB"])
+    monkeypatch.setattr("examsmith.paper.draft_paper.code_of", lambda _: next(codes))
+    made = [finished(client, go(client, "/worksheet", **SHEET))["code"] for _ in range(2)]
+    assert made == ["AAAAAA", "BBBBBB"]
+
+
+def test_a_paper_without_a_draft_can_be_copied_and_followed(client, workspace):
+    old = examsmith.exam("adsp", subjects="2", roster=["Ann", "Bo"])
+    id = add_paper(workspace, old)
+    copy = go(client, f"/papers/{id}/copy")
+    assert "Ann" not in client.get(copy).text
+    edit(client, copy, f"replace {keys_of(client, copy)[0]}")
+    stems = [one["stem"] for one in questions(client, copy)]
+    assert stems[1:] == [one.stem for one in old.versions[0].questions[1:]]
+    page = client.get(go(client, "/exam", blueprint="adsp", subjects="2", after=id, seed="7")).text
+    assert old.code in page and "is no secret" in page and page.count("data-key") == 10
+
+
+def test_a_class_gets_named_papers_and_the_settings_reach_the_record(client, workspace):
+    group = add_class(workspace, "2-3", [Student(name) for name in ("Ann", "Bo", "Cy")])
+    draft = go(client, "/worksheet", is_exam="1", **{"count.ranking": 2, "class": group})
+    assert f'value="{group}" selected' in client.get(draft).text
+    typed = {"course": "Stats", "tables": ["0", "1"], "page": "letter", "each.0": "4"}
+    paper = edit(client, draft, "finish", versions=2, **typed, **{"class": group})
+    assert 'value="letter" selected' in client.get(paper).text
+    record = record_in(downloaded(client, paper))
+    papers = [(one["student"], one["label"]) for one in record["versions"]]
+    assert papers == [("Ann", "A"), ("Bo", "B"), ("Cy", "A")]
+    assert (record["header"]["course"], record["tables"]) == ("Stats", True)
+    assert [one["points"] for one in record["versions"][1]["questions"]] == [4, 4]
+    edit(client, draft, "finish", practice="1")
+    practice = record_of(workspace, list_papers(workspace)[0].id)
+    assert practice.practice and len(practice.versions) == 6
+
+
+def test_own_data_is_kept_with_the_draft_and_its_columns_can_be_chosen(client):
+    form = {"what": "mse", "count": 2, "kind": "number"}
+    refused = client.post(
+        "/worksheet/data", data=form | {"data": (BytesIO(SALES.encode()), "a.csv")}
+    )
+    assert "a.csv has no column" in problem(refused) and 'name="column.Guess"' in refused.text
+    kept = re.search(r'name="kept_data" value="([^"]+)"', refused.text)[1]
+    columns = {"column.Sold": "actual", "column.Guess": "predicted"}
+    draft = go(client, "/worksheet/data", kept_data=kept, **form, **columns)
+    edit(client, draft, f"redraw {keys_of(client, draft)[0]}")
+    rows = {tuple(map(int, row.split(",")[1:])) for row in SALES.splitlines()[1:]}
+    for version in finished(client, draft, versions=3)["versions"]:
+        for question in version["questions"]:
+            data = [map(int, question["data"][name]) for name in ("actual", "predicted")]
+            assert set(zip(*data, strict=True)) <= rows
+
+
+def test_a_paper_for_another_class_is_copied_with_what_was_chosen(client):
+    draft = go(client, "/drafts")
+    edit(client, draft, "add dikw_levels|wisdom")
+    again = go(client, f"{edit(client, draft, 'finish')}/again", title="For 2-4", date="May")
+    page = client.get(go(client, f"{again}/copy")).text
+    assert "Asks what you chose" in page and "<h1>For 2-4" in page and 'value="May"' in page
+
+
+def test_the_positive_class_can_be_chosen(client):
+    rows = ["cat,cat"] * 9 + ["cat,dog"] * 3 + ["dog,dog"] * 6 + ["dog,cat"] * 2
+    for positive, recall in (("cat", 9 / 12), ("dog", 6 / 8)):
+        data = BytesIO("\n".join(["actual,predicted", *rows]).encode()), "pets.csv"
+        form = {"what": "recall", "count": 1, "kind": "number", "positive": positive}
+        [question] = questions(client, go(client, "/worksheet/data", data=data, **form))
+        assert f"‘{positive}’" in question["stem"]
+        assert question["answer"]["value"] == recall
+
+
+@pytest.mark.parametrize("form", [{"is_exam": "1", "tables": "1"}, {"room": "large"}])
+def test_the_preview_has_the_pages_of_the_pdf_but_no_code(client, program, tmp_path, form):
+    draft = edit(client, go(client, "/worksheet", **{"count.regression": 8}), **form)
+    page = client.get(f"{draft}/preview").text
+    paper = edit(client, draft, "finish")
+    with client.post(paper, data={"format": "pdf", "room": form.get("room", "normal")}) as reply:
+        files = unzipped(reply.data)
+    name = "-papers.pdf" if "is_exam" in form else "-worksheet.pdf"
+    (path := tmp_path / "paper.pdf").write_bytes(only(files, name))
+    about = subprocess.run([program("pdfinfo"), path], capture_output=True, text=True, check=True)
+    count = int(re.search(r"Pages: +(\d+)", about.stdout)[1])
+    assert count > 1 and f"Pages: {count}<" in page and page.count("data:image/png") == count
+
+
+def test_a_saved_blueprint_is_listed_and_replaced_only_when_ticked(client):
+    draft = edit(client, go(client, "/worksheet", **SHEET), title="Week <3>")
+    edit(client, draft, "blueprint", blueprint="week 3")
+    assert "Week &lt;3&gt;" in client.get("/exam").text
+    edit(client, draft, f"remove {keys_of(client, draft)[0]}")
+    for form in ({}, {"replace": "another"}):
+        refused = sent(client, draft, "blueprint", blueprint="week 3", **form)
+        assert "You have a blueprint called week-3" in html.unescape(problem(refused))
+    assert len(keys_of(client, go(client, "/exam", blueprint="week-3"))) == 3
+    edit(client, draft, "blueprint", blueprint="week 3", replace="week 3")
+    assert len(keys_of(client, go(client, "/exam", blueprint="week-3"))) == 2
+
+
+def test_an_empty_draft_and_odd_requests_get_a_message(client):
+    draft = go(client, "/drafts", is_exam="1")
+    assert "Add a question first" in problem(sent(client, draft, "finish"))
+    assert "Add a question first" in client.get(f"{draft}/preview").text
+    for action in ("redraw 99", "up x", "join 7", "add nothing", "add about_roc|no", "add mse.x"):
+        assert problem(sent(client, draft, action))
+    assert problem(client.get("/bank/mse?mistakes=none")) and problem(
+        client.get("/bank/mse?asks=a")
+    )
+    assert "whole number" in problem(client.post("/drafts", data={"seed": "1e3"}))
