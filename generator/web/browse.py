@@ -46,6 +46,7 @@ def search() -> Response:
         "web/bank.html",
         error or (None if found else UserError("web.nothing_found", query=query)),
         query=query,
+        draft=request.args.get("draft", type=int),
         told=[notice.message(lang()) for notice in told],
         ranked=[*ranked.values()] if is_ranked else [],
         topics=[topic for topic in topics if topic.files and not is_ranked],
@@ -84,6 +85,8 @@ def preview(name: str, error: UserError | None = None) -> Response:
         mistakes=previews.mistake_names([bank().source(entry.id)], lang()),
         items=previews.askable_items(bank(), entry.id, lang()),
         drafts=list_drafts(workspace()),
+        target=request.args.get("draft", type=int),
+        instead=request.args.get("instead", type=int) if "draft" in request.args else None,
         is_mine=name in bank().on_request,
     )
 

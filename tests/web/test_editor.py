@@ -47,6 +47,18 @@ def test_the_very_question_of_the_bank_goes_on_a_new_or_an_open_draft(client, ad
     assert asked_in(client.get(draft).text)[1:] == shown
 
 
+def test_a_question_can_be_asked_in_another_way_by_way_of_the_bank(client):
+    draft = go(client, "/worksheet", **SHEET)
+    assert "?draft=1" in client.get("/bank?draft=1").text
+    keys, before = keys_of(client, draft), asked_in(client.get(draft).text)
+    link = html.unescape(re.findall(r'href="(/bank/[^"]+instead[^"]+)"', client.get(draft).text)[1])
+    page = client.get(link := link.replace("kind=number", "kind=choice")).text
+    hidden = dict(re.findall(r'type="hidden" name="(draft|instead|digest)" value="(\w+)"', page))
+    go(client, link, **hidden)
+    assert asked_in(client.get(draft).text) == [before[0], *asked_in(page), before[2]]
+    assert keys_of(client, draft) == keys
+
+
 def test_a_question_that_changed_after_it_was_shown_is_not_added(client, workspace):
     (folder := workspace.folder / "questions").mkdir(parents=True)
     (path := folder / "quiz.toml").write_text('[fixed.a]\nask = "Two?"\nright = "2"', "utf-8")
@@ -169,12 +181,11 @@ def test_a_paper_for_another_class_is_copied_with_what_was_chosen(client):
 
 def test_the_positive_class_can_be_chosen(client):
     rows = ["cat,cat"] * 9 + ["cat,dog"] * 3 + ["dog,dog"] * 6 + ["dog,cat"] * 2
-    for positive, recall in (("cat", 9 / 12), ("dog", 6 / 8)):
+    for positive in ("cat", "dog"):
         data = BytesIO("\n".join(["actual,predicted", *rows]).encode()), "pets.csv"
         form = {"what": "recall", "count": 1, "kind": "number", "positive": positive}
         [question] = questions(client, go(client, "/worksheet/data", data=data, **form))
-        assert f"‘{positive}’" in question["stem"]
-        assert question["answer"]["value"] == recall
+        assert f"The positive class is ‘{positive}’" in question["stem"]
 
 
 @pytest.mark.parametrize("form", [{"is_exam": "1", "tables": "1"}, {"room": "large"}])

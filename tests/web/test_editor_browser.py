@@ -95,6 +95,7 @@ def test_an_exam_is_built_by_hand_and_by_keyboard(page, tmp_path):
         expect(page.locator("#pass_mark")).to_have_value("160")
         page.fill("#pass_mark", "60")
         press(page, "From the Bank")  # What was typed last is saved on the way out.
+        expect(page).to_have_url(re.compile(r"/bank\?draft="))
         page.goto(page.url.replace("/bank", "/bank/about_roc"))
         statement = page.locator(".found li > span").nth(4).inner_text().removeprefix("True ")
         with page.expect_navigation():
