@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Meta, Raw, Struct
 from msgspec.structs import replace
 
-from ..bank.schema import Kind, Level, pick
+from ..bank.schema import Kind, Level, Text, pick
 from ..errors import UserError
 from ..option_marks import USUAL_OPTIONS
 from ..question.concept import Statement
@@ -125,7 +125,7 @@ class Draft(Struct, frozen=True, kw_only=True):
     outline: Outline
     earlier: tuple[Outline, ...] = ()  # Before each of the last edits, the latest last.
     drawn: dict[int, Drawn] = {}  # For the outline, and for the earlier ones.
-    texts: tuple[dict[str, str], ...] = ()  # Its blueprint's titles and notes, in each language.
+    texts: tuple[Text, ...] = ()  # Its blueprint's titles and notes, in each language.
     pools: tuple[Wanted, ...] = ()
     data: tuple[DataFile, ...] = ()
     count: int = 1  # The next key or stream of chance. Undoing does not give one back.
