@@ -25,8 +25,9 @@ def traces(workspace, student):
     return [name for text in student if text for name in files_with(workspace.folder, text)]
 
 
-@pytest.mark.parametrize("item", ["classes/1", "students/2", "papers/2"])
+@pytest.mark.parametrize("item", ["classes/1", "students/2", "papers/2", "drafts/1"])
 def test_asking_changes_nothing_and_undoing_brings_all_back(filled, client, item):
+    client.post("/drafts")
     before = contents(filled)
     assert "30 days" in client.get(f"/{item}/delete").text
     assert contents(filled) == before
