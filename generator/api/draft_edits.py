@@ -10,14 +10,14 @@ from ..formula.numbers import exact
 from ..notices import tell, warn
 from ..paper import draft as edits
 from ..paper import draft_plan
-from ..paper.draft import MAX_NOTE, Draft
+from ..paper.draft import Draft
 from ..paper.versions import MAX_HEADER, MAX_QUESTIONS, MAX_TITLE, one_line
 from .arguments import language
 from .drafts import numbers_of
 from .previews import Choice, with_choice
 from .writing import settings_of
 
-_TEXTS = {"title": MAX_TITLE, "note": MAX_NOTE}
+_TEXTS = {"title": MAX_TITLE, "note": 1000}
 _TEXTS |= dict.fromkeys(("course", "teacher", "date"), MAX_HEADER)
 _NUMBER = re.compile(r"\d{1,9}([.,]\d{0,9})?|\.\d{1,9}", re.ASCII)
 _POINTS = 0.001, 1000

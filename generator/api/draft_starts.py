@@ -18,7 +18,14 @@ from ..errors import UserError, unknown
 from ..option_marks import USUAL_OPTIONS
 from ..paper import draft_plan
 from ..paper.blueprint import blueprint_paths, read_blueprint
-from ..paper.draft import MAX_ITEMS, DataFile, Draft, Settings, empty_draft, with_settings
+from ..paper.draft import (
+    DataFile,
+    Draft,
+    Settings,
+    check_count,
+    empty_draft,
+    with_settings,
+)
 from ..paper.draft_plan import Asking, TopicChoice
 from ..paper.draft_questions import on_data
 from ..paper.model import Paper
@@ -63,7 +70,7 @@ def blueprint_draft(
     if name not in (known := blueprint_paths(bank)):
         raise unknown("blueprint", name, known)
     blueprint = read_blueprint(bank, known[name], options, several(subjects))
-    _check_count(blueprint.size)
+    check_count(blueprint.size)
     if after:
         notices.tell("exam.after_read", codes=", ".join(dict.fromkeys(one.code for one in after)))
     seed = chosen_seed(seed, notices.warn)
@@ -117,7 +124,7 @@ def _planned(
     wishes: Wishes,
     data: int | None = None,
 ) -> Draft:
-    _check_count(len(draft.items) + sum(count for _, _, count in topics))
+    check_count(len(draft.items) + sum(count for _, _, count in topics))
     kinds, mistakes, options = tuple(wishes.kinds), wishes.mistakes, wishes.options or USUAL_OPTIONS
     check_mistakes([source for _, some, _ in topics for source in some], mistakes, options)
     choices = []
@@ -127,11 +134,6 @@ def _planned(
         choices.append(TopicChoice(title, wanted or {s: kinds or s.kinds for s in sources}, count))
     asking = Asking(wishes.level, options, mistakes, data)
     return draft_plan.with_topics(bank, draft, choices, asking)
-
-
-def _check_count(count: int) -> None:
-    if count > MAX_ITEMS:
-        raise UserError("editor.many_questions", high=MAX_ITEMS)
 
 
 @lru_cache(maxsize=4)

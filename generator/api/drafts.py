@@ -23,8 +23,7 @@ from ..paper.draft import (
     with_settings,
     without_history,
 )
-from ..paper.draft_paper import draft_paper, subject_and_title
-from ..paper.draft_plan import from_paper
+from ..paper.draft_paper import draft_paper, from_paper, subject_and_title
 from ..paper.draft_questions import Standing, source_of, standing
 from ..paper.model import Paper
 from ..paper.numbering import question_labels

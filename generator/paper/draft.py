@@ -5,10 +5,10 @@ the program has changed. Beside each is the recipe by which its other versions a
 """
 
 from collections.abc import Hashable, Iterator, Sequence
-from typing import Annotated, Any
+from typing import Any
 
 import msgspec
-from msgspec import Meta, Raw, Struct
+from msgspec import Raw, Struct
 from msgspec.structs import replace
 
 from ..bank.schema import Kind, Level, Text, pick
@@ -17,17 +17,13 @@ from ..option_marks import USUAL_OPTIONS
 from ..question.concept import Statement
 from ..question.model import Question
 from ..question.term_picks import Picked
-from .blueprint import Percent, Points
-from .versions import MAX_HEADER, MAX_TITLE, one_line
+from .versions import one_line
 
 FORMAT_VERSION = 1
 MAX_ITEMS = 200
 MAX_SECTIONS = 20
-MAX_NOTE = 1000
 UNDO_STEPS = 30
 
-Title = Annotated[str, Meta(max_length=MAX_TITLE)]
-HeaderText = Annotated[str, Meta(max_length=MAX_HEADER)]
 Wanted = tuple[tuple[str, tuple[Kind, ...]], ...]  # Questions' ids, each with its kinds.
 
 
@@ -72,7 +68,7 @@ class Item(Struct, frozen=True, omit_defaults=True):
 
     key: int  # Stays when it is moved, redrawn or replaced.
     drawn: int  # Its key in the draft's `drawn`.
-    points: Points | None = None
+    points: float | None = None
     pool: int | None = None  # Which of the draft's pools can replace it. By default, its topic.
     by_hand: bool = False  # Whether the teacher chose it, and not a planner.
 
@@ -80,21 +76,21 @@ class Item(Struct, frozen=True, omit_defaults=True):
 class Section(Struct, frozen=True):
     key: int
     items: tuple[Item, ...] = ()
-    title: Title = ""
-    minimum: Percent = 0
+    title: str = ""
+    minimum: float = 0
 
 
 class Settings(Struct, frozen=True):
     lang: str
     is_exam: bool = False  # A worksheet has no answer sheet, and prints no sections or rules.
-    title: Title = ""
-    course: HeaderText = ""
-    teacher: HeaderText = ""
-    date: HeaderText = ""
+    title: str = ""
+    course: str = ""
+    teacher: str = ""
+    date: str = ""
     tables: bool = False
-    note: Annotated[str, Meta(max_length=MAX_NOTE)] = ""
-    minutes: Annotated[int, Meta(ge=1, le=1440)] | None = None
-    pass_mark: Percent | None = None
+    note: str = ""
+    minutes: int | None = None
+    pass_mark: float | None = None
     penalty: str = "0"  # As it was typed, such as "1/3".
     shuffle: bool = True
     page: str = "a4"
@@ -175,12 +171,16 @@ def decode_draft(content: bytes) -> Draft:
         raise UserError("editor.damaged_draft", detail=error) from None
 
 
+def check_count(items: int) -> None:
+    if items > MAX_ITEMS:
+        raise UserError("editor.many_questions", high=MAX_ITEMS)
+
+
 def as_one_edit(before: Draft, after: Draft) -> Draft:
     """`after`, from which one undo leads back to `before`."""
     if after.outline == before.outline:
         return before
-    if len(after.items) > MAX_ITEMS:
-        raise UserError("editor.many_questions", high=MAX_ITEMS)
+    check_count(len(after.items))
     return _pruned(replace(after, earlier=(*before.earlier, before.outline)[-UNDO_STEPS:]))
 
 
@@ -292,7 +292,7 @@ def moved_to(draft: Draft, key: int, other: int) -> Draft:
 
 def split(draft: Draft, key: int | None) -> Draft:
     """With a new section that starts at that item or, with None, an empty one at the end."""
-    if len(draft.sections) == MAX_SECTIONS:
+    if len(draft.sections) >= MAX_SECTIONS:
         raise UserError("editor.many_sections", high=MAX_SECTIONS)
     sections = list(draft.sections)
     at, place = (len(sections) - 1, len(sections[-1].items)) if key is None else _place(draft, key)

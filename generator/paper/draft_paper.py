@@ -1,11 +1,13 @@
-"""A draft as a finished paper. Its first version is the questions as the teacher saw them."""
+"""A draft as a paper, whose first version is what the teacher saw, and a paper as a draft."""
 
+from collections import Counter
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import NamedTuple
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from ..bank.catalogue import Bank
 from ..bank.sources import Output, Story
@@ -14,10 +16,20 @@ from ..formula.chance import Chance
 from ..formula.numbers import exact
 from ..question.model import ManyOf, OneOf, Question
 from ..wording import say
-from .draft import Draft, Item
-from .draft_questions import Standing, slot_of, source_of, standing
+from .draft import (
+    Draft,
+    Item,
+    Section,
+    Settings,
+    check_count,
+    empty_draft,
+    with_added,
+    with_sections,
+)
+from .draft_questions import Standing, copied, slot_of, source_of, standing
 from .exam import exam_versions
 from .model import Exam, Header, Paper, Subject
+from .numbering import runs
 from .plan import Slot
 from .roster import Student
 from .versions import Job, Progress, check_size, code_of, file_stem, new_seed, worth
@@ -114,7 +126,7 @@ def draft_paper(
     places = [_place(bank, draft, item) for item in draft.items]
     slots = [place.slot for place in places if place.slot]
     job = _DraftJob(bank, slots, draft.stream, settings.lang, settings.is_exam, places=places)
-    check_size(job.size, len(students) or versions)
+    check_size(job.size, len(students) or versions, settings.title)
     exam = _rules(draft) if settings.is_exam else None
     subject, title = subject_and_title(bank, draft)
     code = code or code_of(new_seed())
@@ -144,3 +156,44 @@ def _rules(draft: Draft) -> Exam:
         subjects.append(Subject(section.title or untitled, count, points, float(section.minimum)))
     penalty = float(exact(settings.penalty))
     return Exam(tuple(subjects), settings.minutes, settings.pass_mark, penalty, settings.note)
+
+
+def from_paper(bank: Bank, paper: Paper) -> Draft:
+    """A paper's first version, as a draft."""
+    exam, questions = paper.exam, paper.versions[0].as_planned()
+    check_count(len([*runs(questions)]))
+    shuffle = len(paper.versions) == 1 or bool(paper.versions[1].order) or not exam
+    settings = Settings(
+        paper.lang,
+        bool(exam),
+        paper.title,
+        tables=paper.tables,
+        shuffle=shuffle,
+        **asdict(paper.header),
+    )
+    sections, starts = [Section(0)], [0]
+    if exam:
+        rules = {"minutes": exam.minutes, "pass_mark": exam.pass_mark, "note": exam.note}
+        settings = replace(settings, penalty=penalty_text(exam.penalty), **rules)
+        sections = [Section(i, (), one.title, one.minimum) for i, one in enumerate(exam.subjects)]
+        starts = [span.start for _, span in exam.spans()]
+    draft = replace(
+        with_sections(empty_draft(paper.seed, settings), sections),
+        name=paper.name.removesuffix(f"-{paper.lang}-{paper.code}"),
+        count=len(sections) + len(questions),
+    )
+    repeats: Counter[str] = Counter()
+    for run in runs(questions):
+        id = questions[run.start].id
+        drawn = copied(bank, draft, questions[run.start : run.stop], repeats[id])
+        place = sum(start <= run.start for start in starts) - 1
+        draft = with_added(draft, drawn, place, points=drawn.points)
+        repeats[id] += 1
+    return draft
+
+
+def penalty_text(penalty: float) -> str:
+    """As a teacher would type it: 0.25, but 1/3."""
+    fraction = Fraction(penalty).limit_denominator(12)
+    decimal = f"{penalty:.9f}".rstrip("0").rstrip(".")
+    return str(fraction) if float(decimal) != penalty == float(fraction) else decimal

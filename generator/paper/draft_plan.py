@@ -1,12 +1,10 @@
-"""Starts a draft, and makes the edits that draw: add, redraw, replace and translate."""
+"""Plans a draft's questions, and makes the edits that draw: add, redraw, replace and translate."""
 
-from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from fractions import Fraction
 from typing import NamedTuple
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from ..bank.catalogue import Bank
 from ..bank.facts import Facts
@@ -31,9 +29,9 @@ from .draft import (
     with_language,
     with_sections,
 )
+from .draft_paper import penalty_text
 from .draft_questions import (
     Standing,
-    copied,
     draw,
     fits,
     on_data,
@@ -45,7 +43,6 @@ from .draft_questions import (
 from .exam import series_seed
 from .exam_plan import plan_exam
 from .model import Paper
-from .numbering import runs
 from .plan import Slot, mistakes_of, plan
 from .series import Earlier
 from .study_order import stages
@@ -79,10 +76,17 @@ def from_blueprint(
     spec, earlier = blueprint.spec, Earlier(bank, after)
     header = header_of(*header_texts(spec, lang))
     settings = Settings(
-        lang, not spec.worksheet, one_line(pick(spec.title, lang)),
-        header.course, header.teacher, header.date, spec.tables, one_line(pick(spec.note, lang)),
-        spec.minutes, spec.pass_mark, _share(blueprint.penalty), bool(spec.shuffle),
-    )  # fmt: skip
+        lang,
+        is_exam=not spec.worksheet,
+        title=one_line(pick(spec.title, lang)),
+        tables=spec.tables,
+        note=one_line(pick(spec.note, lang)),
+        minutes=spec.minutes,
+        pass_mark=spec.pass_mark,
+        penalty=penalty_text(blueprint.penalty),
+        shuffle=bool(spec.shuffle),
+        **asdict(header),
+    )
     sections = [
         Section(key, (), one_line(pick(subject.title, lang)), subject.minimum)
         for key, subject in enumerate(spec.subjects.values())
@@ -102,40 +106,6 @@ def from_blueprint(
             wanted = groups[slot.group].wanted
             draft = _with_planned(bank, draft, slot, wanted, place, points=slot.points)
     return draft
-
-
-def from_paper(bank: Bank, paper: Paper) -> Draft:
-    """A paper's first version, as a draft."""
-    exam, header, first = paper.exam, paper.header, paper.versions[0]
-    settings = Settings(
-        paper.lang, bool(exam), paper.title, header.course, header.teacher, header.date,
-        paper.tables, shuffle=len(paper.versions) == 1 or bool(paper.versions[1].order),
-    )  # fmt: skip
-    questions, sections, starts = first.as_planned(), [Section(0)], [0]
-    if exam:
-        rules = {"minutes": exam.minutes, "pass_mark": exam.pass_mark, "note": exam.note}
-        settings = replace(settings, penalty=_share(exam.penalty), **rules)
-        sections = [Section(i, (), one.title, one.minimum) for i, one in enumerate(exam.subjects)]
-        starts = [span.start for _, span in exam.spans()]
-    draft = replace(
-        with_sections(empty_draft(paper.seed, settings), sections),
-        name=paper.name.removesuffix(f"-{paper.lang}-{paper.code}"),
-        count=len(sections) + len(questions),
-    )
-    repeats: Counter[str] = Counter()
-    for run in runs(questions):
-        id = questions[run.start].id
-        drawn = copied(bank, questions[run.start : run.stop], repeats[id], paper.lang)
-        place = sum(start <= run.start for start in starts) - 1
-        draft = with_added(draft, drawn, place, points=drawn.points)
-        repeats[id] += 1
-    return draft
-
-
-def _share(penalty: float) -> str:
-    fraction = Fraction(penalty).limit_denominator(12)
-    is_short = float(f"{penalty:g}") == penalty
-    return str(fraction) if float(fraction) == penalty and not is_short else f"{penalty:g}"
 
 
 def with_topics(

@@ -26,7 +26,9 @@ from ..question.model import Question
 from ..question.request import Request
 from .draft import DataFile, Draft, Drawn, Recipe
 from .plan import Slot
-from .versions import Job
+from .versions import MAX_QUESTIONS, Job
+
+_SIZE_TRIES = 30
 
 
 class Standing(Enum):
@@ -102,9 +104,9 @@ def draw(bank: Bank, draft: Draft, slot: Slot, data: int | None = None) -> Drawn
     return _kept(recipe, run, lang, source.skill, shown, _digest(bank, source))
 
 
-def copied(bank: Bank, run: Sequence[Question], repeat: int, lang: str) -> Drawn:
+def copied(bank: Bank, draft: Draft, run: Sequence[Question], repeat: int) -> Drawn:
     """A question of a record. One whose file is gone is kept all the same."""
-    first = run[0]
+    first, lang = run[0], draft.settings.lang
     level = next((one for one in LEVELS if one == first.difficulty), LEVELS[1])
     is_counted = first.options and first.kind not in ("true-false", "parts")
     options = len(first.options) if is_counted else USUAL_OPTIONS
@@ -117,9 +119,29 @@ def copied(bank: Bank, run: Sequence[Question], repeat: int, lang: str) -> Drawn
     if isinstance(source, Theme | TermSet):
         names = filter(source.file.items.__contains__, first.mistake_names)
         shown = facts(fact for name in names for fact in source.shown_by(name))
+    elif isinstance(source, Story):
+        recipe = _of_its_size(bank, draft, source, recipe, run)
     return replace(
         _kept(recipe, run, lang, source.skill, shown, _digest(bank, source)), is_copied=True
     )
+
+
+def _of_its_size(
+    bank: Bank, draft: Draft, story: Story, recipe: Recipe, run: Sequence[Question]
+) -> Recipe:
+    """With a stream of chance that gives as many rows of data, since all versions share those."""
+
+    def rows(questions: Sequence[Question]) -> list[int]:
+        values = (value for one in questions for value in one.data.values())
+        return [len(value) for value in values if isinstance(value, list | tuple)]
+
+    for attempt in range(_SIZE_TRIES if rows(run) else 0):
+        tried = replace(recipe, repeat=recipe.repeat - attempt * MAX_QUESTIONS)  # No other item's.
+        if not (now := _drawn_now(bank, story, tried, draft.stream, draft.settings.lang)):
+            break
+        if rows(now) == rows(run):
+            return tried
+    return recipe
 
 
 def _kept(
@@ -131,10 +153,18 @@ def _kept(
     own = (first.calculation, first.data) if first.data and first.kind != "formula" else None
     identity = own or (first.id, first.stem, sorted(one.text for one in first.options))
     return Drawn(
-        recipe, msgspec.Raw(msgspec.json.encode(run)), lang, skill, only_calculates, len(run),
-        sum(one.points for one in run), _hashed(msgspec.json.encode(identity)),
-        _plain(shown.marks), tuple(sorted(shown.rivals)), digest,
-    )  # fmt: skip
+        recipe=recipe,
+        run=msgspec.Raw(msgspec.json.encode(run)),
+        lang=lang,
+        skill=skill,
+        only_calculates=only_calculates,
+        size=len(run),
+        points=sum(one.points for one in run),
+        identity=_hashed(msgspec.json.encode(identity)),
+        marks=_plain(shown.marks),
+        rivals=tuple(sorted(shown.rivals)),
+        digest=digest,
+    )
 
 
 def _plain(marks: Iterable[Hashable]) -> tuple[tuple[str | int, ...], ...]:

@@ -11,6 +11,13 @@
   const PREVIEW_DELAY = 400; // milliseconds without an edit
   let queue = Promise.resolve();
   let isFinishing = false;
+  // Leaving a field saves it. If that is refused, the click or key that left it must do no more:
+  // it might finish a paper that another tab has changed, or leave the page with the message.
+  let refusals = 0;
+  let refusalsSeen = 0;
+  for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => (refusalsSeen = refusals), true);
+  // A screen reader's click comes with neither of those.
+  addEventListener("click", () => setTimeout(() => form.hasAttribute("aria-busy") || (refusalsSeen = refusals)));
 
   const fields = () => [...form.querySelectorAll("input:not([type=hidden]), select")];
   const valueOf = (field) => (field.type === "checkbox" ? (field.checked ? field.value : "0") : field.value);
@@ -108,6 +115,7 @@
     try {
       const [response, page] = await pageAt(form.getAttribute("action"), { method: "POST", body });
       const fresh = page.getElementById("editor");
+      if (!response.ok) refusals++;
       if (response.ok && !fresh) return location.assign(response.url);
       if (!fresh) return void (byId("said").textContent = page.querySelector("main").textContent.trim());
       if (response.ok && response.url !== location.href.split("#")[0]) {
@@ -122,6 +130,7 @@
       document.title = page.title;
       previewSoon();
     } catch {
+      refusals++;
       byId("said").textContent = form.dataset.offline;
     } finally {
       form.removeAttribute("aria-busy");
@@ -130,7 +139,8 @@
 
   // One at a time, so that each carries the revision that the last one left.
   function enqueue(action, button) {
-    queue = queue.then(() => (!button || button.isConnected) && send(action));
+    const seen = action === null ? Infinity : refusalsSeen;
+    queue = queue.then(() => refusals <= seen && (!button || button.isConnected) && send(action));
     return queue;
   }
 
@@ -166,9 +176,10 @@
   // Leaving by a link or by the language switch must not cut short what is being saved.
   addEventListener("click", (event) => {
     const control = event.target.closest("a[href]:not([href^='#']), form:not(#editor) button");
-    if (!control || !form.hasAttribute("aria-busy") || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    const isSettled = !form.hasAttribute("aria-busy") && refusals === refusalsSeen;
+    if (!control || isSettled || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    queue.then(() => control.click());
+    queue.then(() => refusals === refusalsSeen && control.click());
   });
 
   form.addEventListener("toggle", async ({ target }) => {

@@ -15,9 +15,9 @@ from examsmith.bank.catalogue import Bank, built_in_bank
 from examsmith.bank.schema import LEVELS, pick
 from examsmith.errors import UserError
 from examsmith.paper.draft import as_one_edit, decode_draft, encode_draft, give_aways
-from examsmith.paper.draft_paper import draft_paper
-from examsmith.paper.draft_plan import from_paper
+from examsmith.paper.draft_paper import draft_paper, from_paper
 from examsmith.paper.validate_record import check_whole
+from msgspec.structs import replace
 
 BANK = built_in_bank()
 SEED = 2**52 + 7
@@ -259,6 +259,15 @@ def test_a_record_becomes_a_draft_of_its_first_version(name):
     assert (new.exam, new.title, new.header) == (old.exam, old.title, old.header)
     assert all(outline(one) == outline(other) for one, other in combinations(new.versions, 2))
     assert new.code != old.code
+
+
+def test_a_copys_versions_have_as_many_rows_as_the_one_that_was_copied():
+    old = replace(examsmith.worksheet("mse", "mae", n=8, kind="number", seed=SEED), seed=1)
+    sizes = [
+        [len(one.data["actual"]) for one in version.questions]
+        for version in draft_paper(BANK, from_paper(BANK, old), 3).versions
+    ]
+    assert len(set(sizes[0])) > 1 and sizes[0] == sizes[1] == sizes[2]
 
 
 def test_a_blueprint_is_replaced_only_when_asked_and_never_hides_a_built_in_one(tmp_path):

@@ -56,7 +56,16 @@ def test_the_question_on_screen_in_the_bank_is_the_one_on_the_sheet(page, tmp_pa
         page.locator("a[href^='/drafts/']").first.click()
         expect(page.locator("#page-count")).to_have_text("Pages: 1")
         assert shown(page) == [question]
+        other = page.context.new_page()
+        other.goto(page.url)
+        type_in(other, other.get_by_label("Points"), "3")
+        page.click("#settings summary")
+        page.fill("#title", "Recall")
+        page.click("#finish-button")  # This tab has not seen that edit, so it must not finish yet.
+        expect(page.get_by_label("Points")).to_have_value("3")
+        expect(page.get_by_role("alert")).not_to_be_empty()
         files = download(page, "html")
+        assert record_in(files)["title"] == "Recall"
         [printed] = record_in(files)["versions"][0]["questions"]
         assert (printed["kind"], printed["difficulty"]) == ("number", "hard")
         assert printed["id"] == f"recall.{[*built_in_bank().file('recall').spec.questions][1]}"
