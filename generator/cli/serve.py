@@ -1,5 +1,6 @@
 """`examsmith serve`."""
 
+import os
 import webbrowser
 from contextlib import suppress
 from pathlib import Path
@@ -33,6 +34,8 @@ def command(
         with suppress(OutputLost):
             click.echo(word("web.serving" if is_first else "web.already_serving", address=address))
         if not no_browser:  # Some browsers return only once they are closed.
-            Thread(target=webbrowser.open, args=[file.as_uri()], daemon=is_first).start()
+            # Windows takes a path, and so needs to decode no escaped Korean user name.
+            target = str(file) if os.name == "nt" else file.as_uri()
+            Thread(target=webbrowser.open, args=[target], daemon=is_first).start()
         if is_first:
             server.run()
