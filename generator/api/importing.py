@@ -13,7 +13,6 @@ from ..bank.files import SPREADSHEETS
 from ..bank.search import is_built_in_name
 from ..bank.starters import RESERVED
 from ..errors import UserError
-from ..importing.convert import convert
 from ..importing.load import MAX_BYTES, read_questions
 from ..importing.model import Original
 from ..importing.toml import printable
@@ -57,6 +56,8 @@ def import_questions(
     They are named after the file, or `name`. Nothing is written if one would replace another file.
     A question spreadsheet is a question file already, so it is checked and copied, with pictures.
     """
+    from ..importing.convert import convert
+
     path, folder, lang = Path(file), Path(bank), language(lang)
     stem = _stem(path, name)
     if path.suffix.lower() in SPREADSHEETS:

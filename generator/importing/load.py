@@ -6,9 +6,7 @@ from pathlib import Path
 
 from ..errors import UserError
 from ..reading import decoded, read_bytes
-from . import canvas, moodle, text_formats
 from .model import MAX_QUESTIONS, Original
-from .xml import read_xml
 
 MAX_BYTES = 100_000_000
 MAX_TEXT_BYTES = 20_000_000  # of GIFT or Aiken
@@ -19,6 +17,9 @@ _ANOTHER_FORMAT = (b"%PDF", b"{\\rtf", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")
 
 
 def read_questions(path: Path) -> list[Original]:
+    from . import canvas, moodle, text_formats  # They import lxml.
+    from .xml import read_xml
+
     content, suffix = read_bytes(path, MAX_BYTES), path.suffix.lower()
     if not content.strip():
         raise UserError("importing.no_questions", path=path)

@@ -7,13 +7,16 @@ from collections.abc import Callable
 from hashlib import sha256
 from io import BytesIO
 from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
 from urllib.parse import unquote, unquote_to_bytes
 
 from ..bank.sources import MAX_PICTURE
 from ..document.tree import Picture
 from ..errors import UserError
 from .model import Files, WholeFileError
-from .xml import Element, read_xml
+
+if TYPE_CHECKING:
+    from .xml import Element
 
 MAX_PIXELS = 30_000_000
 MAX_PIXELS_IN_ALL = 2_000_000_000
@@ -122,6 +125,7 @@ def _drawn(content: bytes, root: Path) -> bytes:
     from lxml import etree
 
     from ..writers.pdf.engine import pngs
+    from .xml import read_xml
 
     if len(content) > MAX_PICTURE:
         raise _unusable()
@@ -145,7 +149,7 @@ def _drawn(content: bytes, root: Path) -> bytes:
     ]
 
 
-def _is_heavy(svg: Element) -> bool:
+def _is_heavy(svg: "Element") -> bool:
     """Whether it has too many shapes, counting copies. A copy or a clip may not hold another."""
     named = {f"#{one.get('id')}": one for one in svg.iter()}
     count = sum(1 for _ in svg.iter())

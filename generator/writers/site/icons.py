@@ -2,8 +2,6 @@
 
 from io import BytesIO
 
-from PIL import Image, ImageDraw
-
 from ...figures.marks import ACCENT, WHITE
 
 SIZES = (180, 192, 512)  # pixels: an iPhone's, and the two that Android asks for
@@ -15,6 +13,8 @@ _DRAWN = 1024  # pixels. Scaling down smooths the edges.
 
 
 def icon(size: int) -> bytes:
+    from PIL import Image, ImageDraw
+
     picture = Image.new("RGB", (_DRAWN, _DRAWN), ACCENT)
     pen, points = ImageDraw.Draw(picture), [(x * _DRAWN, y * _DRAWN) for x, y in _TICK]
     pen.line(points, WHITE, round(_STROKE * _DRAWN))
