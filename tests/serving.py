@@ -4,13 +4,11 @@ import io
 import json
 import os
 import re
-import signal
 import subprocess
-import sys
 from contextlib import contextmanager
 from zipfile import ZipFile
 
-from systems import data_in
+from systems import data_in, press_ctrl_c, start_interruptible
 
 ENTRANCES = []  # What the running servers printed. The `page` fixture visits each, to be let in.
 
@@ -23,9 +21,8 @@ def serving(folder, *arguments, page=None):
     already open is let in.
     """
     (temporary := folder / "tmp").mkdir(exist_ok=True)
-    command = [sys.executable, "-m", "examsmith", "serve", "--port", "0", "--no-browser"]
-    with subprocess.Popen(
-        [*command, *map(str, arguments)],
+    with start_interruptible(
+        *("serve", "--port", 0, "--no-browser", *arguments),
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         encoding="utf-8",
@@ -40,7 +37,7 @@ def serving(folder, *arguments, page=None):
             yield printed[1]
         finally:
             ENTRANCES.remove(printed[0])
-            server.send_signal(signal.SIGINT)
+            press_ctrl_c(server)
             _, errors = server.communicate(timeout=30)
     assert (server.returncode, errors) == (0, "")
     assert not list(temporary.iterdir())

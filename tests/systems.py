@@ -1,11 +1,41 @@
 """What differs between Linux, macOS and Windows, for the tests."""
 
 import os
+import signal
 import stat
+import subprocess
+import sys
 
 import pytest
 
 WINDOWS = os.name == "nt"
+EXAMSMITH = [sys.executable, "-m", "examsmith"]
+
+# Windows sends Ctrl-C to a whole console or not at all, so there the server raises it by itself,
+# once a line comes on its standard input.
+_INTERRUPTIBLE = """
+import _winapi, signal, threading, time
+from examsmith.cli import main
+def wait():
+    while not _winapi.PeekNamedPipe(_winapi.GetStdHandle(_winapi.STD_INPUT_HANDLE))[0]:
+        time.sleep(0.02)  # A read that blocks would hold up the loading of libraries.
+    signal.raise_signal(signal.SIGINT)
+threading.Thread(target=wait, daemon=True).start()
+main(prog_name="examsmith")
+"""
+
+
+def start_interruptible(*arguments, **settings):
+    """A command of ours that does not read standard input."""
+    program = [sys.executable, "-c", _INTERRUPTIBLE] if WINDOWS else EXAMSMITH
+    return subprocess.Popen([*program, *map(str, arguments)], stdin=subprocess.PIPE, **settings)
+
+
+def press_ctrl_c(process):
+    if WINDOWS:
+        os.write(process.stdin.fileno(), b"\n")
+    else:
+        process.send_signal(signal.SIGINT)
 
 
 def not_on_windows(lacking):

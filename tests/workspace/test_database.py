@@ -2,7 +2,6 @@
 
 import errno
 import os
-import signal
 import sqlite3
 import stat
 import subprocess
@@ -14,6 +13,7 @@ import pytest
 from examsmith.api import workspace as api
 from examsmith.api.workspace import ConflictError, DamagedError, Student, Workspace, WorkspaceError
 from examsmith.workspace import database
+from systems import WINDOWS, cache_in, data_in, not_on_windows, set_variables
 from term import contents
 
 # It adds a paper, and kills itself at the given call: a sync, or the statement that names the file.
@@ -36,7 +36,7 @@ with workspace.writing() as db:
 def test_a_kill_in_the_middle_of_a_write_loses_nothing_and_leaves_nothing(filled, moment):
     before = contents(filled)
     ended = subprocess.run([sys.executable, "-c", KILLED, filled.folder, moment])
-    assert ended.returncode == -signal.SIGKILL
+    assert ended.returncode == (9 if WINDOWS else -9)
     assert len([*filled.files.iterdir()]) == 4
     api.erase_expired(Workspace(filled.folder))
     assert contents(filled) == before
@@ -119,10 +119,10 @@ def test_a_later_version_is_refused_and_left_alone(filled, client):
     assert filled.database.read_bytes() == before
 
 
+@not_on_windows("file modes")
 def test_files_are_private_whatever_the_umask(tmp_path, filled, cli, monkeypatch):
     paper, home = api.record_of(filled, 2), tmp_path / "home"
-    monkeypatch.setenv("XDG_DATA_HOME", str(home / "data"))
-    monkeypatch.setenv("XDG_CACHE_HOME", str(home / "cache"))
+    set_variables(monkeypatch, cache_in(home / "cache") | data_in(home / "data"))
     usual = os.umask(0)
     try:
         api.add_paper(Workspace(), paper)
@@ -144,4 +144,4 @@ def test_a_folder_with_other_uses_keeps_its_files_and_its_mode(tmp_path):
     tmp_path.chmod(0o755)
     api.erase_expired(Workspace(tmp_path))
     assert own.exists()
-    assert stat.S_IMODE(tmp_path.stat().st_mode) == 0o755
+    assert WINDOWS or stat.S_IMODE(tmp_path.stat().st_mode) == 0o755
