@@ -9,18 +9,19 @@ addEventListener("submit", (event) => {
   form.querySelector("[role=status]").textContent = form.dataset.busy;
   if ("download" in form.dataset) {
     event.preventDefault();
-    download(form, submitter).catch(() => rest(document.body.dataset.unreachable));
+    download(form, submitter)
+      .catch(() => document.body.dataset.unreachable)
+      .then((status) => rest(form, status));
   }
 });
 
-function rest(status = "") {
-  for (const form of document.querySelectorAll("form.busy")) {
-    form.classList.remove("busy");
-    form.querySelector("[role=status]").textContent = status;
-  }
+function rest(form, status) {
+  form.classList.remove("busy");
+  form.querySelector("[role=status]").textContent = status ?? "";
 }
-addEventListener("pageshow", () => rest());
-window.navigation?.addEventListener("navigateerror", () => rest()); // The browser's Stop button.
+const restAll = () => document.querySelectorAll("form.busy").forEach((form) => rest(form));
+addEventListener("pageshow", restAll);
+window.navigation?.addEventListener("navigateerror", restAll); // The browser's Stop button.
 
 // A browser tells a page nothing of a download, so the page fetches the file itself.
 async function download(form, submitter) {
@@ -44,7 +45,7 @@ async function download(form, submitter) {
     for (const one of told) one.classList.add("told");
     form.querySelector("[role=status]").parentElement.after(...told);
   }
-  rest(name && form.dataset.done);
+  return name && form.dataset.done;
 }
 
 addEventListener("change", ({ target }) => {
