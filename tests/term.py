@@ -8,7 +8,8 @@ from classroom import letter
 from examsmith.api import workspace as api
 from examsmith.api.marking import report_of
 from examsmith.api.responses import Row, merge_rows, save_merge
-from examsmith.api.workspace import Reuse, Student
+from examsmith.api.reusing import Reuse, use_again
+from examsmith.api.workspace import Student
 
 CLASS_1 = [
     Student("Zenobia Quill", "20270001"),
@@ -25,7 +26,7 @@ def fill(workspace):
     api.add_paper(workspace, paper)
     for title, students in (("Class 1", CLASS_1), ("Class 2", CLASS_2)):
         group = api.new_class(workspace, title, students)
-        mark(workspace, api.use_again(workspace, 1, Reuse(group, is_named=True)), students)
+        mark(workspace, use_again(workspace, 1, Reuse(group, is_named=True)), students)
     (workspace.questions / "exams").mkdir(parents=True)
     (workspace.questions / "exams" / "내 시험.txt").write_text(QUESTION, encoding="utf-8")
 

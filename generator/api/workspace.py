@@ -7,9 +7,8 @@ from ..errors import UserError
 from ..names import fold
 from ..notices import tell
 from ..paper.model import Paper
-from ..paper.reuse import for_class
 from ..paper.roster import Student, read_roster, typed_student
-from ..paper.versions import MAX_HEADER, MAX_VERSIONS, Progress, one_line
+from ..paper.versions import MAX_HEADER, MAX_VERSIONS, one_line
 from ..workspace import classes
 from ..workspace.classes import (
     StoredClass,
@@ -31,7 +30,6 @@ from ..workspace.papers import (
     Printing,
     StoredPaper,
     add_paper,
-    draft_of,
     file_under,
     get_paper,
     list_papers,
@@ -54,8 +52,6 @@ from ..workspace.trash import (
     list_deleted,
     undelete,
 )
-from .arguments import Folders
-from .rendering import retitled
 
 __all__ = [
     "DAYS",
@@ -183,45 +179,6 @@ def keep_paper(
                 tell("workspace.have_already")
                 return one.id
         return add_paper(workspace, paper, class_id, printing=printing, draft=draft)
-
-
-class Reuse(NamedTuple):
-    """How a paper is to be used again."""
-
-    class_id: int | None = None
-    is_named: bool = False
-    versions: int | None = None
-    new_numbers: bool = False
-    title: str | None = None
-    date: str | None = None
-
-
-def use_again(
-    workspace: Workspace, id: int, how: Reuse, bank: Folders = (), progress: Progress | None = None
-) -> int:
-    """Gives the id of a new paper, with a code of its own."""
-    old, students = retitled(record_of(workspace, id), how.title, how.date), []
-    is_named = how.class_id is not None and how.is_named
-    if is_named and not (students := [*students_of(workspace, how.class_id or 0).values()]):
-        raise UserError("workspace.empty_class")
-    if how.new_numbers:
-        from .redrawing import with_new_numbers
-
-        new = with_new_numbers(
-            old, students=students, versions=how.versions, bank=bank, progress=progress
-        )
-    else:
-        new = for_class(old, students, how.versions, how.class_id, old.title, old.header.date)
-    draft = None if how.new_numbers else draft_of(workspace, id)
-    return keep_paper(workspace, new, how.class_id, printing_of(workspace, id), draft)
-
-
-def delete_class(workspace: Workspace, id: int, keeps_questions: bool) -> None:
-    """Its papers go with it. If it `keeps_questions`, each leaves a copy that has no names."""
-    with workspace.writing():
-        for one in reversed(list_papers(workspace, id)) if keeps_questions else ():
-            use_again(workspace, one.id, Reuse(date=""))
-        delete(workspace, "classes", id)
 
 
 class Loss(NamedTuple):

@@ -58,6 +58,7 @@ def _account(from_port: int, to_port: int) -> str:
     # The two ends, the state, the queues, a timer and retries come before it: see proc_net_tcp.
     row = re.compile(rf" {_LOOPBACK}:{from_port:04X} {_LOOPBACK}:{to_port:04X} (?:\S+ +){{4}}(\d+)")
     for _ in range(2):  # A row may be skipped if other connections close while the list is read.
-        if found := row.search(_CONNECTIONS.read_text()):
-            return found[1]
+        with _CONNECTIONS.open(encoding="ascii") as lines:
+            if found := next(filter(None, map(row.search, lines)), None):
+                return found[1]
     return ""

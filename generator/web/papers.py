@@ -4,6 +4,7 @@ from flask import Blueprint, redirect, request, url_for
 from werkzeug import Response
 from werkzeug.datastructures import MultiDict
 
+from ..api import reusing
 from ..api import workspace as api
 from ..api.writing import paper_files, read_record
 from ..errors import UserError
@@ -78,7 +79,7 @@ def again(paper: int, error: UserError | None = None) -> Response:
 def use_again(paper: int) -> Response:
     form, kept = request.form, workspace()
     try:
-        how = api.Reuse(
+        how = reusing.Reuse(
             form.get("class", type=int),
             "named" in form,
             forms.number("versions", UserError("web.versions"), 1, MAX_VERSIONS, 0) or None,
@@ -89,7 +90,7 @@ def use_again(paper: int) -> Response:
         named = api.get_class(kept, how.class_id).students if how.class_id and how.is_named else 0
         check_job(api.get_paper(kept, paper).questions, named or how.versions or 1)
         with job() as progress:
-            return _to(api.use_again(kept, paper, how, bank(), progress))
+            return _to(reusing.use_again(kept, paper, how, bank(), progress))
     except UserError as error:
         return again(paper, error)
 

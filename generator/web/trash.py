@@ -4,6 +4,7 @@ from flask import Blueprint, redirect, request, url_for
 from werkzeug import Response
 
 from ..api import workspace as api
+from ..api.reusing import delete_class
 from ..notices import Notice
 from .site import notices, page, site, workspace
 from .uploads import forget_students
@@ -23,7 +24,7 @@ def ask(kind: api.Kind, id: int) -> Response:
 @blueprint.post(f"/{_ITEM}/delete")
 def delete(kind: api.Kind, id: int) -> Response:
     if kind == "classes":
-        api.delete_class(workspace(), id, "keep" in request.form)
+        delete_class(workspace(), id, "keep" in request.form)
     else:
         api.delete(workspace(), kind, id)
     title = api.get_deleted(workspace(), kind, id).title

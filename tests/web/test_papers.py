@@ -4,7 +4,9 @@ import re
 from io import BytesIO
 
 import pytest
+from editing import edit, go
 from examsmith.api import workspace as api
+from examsmith.api.reusing import Reuse, use_again
 from examsmith.api.workspace import Student
 from examsmith.paper.record import record_chunks
 from serving import only, record_in, unzipped
@@ -35,7 +37,7 @@ def test_a_paper_downloads_in_any_format_with_its_own_code(client, filled):
 
 def test_the_front_page_is_searched_and_paged(client, filled):
     for n in range(20):
-        api.use_again(filled, 1, api.Reuse(title=f"<i>Week {n}", date="2027. 3. 9."))
+        use_again(filled, 1, Reuse(title=f"<i>Week {n}", date="2027. 3. 9."))
     page = client.get("/")
     assert listed(page) == [*range(23, 3, -1)]
     assert "&lt;i&gt;Week 19" in page.text and "2027. 3. 9." in page.text
@@ -96,3 +98,17 @@ def test_an_outside_record_becomes_a_paper_and_can_be_given_a_class(client, fill
     assert "a.json is not" in post(client, "/papers/add", record=(BytesIO(b"x"), "a.json")).text
     post(client, "/papers/4/class", class_=2)
     assert listed(client.get("/classes/2")) == [4, 3]
+
+
+def test_new_numbers_come_from_the_teachers_own_data_again(client, filled):
+    rows = {(1000 + 7 * i, 1000 + 7 * i + i % 9 - 4) for i in range(60)}
+    data = "\n".join(["actual,predicted", *(f"{a},{b}" for a, b in sorted(rows))])
+    sent = {"what": "mse", "count": 2, "kind": "number", "data": (BytesIO(data.encode()), "a.csv")}
+    paper = edit(client, go(client, "/worksheet/data", **sent), "finish")
+    post(client, f"{paper}/again", class_=2, named="1", numbers="new", versions=2, title="Next")
+    old, new = (api.record_of(filled, id) for id in (4, 5))
+    assert (new.title, [one.student for one in new.versions]) == ("Next", [s.name for s in CLASS_2])
+    for question in (question for one in new.versions for question in one.questions):
+        assert question.data not in [one.data for one in old.versions[0].questions]
+        columns = (map(int, question.data[name]) for name in ("actual", "predicted"))
+        assert {*zip(*columns, strict=True)} <= rows

@@ -7,6 +7,7 @@ from zipfile import ZipFile
 import examsmith
 import pytest
 from examsmith.api import workspace as api
+from examsmith.api.reusing import Reuse, use_again
 from examsmith.api.workspace import Workspace
 from examsmith.workspace import backup as backups
 from examsmith.workspace import restore
@@ -52,7 +53,7 @@ def test_a_backup_restores_all_on_another_computer(filled, backup, tmp_path):
 def test_a_restore_can_be_undone_and_makes_open_pages_stale(filled, client):
     with client.post("/backup") as sent:
         file, first = sent.data, contents(filled)
-    api.use_again(filled, 1, api.Reuse(title="Later"))
+    use_again(filled, 1, Reuse(title="Later"))
     (filled.questions / "later.txt").write_text("later", encoding="utf-8")
     second = contents(filled)
     sent = {"backup": (BytesIO(file), "backup.zip")}

@@ -11,6 +11,7 @@ from contextlib import closing
 
 import pytest
 from examsmith.api import workspace as api
+from examsmith.api.reusing import Reuse, use_again
 from examsmith.api.workspace import ConflictError, DamagedError, Student, Workspace, WorkspaceError
 from examsmith.workspace import database
 from systems import WINDOWS, cache_in, data_in, not_on_windows, set_variables
@@ -49,9 +50,9 @@ def test_a_disk_that_fills_under_a_file_changes_nothing(filled, monkeypatch):
     before = contents(filled)
     with monkeypatch.context() as patch, pytest.raises(WorkspaceError, match="No space left"):
         patch.setattr(os, "fsync", full)
-        api.use_again(filled, 1, api.Reuse(title="Again"))
+        use_again(filled, 1, Reuse(title="Again"))
     assert contents(filled) == before
-    assert api.use_again(filled, 1, api.Reuse(title="Again")) == 4
+    assert use_again(filled, 1, Reuse(title="Again")) == 4
 
 
 def test_a_disk_that_fills_under_the_database_changes_nothing(filled, client, monkeypatch):

@@ -7,7 +7,8 @@ from time import time
 import pytest
 from examsmith.api import workspace as api
 from examsmith.api.marking import marks_of, report_of
-from examsmith.api.workspace import Reuse, Student
+from examsmith.api.reusing import Reuse, use_again
+from examsmith.api.workspace import Student
 from examsmith.workspace import trash
 from term import CLASS_1, CLASS_2, contents, files_with, mark
 
@@ -66,7 +67,7 @@ def test_erasing_a_class_leaves_no_trace_in_any_file(filled, client, cli):
 def test_erasing_a_student_under_any_of_their_names_keeps_the_others_marks(filled, client):
     code, renamed = api.get_paper(filled, 2).code, Student("Zenobia Thorn", "20279999")
     api.edit_student(filled, 1, 1, *renamed)
-    later = api.use_again(filled, 1, Reuse(1, is_named=True))
+    later = use_again(filled, 1, Reuse(1, is_named=True))
     mark(filled, later, [renamed, *CLASS_1[1:]])
     api.delete(filled, "papers", later)
     erase_now(client, "students/1")
@@ -86,7 +87,7 @@ def test_erasing_a_student_under_any_of_their_names_keeps_the_others_marks(fille
 )
 def test_a_namesake_keeps_their_marks(filled, client, students, left):
     group = api.new_class(filled, "Class 3", students)
-    mark(filled, paper := api.use_again(filled, 1, Reuse(group, is_named=True)), students)
+    mark(filled, paper := use_again(filled, 1, Reuse(group, is_named=True)), students)
     erase_now(client, f"students/{min(api.students_of(filled, group))}")
     assert [one.student for one in marks_of(filled, paper).students if not one.absent] == left
 
