@@ -5,17 +5,15 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from pathlib import Path
 from typing import Literal, NamedTuple
-from zipfile import is_zipfile
 
 from ..errors import UserError
 from ..names import fold
 from ..paper.roster import CUT_SHORT, Student, StudentColumns, names_a_student, student_columns
 from ..paper.student_rows import TEST_STUDENT, most
-from ..reading import read_bytes
 from ..spreadsheets import Row, Sheet
 from ..spreadsheets.header import TITLE_ROWS
-from ..spreadsheets.load import MAX_BYTES, load_tabs
-from ..spreadsheets.model import Tab, check_extent
+from ..spreadsheets.load import load_tabs
+from ..spreadsheets.model import check_extent
 
 MAX_ROWS = 10_000
 
@@ -77,7 +75,7 @@ def number_in(cell: str) -> Fraction | None:
 
 
 def read_gradebook(path: Path) -> Gradebook:
-    for tab in _tabs(path):
+    for tab in load_tabs(path, names_a_student, MAX_ROWS)[0]:
         if len(tab.rows) > MAX_ROWS + TITLE_ROWS:
             raise UserError("spreadsheets.many_rows", path=path, high=MAX_ROWS)
         for place, header in enumerate(tab.rows[:TITLE_ROWS]):
@@ -86,15 +84,6 @@ def read_gradebook(path: Path) -> Gradebook:
                 _check(book)
                 return book
     raise UserError("gradebook.unknown_layout", path=path)
-
-
-def _tabs(path: Path) -> list[Tab]:
-    content = read_bytes(path, MAX_BYTES)
-    if is_zipfile(path) and b"content.xml" in content:
-        from ..spreadsheets.opendocument import ods_tabs
-
-        return ods_tabs(content, path)
-    return load_tabs(path, names_a_student, MAX_ROWS)[0]
 
 
 def _table(path: Path, header: Row, rows: Sequence[Row]) -> Sheet:

@@ -29,7 +29,7 @@ from .split_tabs import Table, tables_of
 from .unpacking import version_to_judge
 
 MAX_STUDENTS = 10_000
-SPREADSHEETS = (".xlsx", ".xls", ".csv", ".tsv")
+SPREADSHEETS = (".xlsx", ".xls", ".ods", ".csv", ".tsv")
 
 _CODE_IN_HEADER = re.compile(r"\((?:exam|시험) ([2-9A-Z]{6})\)")
 _CODE_IN_NAME = re.compile(r"-(?:en|ko)-([2-9A-Z]{6})-responses")

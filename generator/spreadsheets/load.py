@@ -33,10 +33,7 @@ def load_tabs(path: Path, is_name: IsName, max_rows: int) -> tuple[list[Tab], Co
     """The filled tabs, what a comma means in them, and whether the file keeps cells in a grid."""
     content = read_bytes(path, MAX_BYTES)
     if content.startswith((_ZIP, _OLD_EXCEL)):
-        from .workbook import xls_tabs, xlsx_tabs
-
-        read = xlsx_tabs if content.startswith(_ZIP) else xls_tabs
-        tabs = [tab for tab in read(content, path) if tab.rows]
+        tabs = [tab for tab in _workbook_tabs(content, path) if tab.rows]
         return [_named(tab, len(tabs) > 1) for tab in tabs], "either", True
     for signature, name in _OTHER_FORMATS.items():
         if content.startswith(signature):
@@ -52,6 +49,19 @@ def load_tabs(path: Path, is_name: IsName, max_rows: int) -> tuple[list[Tab], Co
         return [html_tab(text, path)], "either", True
     rows, comma = _delimited(Delimited(path, text), is_name)
     return [Tab("", list(islice(rows, max_rows + TITLE_ROWS + 2)))], comma, False
+
+
+def _workbook_tabs(content: bytes, path: Path) -> list[Tab]:
+    from .workbook import unzipped, xls_tabs, xlsx_tabs
+
+    if content.startswith(_OLD_EXCEL):
+        return xls_tabs(content, path)
+    with unzipped(content, path) as archive:
+        if "content.xml" not in archive.namelist():
+            return xlsx_tabs(archive, path)
+        from .opendocument import ods_tabs
+
+        return ods_tabs(archive, path)
 
 
 def _named(tab: Tab, is_one_of_several: bool) -> Tab:

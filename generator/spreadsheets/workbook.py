@@ -6,6 +6,7 @@ import re
 import unicodedata
 import warnings
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
@@ -19,7 +20,6 @@ from .rich_text import Font, flattened
 MAX_UNPACKED = 100_000_000  # bytes
 
 _OTHER_ZIPS = {
-    "content.xml": "OpenDocument",
     "word/document.xml": "Word",
     "Contents/content.hpf": "HWPX",
     "Index/Document.iwa": "Apple Numbers",
@@ -29,28 +29,32 @@ _SCRIPTS = {"superscript": "^", "subscript": "_", 1: "^", 2: "_"}  # In XLSX, an
 _PICTURES = (b"\x89PNG\r\n", b"JFIF\0")
 _LITERAL = re.compile(r'"[^"]*"|[\\_*].|\[[^]]*]')
 
-_Cell = tuple[int, object, str]  # Its column from 0, its value and its number format.
+Cell = tuple[int, object, str]  # Its column from 0, its value and its number format.
 
 
-def xlsx_tabs(content: bytes, path: Path) -> list[Tab]:
-    import openpyxl
-
+@contextmanager
+def unzipped(content: bytes, path: Path) -> Iterator[ZipFile]:
+    """An XLSX or ODS file, for the time that it takes to read."""
     try:
         with ZipFile(io.BytesIO(content)) as archive, warnings.catch_warnings(action="ignore"):
             if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED:
                 raise UserError("spreadsheets.unpacked", path=path, megabytes=MAX_UNPACKED // 10**6)
             for part in _OTHER_ZIPS.keys() & archive.namelist():
                 raise UserError("spreadsheets.other_format", path=path, format=_OTHER_ZIPS[part])
-            # A program that cannot calculate stores 0 for each formula, and asks Excel to do it.
-            is_stale = b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
-            book = openpyxl.load_workbook(
-                io.BytesIO(content), read_only=True, keep_links=False, rich_text=True
-            )
-            return [_xlsx_tab(book, sheet, is_stale, path) for sheet in book.worksheets]
+            yield archive
     except UserError:
         raise
-    except Exception:  # openpyxl has no one error for a damaged file.
+    except Exception:  # Neither openpyxl nor lxml has one error for a damaged file.
         raise UserError("spreadsheets.not_a_sheet", path=path) from None
+
+
+def xlsx_tabs(archive: ZipFile, path: Path) -> list[Tab]:
+    import openpyxl
+
+    # A program that cannot calculate stores 0 for each formula, and asks Excel to do it.
+    is_stale = b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
+    book = openpyxl.load_workbook(archive.fp, read_only=True, keep_links=False, rich_text=True)
+    return [_xlsx_tab(book, sheet, is_stale, path) for sheet in book.worksheets]
 
 
 def _xlsx_tab(book: Any, sheet: Any, is_stale: bool, path: Path) -> Tab:
@@ -75,7 +79,7 @@ def _xlsx_tab(book: Any, sheet: Any, is_stale: bool, path: Path) -> Tab:
         is_date = styled._style_id in book._date_formats
         return str(styled.number_format), font, not (is_date or font.is_struck)
 
-    def cell(element: Any) -> _Cell:
+    def cell(element: Any) -> Cell:
         code, font, is_plain = style(element.get("s"))
         place, stored = element.get("r"), element.findtext(VALUE_TAG)
         if is_plain and place and stored and len(element) == 1 and element.get("t", "n") == "n":
@@ -108,7 +112,7 @@ def _xlsx_tab(book: Any, sheet: Any, is_stale: bool, path: Path) -> Tab:
             source, sheet._shared_strings, True, book.epoch, book._date_formats, rich_text=True
         )
         parser.parse_cell = cell
-        rows = _rows(parser.parse(), path)
+        rows = filled_rows(parser.parse(), path)
     hidden = {
         int(number)
         for number, row in parser.row_dimensions.items()
@@ -156,7 +160,7 @@ def xls_tabs(content: bytes, path: Path) -> list[Tab]:
         script = _SCRIPTS.get(read.escapement, "")
         return Font(script, bool(read.struck_out), bool(read.underline_type))
 
-    def cell(sheet: Any, row: int, column: int, lost: list[Lost]) -> _Cell:
+    def cell(sheet: Any, row: int, column: int, lost: list[Lost]) -> Cell:
         read = sheet.cell(row, column)
         value, style = read.value, book.xf_list[read.xf_index]
         if read.ctype == xlrd.XL_CELL_DATE:
@@ -181,7 +185,7 @@ def xls_tabs(content: bytes, path: Path) -> list[Tab]:
         )
         hidden = {i + 1 for i, row in sheet.rowinfo_map.items() if row.hidden}
         merged = [Merged(column, first + 1, last) for first, last, column, _ in sheet.merged_cells]
-        rows = _rows(cells, path)
+        rows = filled_rows(cells, path)
         return Tab(sheet.name, rows, bool(sheet.visibility), hidden, lost=lost, merged=merged)
 
     try:
@@ -191,11 +195,11 @@ def xls_tabs(content: bytes, path: Path) -> list[Tab]:
         return [tab(sheet) for sheet in book.sheets()]
     except UserError:
         raise
-    except Exception:  # Nor has xlrd. A locked XLSX file, and Word and HWP files, also end here.
+    except Exception:  # A locked XLSX file, and Word and HWP files, also end here.
         raise UserError("spreadsheets.not_a_sheet", path=path) from None
 
 
-def _rows(read: Iterator[tuple[int, Iterable[_Cell]]], path: Path) -> list[Row]:
+def filled_rows(read: Iterator[tuple[int, Iterable[Cell]]], path: Path) -> list[Row]:
     rows, width = [], 0
     for number, cells in read:
         texts: list[str] = []
