@@ -5,7 +5,7 @@ python run.py test                          the tests; further arguments go to p
 python run.py lint                          ruff, mypy and the order of imports
 python run.py bench                         the benchmarks
 
-The first run sets up .venv beside this file. The start-* files run `serve` on a double click.
+The first run sets up .venv beside this file. The examsmith-* files there run `serve`.
 """
 
 from __future__ import annotations  # So that an old Python gets as far as the check below.

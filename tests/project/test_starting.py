@@ -13,7 +13,7 @@ import pytest
 from systems import WINDOWS, not_on_windows
 
 ROOT = Path(__file__).parents[2]
-STARTER = "start-windows.bat" if WINDOWS else "start-mac.command"
+STARTER = "examsmith-windows.bat" if WINDOWS else "examsmith-mac.command"
 
 
 @pytest.fixture
@@ -44,9 +44,9 @@ def test_with_python_it_serves_and_passes_on_a_failure(folder, code):
 
 
 def test_line_endings_suit_each_shell():
-    batch = (ROOT / "start-windows.bat").read_bytes()
+    batch = (ROOT / "examsmith-windows.bat").read_bytes()
     assert batch.startswith(b"@echo off") and batch.count(b"\n") == batch.count(b"\r\n")
-    assert b"\r" not in (ROOT / "start-mac.command").read_bytes()
+    assert b"\r" not in (ROOT / "examsmith-mac.command").read_bytes()
 
 
 def test_it_installs_once_and_again_after_a_failure_or_a_move(folder, monkeypatch):

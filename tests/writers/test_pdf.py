@@ -60,7 +60,7 @@ def test_no_question_is_split(tmp_path):
 
 @pytest.mark.parametrize("batch", [1, 10**9])
 def test_each_paper_starts_a_sheet_and_counts_its_own_pages(tmp_path, monkeypatch, batch):
-    monkeypatch.setattr(pdf_paper, "_BATCH", batch)
+    monkeypatch.setattr(pdf_paper, "BATCH", batch)
     names = ["Ada", "Bo", "Cy", "Di"]
     lengths = (1, 60, 130, 1)
     versions = [[question(*[words("line")] * length)] * 2 for length in lengths]
