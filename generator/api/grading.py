@@ -1,6 +1,7 @@
 """`grade`, and the files that come of it."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING
@@ -27,10 +28,12 @@ if TYPE_CHECKING:
     from .handing_back import FilledGradebook
 
 __all__ = [
+    "Changes",
     "Marks",
     "NotMarkedError",
     "UndoFirstError",
     "grade",
+    "grading",
     "marks_data",
     "marks_download",
     "marks_files",
@@ -66,22 +69,43 @@ def grade(
     marks answers as they were entered, though they seem to be for another version or exam.
     `name` is the file's own name, if `responses` is a copy under another.
     """
+    changes = Changes(drop, accept, key, full_credit, points, undo)
+    with grading(record, responses, changes, swapped, confirm, name, progress) as marks:
+        return marks
+
+
+@contextmanager
+def grading(
+    record: Paper | FilePath,
+    responses: FilePath,
+    changes: Changes,
+    swapped: bool,
+    confirm: bool,
+    name: str | None = None,
+    progress: Progress | None = None,
+) -> Iterator[Marks]:
+    """As `grade`, but the changes are saved only if what is done with the marks succeeds."""
     if not isinstance(record, Paper) and Path(record).suffix.lower() in SPREADSHEETS:
         raise UserError("grade.record_first", path=record)
     paper = record if isinstance(record, Paper) else read_record(Path(record))
     check_version(paper, paper.versions[0], check_paper(paper))
     kept_in = None if isinstance(record, Paper) else corrections_path(paper, Path(record))
     saved = read_corrections(paper, kept_in) if kept_in else ()
-    corrections = Changes(drop, accept, key, full_credit, points, undo).made_to(saved, paper)
+    corrections = changes.made_to(saved, paper)
     path, name = Path(responses), name or Path(responses).name
     marks, notes = mark_file(paper, path, name, corrections, swapped, confirm, progress)
-    if kept_in and corrections != saved:
-        save_corrections(paper, (*marks.corrections, *marks.unused), kept_in)
-    _announce(marks, undo, kept_in)
-    notes = [*notes, *marks.notes]
+    questions, notes = Questions(paper), [*notes, *marks.notes]
+    for one in marks.corrections:
+        notices.warn("correct.applied", correction=described(questions, one))
     for note in notes:
         notices.warn("grade.note", note=note)
-    return marks._replace(source=PurePath(name).stem, notes=notes)
+    yield marks._replace(source=PurePath(name).stem, notes=notes)
+    if kept_in and corrections != saved:
+        save_corrections(paper, (*marks.corrections, *marks.unused), kept_in)
+    for text in texts(changes.undo):
+        notices.tell("correct.undone", text=text)
+    if kept_in and marks.corrections:
+        notices.tell("correct.kept_in", path=kept_in)
 
 
 def mark_file(
@@ -115,16 +139,6 @@ def mark_file(
     listed = ", ".join(names[:_NAMED]) + ", …" * (len(names) > _NAMED)
     notices.tell("grade.read", path=path, count=len(names), names=listed)
     return marks, read.notes
-
-
-def _announce(marks: Marks, undo: Asked, kept_in: Path | None) -> None:
-    for text in texts(undo):
-        notices.tell("correct.undone", text=text)
-    questions = Questions(marks.paper)
-    for one in marks.corrections:
-        notices.warn("correct.applied", correction=described(questions, one))
-    if kept_in and marks.corrections:
-        notices.tell("correct.kept_in", path=kept_in)
 
 
 def marks_files(
@@ -163,7 +177,7 @@ def write_marks(
 
     `gradebook` is the file that Canvas or Moodle exported, or what `fill_gradebook` made of it.
     `pdf` adds all the feedback as one file to print, a sheet a student.
-    The results of the same answers are replaced without `force`, as after a correction.
+    Earlier results are replaced without `force` if all of their answers are still there.
     """
     from ..writers.report.files import page_names
     from ..writers.report.replacing import save_results

@@ -19,4 +19,5 @@ from .shell import Command
 @options.of_a_later_paper("exam.format_help")
 def command(record: Path, responses: Path, swapped: bool, confirm: bool, **asked: Any) -> None:
     delivery = Delivery(asked, default_format="pdf")
-    delivery.deliver(follow_up(marked(record, responses, swapped, confirm), **asked))
+    with marked(record, responses, swapped, confirm) as marks:
+        delivery.deliver(follow_up(marks, **asked))

@@ -1,16 +1,18 @@
 """`examsmith grade`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import click
 
 from ..api.grading import (
+    Changes,
     Marks,
     NotMarkedError,
     UndoFirstError,
-    grade,
+    grading,
     marks_data,
     marks_files,
     summary,
@@ -73,25 +75,25 @@ def command(
         raise UserError("gradebook.needs_file")
     if out == "-" and (gradebook or pdf):
         raise UserError("gradebook.needs_folder")
-    marks = marked(record, responses, swapped, confirm, **changes)
-    filled = None
-    if gradebook:
-        from ..api.handing_back import fill_gradebook
+    with marked(record, responses, swapped, confirm, **changes) as marks:
+        filled = None
+        if gradebook:
+            from ..api.handing_back import fill_gradebook
 
-        filled = fill_gradebook(marks, gradebook, assignment=assignment, out_of=out_of)
-    files = []
-    if out != "-" and (out or format == "text" or filled or pdf):
-        report = progress("cli.writing")
-        files = write_marks(
-            marks,
-            out or "output",
-            gradebook=filled,
-            pdf=pdf,
-            page=page,
-            bank=bank,
-            force=force,
-            progress=report,
-        )
+            filled = fill_gradebook(marks, gradebook, assignment=assignment, out_of=out_of)
+        files = []
+        if out != "-" and (out or format == "text" or filled or pdf):
+            report = progress("cli.writing")
+            files = write_marks(
+                marks,
+                out or "output",
+                gradebook=filled,
+                pdf=pdf,
+                page=page,
+                bank=bank,
+                force=force,
+                progress=report,
+            )
     if format == "json":
         print_json(marks_data(marks))
     elif out == "-":
@@ -101,12 +103,14 @@ def command(
         print_files(files)
 
 
-def marked(record: Path, responses: Path, swapped: bool, confirm: bool, **changes: Any) -> Marks:
-    report = progress("grade.marking")
+@contextmanager
+def marked(
+    record: Path, responses: Path, swapped: bool, confirm: bool, **changes: Any
+) -> Iterator[Marks]:
+    asked, report = Changes(**changes), progress("grade.marking")
     try:
-        marks = grade(
-            record, responses, swapped=swapped, confirm=confirm, progress=report, **changes
-        )
+        with grading(record, responses, asked, swapped, confirm, progress=report) as marks:
+            yield marks
     except UndoFirstError as error:
         raise Problems([error, UserError("correct.undo_hint", **error.values)]) from None
     except NotMarkedError as error:
@@ -114,4 +118,3 @@ def marked(record: Path, responses: Path, swapped: bool, confirm: bool, **change
         hints = {"swapped": error.has_swaps and not swapped, "confirm": error.has_doubts}
         applying = [UserError(f"grade.{flag}_hint") for flag, applies in hints.items() if applies]
         raise Problems([error, *applying]) from None
-    return marks

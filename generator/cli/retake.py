@@ -30,5 +30,5 @@ from .shell import Command
 @options.of_a_later_paper("exam.format_help")
 def command(record: Path, responses: Path, swapped: bool, confirm: bool, **asked: Any) -> None:
     delivery = Delivery(asked, default_format="pdf")
-    marks = marked(record, responses, swapped, confirm)
-    delivery.deliver(retake(marks, progress=progress("cli.drawing"), **asked))
+    with marked(record, responses, swapped, confirm) as marks:
+        delivery.deliver(retake(marks, progress=progress("cli.drawing"), **asked))

@@ -22,6 +22,7 @@ Action = Literal["drop", "full-credit", "accept", "key", "points"]
 UNJUDGED: tuple[Action, ...] = ("drop", "full-credit")  # With these, no answer matters.
 
 _THOUSANDS = re.compile(r"[-−]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
+_ONE_OR_TWO = re.compile(r"([-−]?\d+),(\d+%?)")
 _MISTAKE = re.compile(r"[^\W\d_][\w-]{2,}")
 
 
@@ -72,7 +73,7 @@ class Questions:
     def named(self, text: str) -> list[str]:
         """Reads 8, 8번, Q8, 3(a), a list, and a range such as 1-20. 3 is all of 3a, 3b and 3c."""
         labels: list[str] = []
-        for one in unicodedata.normalize("NFKC", text).split(","):
+        for one in re.split(r"[,;]|(?<=[\d번])\s+(?=\d)", unicodedata.normalize("NFKC", text)):
             ends = [self._parts(end) for end in re.split("[-~–]", one, maxsplit=1)]
             first, last = self.place(ends[0][0]), self.place(ends[-1][-1])
             if last < first or (ends[1:] and ends[0][1:] and "-" in one):  # 3-2 may mean 3b.
@@ -88,7 +89,8 @@ class Questions:
 
     def _parts(self, text: str) -> list[str]:
         found = re.fullmatch(r"(?:q|question|no|문항?|문제)?0*(\d+)번?([a-z]?)", fold(text))
-        if not found or "." in text.strip(". ").removeprefix("No."):
+        # Folding drops signs, and would make question 15 of 1.5 or 1/5.
+        if not found or len(re.findall(r"\d+", text)) > 1:
             raise self._unknown(text)
         label = found[1] + found[2]
         return [one for one in self.labels if re.fullmatch(f"{label}[a-z]?", one)] or [label]
@@ -113,6 +115,9 @@ def of_answers(
         newer = (one.answers for one in saved if (one.action, one.question) == ("key", label))
         keys = list(next(newer, keys))
     others = [one for one in answers if one not in keys]
+    if action == "accept" and type(question.response) is ManyOf and len(others) < len(answers):
+        # With part of the key it is a whole answer, so what it leaves of the key may be left.
+        others += [one for one in keys if one not in answers]
     if not others and (action == "accept" or len(answers) == len(keys)):
         key = shown(question, keys, questions.lang)
         raise UserError("correct.already_right", label=label, key=key)
@@ -144,6 +149,8 @@ def _answers(question: Question, text: str) -> list[str]:
             return [mistake]
     # A list has commas of its own, and so may a large number.
     is_whole = way is NumberList or (way is OneNumber and _THOUSANDS.fullmatch(text))
+    if way is OneNumber and not is_whole and (both := _ONE_OR_TWO.fullmatch(text)):
+        raise UserError("correct.one_or_two", before=both[1], after=both[2])
     parts = re.split(";" if is_whole else "[;,]", text)
     return [_answer(question, part.strip()) for part in parts]
 
@@ -205,7 +212,11 @@ def undone(questions: Questions, saved: Corrections, text: str) -> Corrections:
         gone = [one for one in saved if one.question == label and set(one.answers) & set(answers)]
     else:
         labels = questions.named(text)
-        gone = [one for one in saved if one.question in labels and one.action != "points"]
+        on_them = [one for one in saved if one.question in labels]
+        gone = [one for one in on_them if one.action != "points"]
+        if on_them and not gone:
+            student, label = on_them[0].number or on_them[0].name, on_them[0].question
+            raise UserError("correct.undo_whose", label=label, student=student)
     if not gone:
         raise UserError("correct.nothing_to_undo", text=text[:80])
     return tuple([one for one in saved if one not in gone])

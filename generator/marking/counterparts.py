@@ -23,6 +23,8 @@ def meaning(question: Question, option: Option) -> Hashable:
     if option.mistakes and question.kind not in TERM_KINDS:
         names = question.mistake_names
         return frozenset([(one, names.get(one)) for one in option.mistakes]), option.correct
+    if question.calculation and question.kind in ("claims", "select-all"):
+        return option.text.rpartition(": ")[0], option.correct  # A true claim: "Recall: 0.60".
     keys = frozenset([(_look(one), one.mistakes) for one in question.options if one.correct])
     return _look(option), keys
 

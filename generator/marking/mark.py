@@ -244,6 +244,8 @@ class _Marking:
         dropped = {questions.place(one.question) for one in corrections if one.action == "drop"}
         table = PointsTable([one.points for one in present], len(questions.labels), dropped)
         notes = [*self._notes, *self._counterpart_notes(present), *by_hand.notes]
+        applied = [*corrections, *by_hand.applied]
+        applied.sort(key=lambda one: questions.place(one.question))
         scores = [result.score for result in present]
         return Marks(
             self._paper, "", students, missing,
@@ -254,7 +256,7 @@ class _Marking:
             deviation=float(statistics.stdev(scores)) if len(scores) > 1 else None,
             reliability=table.alpha(),
             notes=[*notes, *self._who_notes(students, missing)],
-            corrections=(*corrections, *by_hand.applied),
+            corrections=tuple(applied),
             unused=tuple(by_hand.unused),
             rejected_keys=list(rejected_keys(self._paper, questions, present, table, corrections)),
         )  # fmt: skip

@@ -1,7 +1,7 @@
 """What the corrections make of each version's questions, and of the answers to them."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from ..paper.model import Version
 from ..question.given import Given, in_digits, read_answer
 from ..question.judge import RIGHT, Verdict, judge, values_in
 from ..question.model import Answer, ManyOf, Option, Question
+from ..wording import say
 from .corrections import UNJUDGED, Action, Correction, Corrections, Questions, is_mistake
 from .counterparts import is_same_question, meaning
 
@@ -41,15 +42,15 @@ class Ruling(NamedTuple):
         return verdict._replace(outcome="partly" if self.credit else "wrong", credit=self.credit)
 
     def _against(self, question: Question, given: Given, earlier: Sequence[Given]) -> Verdict:
-        if left := set(self.optional).difference(given.options):
-            options = [replace(o, correct=False) if i in left else o for i, o in _of(question)]
+        left = set(self.optional).difference(given.options)
+        if left and not left.issuperset(question.keys):
+            options = [
+                replace(one, correct=False) if i in left else one
+                for i, one in enumerate(question.options)
+            ]
             question = replace(question, options=tuple(options))
         ways = [question, *(replace(question, answer=one) for one in self.values)]
         return max((judge(one, given, earlier) for one in ways), key=lambda one: one.credit)
-
-
-def _of(question: Question) -> Iterator[tuple[int, Option]]:
-    return enumerate(question.options)
 
 
 def as_corrected(version: Version, rulings: Mapping[int, Ruling]) -> Version:
@@ -103,8 +104,9 @@ class Rulings:
                 self.without[one].add(version.label)
         if not any(found.values()):
             return None
-        make = _with_options if question.options else _with_values
-        return make(question, found["key"], found["accept"])
+        if question.options:
+            return _with_options(question, found["key"], found["accept"])
+        return _with_values(question, found["key"], found["accept"], self._questions.lang)
 
     def _counterpart(self, label: str, question: Question, answer: str) -> Option | None:
         """For a number, a trap stands for the value."""
@@ -144,24 +146,23 @@ def _with_options(question: Question, key: list[Option], accepted: list[Option])
     right = [one for one in options if one.correct]
     line = joined([one.line or (one.text,) for one in right], " / ")
     answer = replace(question.answer, text=" / ".join(one.text for one in right), line=line)
-    optional = [
-        i
-        for i, one in _of(question)
-        if one in accepted and not (one in key if key else one.correct)
-        if type(question.response) is ManyOf
-    ]
+    is_ticked = type(question.response) is ManyOf
+    optional = [i for i, one in enumerate(question.options) if is_ticked and one in accepted]
     changed = _rekeyed(question) if key else question
     changed = replace(changed, options=options, answer=answer)
     return Ruling("key" if key else "accept", changed, tuple(optional))
 
 
-def _with_values(question: Question, key: list[Option], accepted: list[Option]) -> Ruling:
+def _with_values(
+    question: Question, key: list[Option], accepted: list[Option], lang: str
+) -> Ruling:
     def as_answer(trap: Option) -> Answer:
         value = float(values_in(trap.text)[0])
         return replace(question.answer, text=trap.text, line=trap.line, value=value, exact=None)
 
     first, *others = [*([] if key else [question.answer]), *map(as_answer, [*key, *accepted])]
-    answer = replace(first, line=joined([one.line for one in (first, *others)], " / "))
+    either = f" {say('correct.or', lang)} "
+    answer = replace(first, line=joined([one.line for one in (first, *others)], either))
     traps = tuple([one for one in question.traps if one not in key and one not in accepted])
     changed = replace(_rekeyed(question) if key else question, answer=answer, traps=traps)
     return Ruling("key" if key else "accept", changed, values=tuple(others))

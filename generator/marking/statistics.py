@@ -1,22 +1,28 @@
 """Classical test statistics, by planned question."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from fractions import Fraction
 from math import copysign, lcm, sqrt
 from operator import mul, sub
 
+from ..document.text import plain
+from ..document.tree import Paragraph
+from ..question.model import Question
 from .corrections import Questions
 from .model import QuestionStats
 from .tally import Tally
 
+_OPENING = 60  # characters of a question that stand for its title
+
 
 def question_stats(questions: Questions, tally: Tally, table: "PointsTable") -> list[QuestionStats]:
-    dropped = table.dropped
+    dropped, titles = table.dropped, _titles(questions.planned)
     return [
         QuestionStats(
             i + 1,
             question.id,
-            question.title,
+            titles[i],
             tally.credit(i) / table.students if table.students and i not in dropped else None,
             table.discrimination(i),
             tally.blanks(i),
@@ -28,6 +34,20 @@ def question_stats(questions: Questions, tally: Tally, table: "PointsTable") -> 
         )
         for i, question in enumerate(questions.planned)
     ]
+
+
+def _titles(questions: Sequence[Question]) -> list[str]:
+    """A file's fixed questions all have its title, so their opening words tell them apart."""
+    sharing = Counter({one.id: one.title for one in questions if not one.data}.values())
+
+    def title(question: Question) -> str:
+        first = next((one for one in question.body if type(one) is Paragraph), None)
+        if question.calculation or sharing[question.title] < 2 or not first:
+            return question.title
+        words = " ".join(plain(first.line).split())
+        return words[:_OPENING].rstrip() + "…" * (len(words) > _OPENING)
+
+    return list(map(title, questions))
 
 
 class PointsTable:

@@ -242,6 +242,7 @@ def test_in_select_all_an_accepted_option_may_be_ticked_or_left(homework, tmp_pa
         ({"accept": "2=A"}, "has no key"),
         ({"accept": "3=E"}, "not an option"),
         ({"accept": "3"}, "names no answer"),
+        ({"key": "1d=0,71"}, "one number or two"),
         ({"accept": "1d=no_such"}, "no_such"),
         ({"points": "Ann:2=3"}, "from 0 to 2"),
         ({"points": "2=1"}, "whose points"),
@@ -356,3 +357,74 @@ def test_the_report_points_out_a_wrong_key_and_what_to_type(tmp_path):
     assert f"--key {typed}" in report.read_text(encoding="utf-8")
     assert not grade(paper, path, key=typed).rejected_keys
     assert not grade(paper, responses(tmp_path, rows[-10:])).rejected_keys
+
+
+def test_a_list_of_questions_is_never_run_together(tmp_path):
+    paper = worksheet("mae", n=12, seed=1)
+    path = responses(tmp_path, [row("Ann", paper.versions[0])], ["name", "version", *range(1, 13)])
+    for text in ("1 2", "1;2", "1번 2번", "1 - 2"):
+        assert [one.label for one in grade(paper, path, drop=text).items if one.dropped] == [
+            "1",
+            "2",
+        ]
+    for text in ("1/2", "1+2", "1.2", "1&2"):
+        with pytest.raises(UserError, match="no question"):
+            grade(paper, path, drop=text)
+
+
+def test_in_select_all_an_accepted_answer_earns_everything(tmp_path):
+    (tmp_path / "own.csv").write_text('question,A,B,C,D,answer,shuffle\nWhich?,p,q,r,s,"A,B",no\n')
+    paper = worksheet("own", n=1, bank=tmp_path, seed=1)
+    ticks = ["AB", "A", "B", "AC", "D"]
+    path = responses(tmp_path, [[f"S{one}", "A", one] for one in ticks], ["name", "version", 1])
+    assert scores(grade(paper, path, accept="1=A")) == [1, 1, 0.5, Fraction(2, 3), 0]
+    assert scores(grade(paper, path, accept="1=A,C"))[:4:3] == [1, 1]
+    assert scores(grade(paper, path, accept=["1=A", "1=B"])) == [1, 1, 1, Fraction(2, 3), 0]
+
+
+@pytest.mark.parametrize("kind", ["claims", "select-all"])
+def test_a_true_claim_is_the_same_metric_in_every_version(tmp_path, kind):
+    text = f'[subjects.a]\nquestions.a = {{ what = "f1", count = 1, kinds = "{kind}" }}'
+    paper = make_exam(tmp_path, text, versions=8)
+    path = responses(tmp_path, [row(f"S{v.label}", v) for v in paper.versions])
+    true = [
+        {
+            one.text.split(":")[0]: i
+            for i, one in enumerate(v.questions[0].options)
+            if not one.mistakes
+        }
+        for v in paper.versions
+    ]
+    metric = max(true[0], key=lambda name: sum(name in one for one in true))
+    marks = grade(paper, path, key=f"1={'ABCD'[true[0][metric]]}")
+    keys = [one.rulings[0].question.keys if one.rulings else None for one in marks.students]
+    assert [key and list(key) for key in keys] == [
+        [one[metric]] if metric in one else None for one in true
+    ]
+    assert sum(map(bool, keys)) > 1
+
+
+def test_a_run_that_stops_saves_no_change_and_a_late_student_needs_no_force(
+    cli, paper, record, tmp_path
+):
+    first = paper.versions[0]
+    cli("grade", record, responses(tmp_path, [["Ann", "A", *[""] * 5]]))
+    path = responses(tmp_path, [row("Ann", first), ["Bo", "A", *[""] * 5]])
+    cli("grade", record, path, "--drop", 1, "--points", "Ann:3=0")
+    assert '"Ann:3"' in cli("grade", record, path, "--undo", 3, code=1).stderr
+    cli("grade", record, path, "--undo", 1, "--gradebook", path, code=1)
+    responses(tmp_path, [row("Ann", first), row("Bo", first)])
+    assert "Students marked: 2. Mean: 5.5 of 6" in cli("grade", record, path, "--undo", 1).stdout
+    responses(tmp_path, [but("Ann", first, q1=wrong), row("Bo", first)])
+    assert "--force" in cli("grade", record, path, code=1).stderr
+
+
+def test_a_files_questions_are_told_apart_and_a_dropped_column_is_empty(tmp_path):
+    (tmp_path / "own.csv").write_text("question,answer\nHalf of 5?,2.5\nHalf of 7?,3.5\n")
+    paper = worksheet("own", n=2, bank=tmp_path, seed=1)
+    path = responses(tmp_path, [["Ann", "A", 9, 9]], ["name", "version", 1, 2])
+    marks = grade(paper, path, drop=1, accept="2=8; 7")
+    assert {one.title for one in marks.items} == {"Half of 5?", "Half of 7?"}
+    assert ".5 or 8 or 7" in page_of(marks, tmp_path, "Ann")
+    book = openpyxl.load_workbook(next(tmp_path.rglob("*scores.xlsx")))
+    assert list(book["Points by question"].values)[1][2:] == (None, 0)

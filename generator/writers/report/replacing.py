@@ -1,6 +1,6 @@
-"""Saves results over those of the same answers, as a correction needs, and loses nothing.
+"""Saves results over earlier ones, as after a correction or a late student, and loses nothing.
 
-A hidden file beside their folder has a checksum of the answers, and one of each file as written.
+A hidden file beside their folder has a checksum of each student's answers, and of each file.
 """
 
 from collections.abc import Collection, Iterable, Iterator
@@ -19,7 +19,7 @@ _SCORES = "-scores.xlsx"
 
 
 class _Written(msgspec.Struct):
-    answers: str = ""
+    students: frozenset[str] | None = None  # Those who sat. None if nothing is known of them.
     files: dict[str, str] = {}  # By path within the output folder.
 
 
@@ -34,24 +34,25 @@ def save_results(
     with suppress(OSError, ValueError, msgspec.DecodeError):
         before = msgspec.json.decode((folder / listing).read_bytes(), type=_Written)
     rows = (
-        f"{r.student}{r.version}{[one.given[:2] for one in r.responses]}" for r in marks.students
+        f"{r.student}{r.version}{[one.given[:2] for one in r.responses]}" for r in marks.present
     )
-    now = _Written(_checksum(row.encode(errors="replace") for row in rows), dict(before.files))
-    is_ours = now.answers == before.answers or (
-        (folder / listing).exists() and not any((folder / path).exists() for path in before.files)
+    students = frozenset(_checksum(row.encode(errors="replace")) for row in rows)
+    now = _Written(students, dict(before.files))
+    is_ours = before.students is not None and (
+        before.students <= students or not any((folder / path).exists() for path in before.files)
     )
 
     def all_files() -> Iterator[File]:
         for file in chain([first], files):
             content, target = b"".join(file.chunks), folder / file.path
-            now.files[file.path] = _checksum([content])
+            now.files[file.path] = _checksum(content)
             yield file._replace(chunks=[content])
             if is_ours and not force and target.is_file():
-                old = _checksum([edited := target.read_bytes()])
+                old = _checksum(edited := target.read_bytes())
                 if old not in (before.files.get(file.path), now.files[file.path]):
                     copies[target] = copy = target.with_stem(f"{target.stem}-edited-{old[:4]}")
                     yield File("", copy.relative_to(folder).as_posix(), [edited])
-        yield File("", listing, [msgspec.json.encode(now)])
+        yield File("", listing, [msgspec.json.encode(now, order="deterministic")])
 
     saved = save(all_files(), folder, force or is_ours)
     for path, copy in copies.items():
@@ -69,8 +70,5 @@ def _set_aside(folder: Path, before: _Written, now: _Written, written: Collectio
                 warn("handout.outdated", path=path, name=renamed.name)
 
 
-def _checksum(chunks: Iterable[bytes]) -> str:
-    digest = sha256()
-    for chunk in chunks:
-        digest.update(chunk)
-    return digest.hexdigest()[:16]
+def _checksum(content: bytes) -> str:
+    return sha256(content).hexdigest()[:16]

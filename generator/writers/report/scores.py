@@ -37,6 +37,10 @@ def _fill(marks: Marks, book: Any) -> None:
             row.append(", ".join(failed))
         return row
 
+    def points(result: Result) -> list[Cell]:
+        pairs = zip(marks.items, result.points, strict=True)
+        return [None if item.dropped else float(one) for item, one in pairs]
+
     named = word("student", *["student_number"] * numbered, "paper_version")
     header = [*named, *word("score", "out_of", "percent", "result")]
     if several:
@@ -56,7 +60,7 @@ def _fill(marks: Marks, book: Any) -> None:
         say("grade.by_question", lang),
         header=[*named, *header],
         rows=(
-            [*who(result), *map(float, result.points), *[_own_numbers(result, labels)] * is_moved]
+            [*who(result), *points(result), *[_own_numbers(result, labels)] * is_moved]
             for result in students
         ),
     )
