@@ -10,7 +10,8 @@ from ..importing.toml import Table, comment, table
 from ..notices import warn
 from ..option_marks import USUAL_OPTIONS
 from ..paper.blueprint import blueprint_name, blueprint_paths, read_blueprint
-from ..paper.draft import Draft, Item
+from ..paper.draft import Draft, Item, with_settings
+from ..paper.draft_paper import subject_and_title
 from ..paper.exam_plan import plan_exam
 from ..private import make_private_folder
 from ..wording import say
@@ -28,6 +29,8 @@ def save_blueprint(bank: Bank, draft: Draft, name: str, folder: Path, force: boo
         raise UserError("editor.name_taken", name=name)
     if path.exists() and not force:
         raise ExistsError("editor.blueprint_exists", name=name)
+    if not draft.settings.is_exam:  # Without a title of its own, it would be headed "Exam".
+        draft = with_settings(draft, title=subject_and_title(bank, draft)[1])
     text = blueprint_text(draft, name)
     _try(bank, draft, text)
     make_private_folder(path.parent)

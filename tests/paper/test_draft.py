@@ -164,7 +164,7 @@ def test_a_chosen_statement_is_in_every_version_and_stays_when_redrawn(kind, is_
         if kind != "true-false":
             draft = edited(BANK, draft, f"redraw {draft.items[0].key}")
         saved = examsmith.exam(save_blueprint(BANK, draft, level, tmp_path), versions=2)
-        assert (saved.exam is not None) == is_exam
+        assert (saved.exam is not None, saved.title) == (is_exam, draft_paper(BANK, draft).title)
         for version in [*draft_paper(BANK, draft, 4).versions, *saved.versions]:
             [question] = version.questions
             asked = " ".join([question.stem, *(one.text for one in question.options)])
