@@ -1,5 +1,6 @@
 """The teacher's workspace: its classes and papers, and what has been deleted."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -92,6 +93,13 @@ __all__ = [
     "students_of",
     "undelete",
 ]  # fmt: skip
+
+
+def one_to_a_line(names: str) -> str:
+    """Names may be pasted as one line, with commas. Just two parts may be "Lee, Ann"."""
+    parts = re.split("[,;，、]", names.strip())
+    is_in_line = len(parts) > 2 and not re.search(r"[\n\t\d@]", names.strip())
+    return "\n".join(part.strip() for part in parts) if is_in_line else names
 
 
 def new_class(workspace: Workspace, title: str, students: Sequence[Student]) -> int:

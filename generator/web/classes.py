@@ -95,7 +95,8 @@ def edit_student(id: int) -> Response:
 def _sent_students(uploads: Uploads) -> list[api.Student]:
     """Pasted names are read as a file is, so they may be columns copied from a spreadsheet."""
     with uploads.received("roster"), job():
-        uploads.pasted("names", UserError("workspace.pasted"))
+        names = api.one_to_a_line(request.form.get("names", ""))
+        uploads.pasted("names", names, UserError("workspace.pasted"))
         if len(uploads) != 1:
             raise UserError("workspace.file_or_names")
         return api.read_roster(next(iter(uploads.values()))[0].path)

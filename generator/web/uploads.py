@@ -85,9 +85,9 @@ class Uploads(dict[str, list[Upload]]):
                 raise UserError("web.upload_gone")
             self.setdefault(field, []).append(earlier)
 
-    def pasted(self, field: str, label: UserError) -> None:
-        """A text field that is not blank becomes a file of that name."""
-        if (text := request.form.get(field, "")).strip():
+    def pasted(self, field: str, text: str, label: UserError) -> None:
+        """A text that is not blank becomes a file of that name."""
+        if text.strip():
             with workspace().errors():
                 self[field] = [upload := Upload(label.message(lang()))]
                 upload.path.write_bytes(text.encode())

@@ -1,10 +1,14 @@
 """What users stored with a release must open in every later one. Never regenerate these files."""
 
 import json
+import shutil
 from pathlib import Path
 
 import examsmith
 import msgspec
+import pytest
+from examsmith.api import workspace as api
+from examsmith.api.marking import marks_of
 from examsmith.writers.formats import FORMATS
 
 RECORDS = Path(__file__).parents[1] / "records"
@@ -85,3 +89,30 @@ def test_version_1_scanned_pages_still_reach_their_students_page(tmp_path):
     assert marks.students[0].score == 2 + 1.5 + 1 - 0.5
     [page] = dict(examsmith.write_marks(marks, tmp_path))["feedback"].iterdir()
     assert '<svg class="marked-sheet"' in page.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("is_restored", [True, False])
+def test_a_version_1_workspace_opens_as_a_backup_and_as_a_folder(workspace, client, is_restored):
+    """It is what `examsmith backup` gave, and so is its own folder once it is unpacked.
+
+    In Class 1 all three had all three right. Then the first student's first answer was changed
+    to a wrong one, and question 3 was dropped. Class 2 is deleted. One sheet of paper 4 is scanned.
+    """
+    if is_restored:
+        examsmith.restore(RECORDS / "workspace-v1.zip", workspace=workspace.folder)
+    else:
+        shutil.unpack_archive(RECORDS / "workspace-v1.zip", workspace.folder)
+    assert [(one.title, one.students) for one in api.list_classes(workspace)] == [
+        ("Class 1", 3), ("Scanned", 4),
+    ]  # fmt: skip
+    marked = marks_of(workspace, 2).students
+    assert [(one.student.name, one.score, one.out_of) for one in marked] == [
+        ("Zenobia Quill", 1, 2), ("김하늘빛", 2, 2), ("Ovid Wray", 2, 2),
+    ]  # fmt: skip
+    assert api.students_of(workspace, 1)[3] == ("Ovid Gray", "20270003")
+    assert [one.title for one in api.list_deleted(workspace)] == ["Class 2"]
+    assert (workspace.questions / "exams" / "내 시험.txt").is_file()
+    # Four of its six choices are right, and the select-all. The rest is blank. Each has 2 points.
+    assert marks_of(workspace, 4).students[0].score == 2 * (4 + 1)
+    for address in ("/", "/drafts/1", "/papers/2/results", "/papers/4/scans", "/classes/1/term"):
+        assert client.get(address).status_code == 200
