@@ -20,7 +20,7 @@
   const history = []; // For each thing done: [row, column, what it was] for each cell.
   const table = frame.appendChild(document.createElement("table"));
   const input = Object.assign(document.createElement("input"), { type: "text", autocomplete: "off", spellcheck: false });
-  let at, timer, isSending, isLeaving, isStillTyping;
+  let at, timer, isSending, leaveBy, isStillTyping;
 
   function addLine(section, cells, isHead) {
     const line = section.appendChild(document.createElement("tr"));
@@ -107,8 +107,8 @@
     for (const edit of answer.refused) tellOfClash(asSent.get(edit.key)[0], edit);
     if (unsent.size) return send();
     part("state").textContent = words.saved;
-    if (isLeaving && part("clash").hidden) location = isLeaving;
-    isLeaving = undefined;
+    if (leaveBy && part("clash").hidden) leaveBy.click();
+    leaveBy = undefined;
   }
 
   async function post(edits) {
@@ -286,10 +286,10 @@
     go(at.row, NAME);
   });
   document.addEventListener("click", (event) => {
-    const link = event.target.closest("a[href]");
+    const link = event.target.closest("a[href], #language button");
     if (!link || !(unsent.size || isSending)) return;
     event.preventDefault();
-    isLeaving = link.href;
+    leaveBy = link;
     send();
   });
   addEventListener("beforeunload", (event) => (unsent.size || isSending) && event.preventDefault());
