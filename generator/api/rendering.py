@@ -1,10 +1,12 @@
 """`render`: a paper again, for another class or with new numbers."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
 from msgspec.structs import replace
 
 from ..errors import UserError
+from ..notices import warn
 from ..paper.model import Paper
 from ..paper.reuse import for_class
 from ..paper.roster import students_in
@@ -40,10 +42,25 @@ def render(
     if new_numbers:
         from .redrawing import with_new_numbers
 
-        return with_new_numbers(
+        new = with_new_numbers(
             paper, students=students, versions=versions, seed=seed, bank=bank, progress=progress
         )
-    return for_class(paper, students, versions) if students or versions is not None else paper
+    else:
+        new = for_class(paper, students, versions) if students or versions is not None else paper
+    if not isinstance(record, Paper):
+        warn_of_corrections(Path(record), paper, new)
+    return new
+
+
+def warn_of_corrections(record: Path, paper: Paper, new: Paper) -> None:
+    """Those saved beside the `record` of a `paper` do not apply to one with another code."""
+    if new.code == paper.code:
+        return
+    from .corrections import corrections_path, read_corrections
+
+    saved = read_corrections(paper, corrections_path(paper, record))
+    if labels := dict.fromkeys(one.question for one in saved if one.action != "points"):
+        warn("redraw.not_corrected", numbers=", ".join(labels))
 
 
 def retitled(paper: Paper, title: str | None, date: str | None) -> Paper:

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from ..api.rendering import render
+from ..api.rendering import render, warn_of_corrections
 from ..api.writing import read_record
 from . import options
 from .deliver import Delivery
@@ -35,4 +35,6 @@ from .shell import Command
 def command(record: Path, bank: tuple[Path, ...], **asked: Any) -> None:
     paper = read_record(record)
     delivery = Delivery(asked, default_format="pdf" if paper.exam else "html")
-    delivery.deliver(render(paper, bank=bank, progress=progress("cli.drawing"), **asked))
+    new = render(paper, bank=bank, progress=progress("cli.drawing"), **asked)
+    warn_of_corrections(record, paper, new)
+    delivery.deliver(new)

@@ -3,13 +3,16 @@
 from msgspec.structs import replace
 
 from ..bank.catalogue import Bank
-from ..errors import UserError
+from ..bank.sources import Fixed
+from ..errors import Problems, UserError
 from ..notices import tell, warn
 from ..paper.model import Exam, Paper, Subject
 from ..paper.redraw import Redraw, redrawn_paper
 from ..paper.roster import Student
 from ..paper.versions import Progress
 from ..question.given import meant
+from ..question.model import Question
+from .corrections import Questions
 from .model import Marks, Result, called, class_order
 
 
@@ -47,10 +50,33 @@ def retake_paper(
     )
     tell("redraw.retake_for", count=len(sitters), names=", ".join(called(s) for s, _ in sitters))
     paper = redrawn_paper(marks.paper, bank, how, progress)
+    _check_keys(marks, paper, bank)
     # Only an exam has answer sheets and a responses sheet, so a worksheet's retake is one too.
     return replace(
         paper, exam=paper.exam or Exam((Subject("", len(paper.versions[0].questions), 1),))
     )
+
+
+def _check_keys(marks: Marks, retake: Paper, bank: Bank) -> None:
+    """A correction does not change the question's file, from which the retake is drawn."""
+
+    def as_keyed(question: Question) -> object:
+        options = {(one.text, one.correct) for one in question.options}
+        return question.stem, options or (question.answer.text, question.answer.tolerance)
+
+    old, new = Questions(marks.paper), retake.versions[0].questions
+    unchanged: dict[str, list[str]] = {}
+    for label in dict.fromkeys(one.question for one in marks.corrections if one.answers):
+        source = bank.source(old[label].id)
+        if isinstance(source, Fixed) and as_keyed(old[label]) in map(as_keyed, new):
+            unchanged.setdefault(str(source.file.path), []).append(label)
+        elif old[label].calculation and not source.file.built_in:
+            warn("redraw.check_key", label=label, path=source.file.path)
+    if unchanged:
+        raise Problems(
+            UserError("redraw.old_key", numbers=", ".join(labels), path=path)
+            for path, labels in unchanged.items()
+        )
 
 
 def _failed(marks: Marks, below: float | None) -> list[Result]:

@@ -84,12 +84,13 @@ def slots_like(paper: Paper, bank: Bank) -> dict[range, Slot]:
     repeats: Counter[str] = Counter()
     for run in runs(questions):
         first = questions[run.start]
+        file = first.id.partition(".")[0]
+        if file not in bank.paths and file not in bank.left_out:
+            raise UserError("redraw.not_in_bank", flag="--bank", title=first.title)
         try:
             source, kind = bank.source(first.id), first.kind
         except UserError as error:
-            raise UserError(
-                "redraw.not_in_bank", flag="--bank", title=first.title, problem=error
-            ) from None
+            raise UserError("redraw.not_in_file", title=first.title, problem=error) from None
         if kind == "formula":  # It has no numbers to change, so the calculation is asked instead.
             kind = next((other for other in source.kinds if other != kind), "number")
         level = next(level for level in LEVELS if level == first.difficulty)

@@ -132,6 +132,23 @@ def test_a_paper_with_no_pass_mark_needs_one_and_nobody_may_be_under_it(tmp_path
     assert again.versions[0].student == "Ann" and again.exam.subjects[0].count == 2
 
 
+def test_a_key_that_was_corrected_is_not_printed_again(cli, tmp_path):
+    (bank := tmp_path / "bank").mkdir()
+    text = "question,A,B,answer,shuffle\nHalf of 8?,six,four,{},no\n"
+    (bank / "mine.csv").write_text(text.format("A"))
+    record = dict(write(worksheet("mine", n=1, bank=bank, seed=1), tmp_path, format="md"))["record"]
+    marks = grade(record, responses(tmp_path, [["Ann", "A", "A"]]), key="1=B")
+    with pytest.raises(UserError, match=r"Q1, but .*mine\.csv is as it was"):
+        retake(marks, below=50, bank=bank, repeat_fixed=True)
+    with pytest.raises(UserError, match=r"the folder that holds it\.$"):
+        retake(marks, below=50)
+    again = cli("render", record, "--new-numbers", "--bank", bank, "--format", "md")
+    assert "corrections, to Q1." in again.stderr
+    (bank / "mine.csv").write_text(text.format("B"))
+    paper = retake(marks, below=50, bank=bank, repeat_fixed=True)
+    assert paper.versions[0].questions[0].answer.text == "four"
+
+
 def test_a_fixed_question_gives_way_to_another_or_is_left_out(tmp_path, caplog):
     fixed = (f'[fixed.q{n}]\nask = "Is {n} it?"\nright = "yes"\nwrong = ["no"]\n' for n in range(3))
     (bank := tmp_path / "bank").mkdir()
