@@ -1,6 +1,7 @@
 """A worksheet on the mistakes that a class shares."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain, zip_longest
 
 from msgspec.structs import replace
 
@@ -73,10 +74,11 @@ class _Chooser:
         return chosen
 
     def _offering(self, mistake: CommonMistake) -> Iterator[Run]:
-        for missed in self._where_made(mistake):
-            for run in self._fresh.like(missed, (mistake.id,)):
-                if any(one.mistake_names.get(mistake.id) == mistake.name for one in run):
-                    yield run
+        """In turn from each question on which it was made, so that they are not all alike."""
+        offers = [self._fresh.like(missed, (mistake.id,)) for missed in self._where_made(mistake)]
+        for run in chain.from_iterable(zip_longest(*offers, fillvalue=())):
+            if any(one.mistake_names.get(mistake.id) == mistake.name for one in run):
+                yield run
 
     def _where_made(self, mistake: CommonMistake) -> Iterator[Question]:
         """For each question on which it was made, a version of it that offers it."""

@@ -198,3 +198,12 @@ def test_a_follow_up_offers_the_shared_mistake_in_every_question(cli, tmp_path):
 def test_no_follow_up_is_made_where_no_mistake_is_shared(paper, answers):
     with pytest.raises(UserError, match="shares no mistake"):
         follow_up(grade(paper, answers))
+
+
+def test_a_follow_up_takes_turns_among_the_calculations_that_showed_the_mistake(tmp_path):
+    sheet = worksheet("precision", "recall", n=4, kind="choice", mistakes="swapped", seed=5)
+    rows = [
+        row(f"Ann {c}", sheet.versions[0], lambda q: by_mistake(q, "swapped")) for c in "abcdef"
+    ]
+    new = follow_up(grade(sheet, responses(tmp_path, rows), confirm=True), seed=1)
+    assert {one.calculation for one in new.versions[0].questions} == {"precision", "recall"}
