@@ -96,7 +96,7 @@ def _format_piece(piece: Any) -> str:
     def digits(mark: str, name: str, usual: int = 0) -> str:
         return mark * min(int(piece.get(f"{_NUMBER}{name}", usual)), _MOST_DIGITS)
 
-    kind, text = piece.tag.removeprefix(_NUMBER), str(piece.text or "").replace('"', "")
+    kind, text = str(piece.tag).removeprefix(_NUMBER), str(piece.text or "").replace('"', "")
     if kind == "text-content":
         return "@"
     if kind == "fraction":
