@@ -18,7 +18,7 @@ from examsmith.paper.numbering import question_labels
 
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
 
-FIRST_SEED = 100_000  # The reader's thresholds were set on seeds below 10,000.
+FIRST_SEED = 200_000  # The reader's thresholds were set on seeds below 10,000.
 SHEETS = 1000
 
 

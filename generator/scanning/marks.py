@@ -75,6 +75,8 @@ def _judge_row(row: Sequence[Ink], takes_many: bool, habit: "_Habit") -> Judged:
             return Judged(doubt="faint")
         is_stray = any(map(_has_ink_around, row))
         return Judged(doubt="stray" if is_stray else None)
+    if not all(_is_alike(row[marked[0]], row[i]) for i in marked):
+        return Judged(doubt="stray")  # One kind of mark may take back the other.
     # Where several may be marked, a light mark does not compete with the dark ones.
     if takes_many:
         is_close = any(ink.peak > 0.42 * min(row[i].peak for i in marked) for ink in erased)
@@ -142,7 +144,8 @@ class _Habit:
         if ink.excess < (0.008 if ink.tone < 0.025 else 0.004) and ink.tone < 0.055:
             return "empty"
         is_slight = self._fills and ink.tone < 0.35 * self._fill_tone
-        if is_slight and ink.outer_peak < min(0.5 * self._fill_tone, 0.33):
+        is_speck = ink.excess < 0.028 and ink.tone < 0.05
+        if is_slight and (is_speck or ink.outer_peak < min(0.5 * self._fill_tone, 0.33)):
             return "erased"
         is_light = _strength(ink) < min(0.47 * self._strength, 0.38)
         if not _is_mark(ink):

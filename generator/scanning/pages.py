@@ -189,9 +189,17 @@ def _find_rows(page: Straightened, blocks: list[Block]) -> dict[Row, tuple[Array
     centres = np.concatenate([centres for _, centres in found])
     squares = np.array([row.is_select_all for row in rows for _ in row.centres], int)
     inks = measure(page.darkness, centres, squares)
-    ends = np.cumsum([len(row.centres) for row in rows]).tolist()
-    spans = map(slice, [0, *ends], ends)
-    return {row: (centres[span], inks[span]) for row, span in zip(rows, spans, strict=True)}
+    stops = np.cumsum([len(row.centres) for row in rows]).tolist()
+    spans = map(slice, [0, *stops], stops)
+    measured = {row: (centres[span], inks[span]) for row, span in zip(rows, spans, strict=True)}
+    for block, _ in found:
+        own = [row for row in block.rows if row.centres]
+        # Only its first and last rows prove that a block is not a row too high or too low.
+        ends = [[ink.is_visible for ink in measured[row][1]] for row in (own[0], own[-1])]
+        if any(2 * sum(visible) <= len(visible) for visible in ends):
+            for row in own:
+                del measured[row]
+    return measured
 
 
 def _read_number(columns: list[Judged]) -> NumberReading:

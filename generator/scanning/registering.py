@@ -1,7 +1,8 @@
 """Finds the printed bubbles in a straightened picture, where curl and stretch have moved them.
 
 Bubbles repeat, so a block that is placed one row or column off still matches well. It is accepted
-only if the bubbles along all four of its sides are there, and it agrees with its neighbours.
+only if the bubbles along all four of its sides are there, its frame is where they imply, and it
+agrees with its neighbours.
 """
 
 from collections.abc import Iterator, Sequence
@@ -10,7 +11,7 @@ from itertools import product
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ..paper.answer_sheet import BUBBLE, PITCH_Y, SQUARE, Block
+from ..paper.answer_sheet import BUBBLE, PITCH_X, PITCH_Y, SQUARE, Block, Rect
 from .locating import SCALE, Array, pixels, spread
 
 _STEP = 2  # The search is in a picture that is this many times smaller.
@@ -50,7 +51,7 @@ def register(darkness: Array, blocks: Sequence[Block]) -> list[Array | None]:
             nearest = np.abs(placed - meant[i].mean(0)).sum(1).argmin()
             start = np.concatenate(list(moves.values()))[nearest].clip(-_FAR, _FAR)
         reach = _FAR if sum(bool(row.centres) for row in rows) > 3 else _NEAR
-        if (found := search.block(meant[i], squares, start, reach)) is not None:
+        if (found := search.block(blocks[i].frame, meant[i], squares, start, reach)) is not None:
             moves[i] = found - meant[i]
     torn = _disagreeing(blocks, meant, moves)
     return [
@@ -90,11 +91,14 @@ class _Search:
         for reach in (_NEAR, _FAR):
             self._windows[reach] = sliding_window_view(rough, (2 * reach + 1,) * 2, (1, 2))
 
-    def block(self, meant: Array, squares: Array, start: Array, reach: int) -> Array | None:
+    def block(
+        self, frame: Rect, meant: Array, squares: Array, start: Array, reach: int
+    ) -> Array | None:
         centred = meant - meant.mean(0)
         for guess in self._guesses(meant + start, centred, squares, reach):
             found = self._fitted(guess, centred, squares)
-            if self._is_there(found, meant, squares):
+            is_there = _is_evenly_spaced(found, meant) and self._is_there(found, meant, squares)
+            if is_there and self._is_framed(found, meant, frame):
                 return found
         return None
 
@@ -143,13 +147,36 @@ class _Search:
         sides = [down == down.min(), down == down.max(), across == across.min(), is_last]
         return all(some.mean() > 0.5 for some in [is_seen, *(is_seen[side] for side in sides)])
 
+    def _is_framed(self, found: Array, meant: Array, frame: Rect) -> bool:
+        """Whether the frame's top or bottom shows. It is looked for between columns of bubbles."""
+        down = meant[:, 1]
+        for row, line in zip(
+            (down.min(), down.max()), pixels([frame.y, frame.bottom]), strict=True
+        ):
+            points = found[down == row] + np.array([PITCH_X / 2 * _PER_MM, line / _STEP - row])
+            x, y = self._places(points)
+            across = np.median(self._dark[y + np.arange(-3, 4), x], axis=0)
+            if across.max() - max(across[0], across[-1]) > 0.07:
+                return True
+        return False
+
+    def _places(self, points: Array) -> Array:
+        """Their columns and rows in the padded picture, with room around each."""
+        last = np.array(self._dark.shape[::-1]) - 7
+        return np.asarray((points.astype(int) + _PAD).clip(6, last).T[..., None])
+
     def _is_filled(self, centres: Array) -> Array:
-        x, y = (
-            (centres.astype(int) + _PAD).clip(6, np.array(self._dark.shape[::-1]) - 7).T[..., None]
-        )
+        x, y = self._places(centres)
         inside = self._dark[y + _INNER[1], x + _INNER[0]].mean(1)
         outside = self._dark[y + _OUTER[1], x + _OUTER[0]].mean(1)
         return np.asarray(inside > outside + 0.2)
+
+
+def _is_evenly_spaced(found: Array, meant: Array) -> bool:
+    """If not, the block was stretched to reach a row of the next one."""
+    is_first = meant[:, 0] == meant[:, 0].min()
+    stretch = np.diff(found[is_first, 1]) / np.diff(meant[is_first, 1]) - 1
+    return bool((np.abs(stretch) < 0.12).all() and (np.abs(np.diff(stretch)) < 0.03).all())
 
 
 def _likeness(dark: Array, is_square: bool) -> Array:

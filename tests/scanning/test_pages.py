@@ -178,6 +178,18 @@ def test_a_block_that_slid_by_a_row_is_not_read_a_row_off(blank, sheet, read):
     assert outcome(*read(picture))[5:10] == ["hidden"] * 5
 
 
+@pytest.mark.parametrize(("first", "last"), [(1, 1), (2, 4), (9, 11), (15, 16), (20, 21)])
+def test_a_block_with_covered_rows_does_not_borrow_the_next_blocks(blank, sheet, read, first, last):
+    (x, top), (_, bottom) = blank.rows[str(first)][0], blank.rows[str(last)][0]
+    picture = sheet.copy()
+    picture.paste(
+        90, [round(side * MM) for side in (x - 12, top - 3, x + 30, max(top, bottom) + 3)]
+    )
+    found = outcome(*read(photographed(picture, chance(first), side=1400)))
+    assert found[first - 1] == "hidden"
+    assert all(got == meant or type(got) is str for got, meant in zip(found, MARKED, strict=True))
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_a_curled_sheet_is_read(sheet, read, seed):
     assert_whole(read(photographed(sheet, chance(seed), curl=18, side=1600)))
