@@ -62,7 +62,8 @@ def _judge_row(row: Sequence[Ink], takes_many: bool, habit: "_Habit") -> Judged:
         return Judged(doubt="hidden")
     verdicts = [habit.verdict(ink) for ink in row]
     marked = tuple([i for i, verdict in enumerate(verdicts) if verdict == "marked"])
-    if len(marked) > 1 and not takes_many:
+    # All the options are never right, and a line drawn through the row would mark them all.
+    if len(marked) > (len(row) - 1 if takes_many else 1):
         return Judged(doubt="several")
     for verdict in verdicts:
         if verdict not in ("empty", "erased", "marked"):

@@ -194,9 +194,9 @@ def _find_rows(page: Straightened, blocks: list[Block]) -> dict[Row, tuple[Array
     measured = {row: (centres[span], inks[span]) for row, span in zip(rows, spans, strict=True)}
     for block, _ in found:
         own = [row for row in block.rows if row.centres]
+        shows = [np.mean([ink.is_visible for ink in measured[row][1]]) > 0.5 for row in own]
         # Only its first and last rows prove that a block is not a row too high or too low.
-        ends = [[ink.is_visible for ink in measured[row][1]] for row in (own[0], own[-1])]
-        if any(2 * sum(visible) <= len(visible) for visible in ends):
+        if not (shows[0] and shows[-1] and np.mean(shows) > 0.5):
             for row in own:
                 del measured[row]
     return measured
