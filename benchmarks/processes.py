@@ -43,10 +43,12 @@ def floor():
     return measure([sys.executable, "-c", "import click, jinja2, numpy.random"], 15)[0]
 
 
-def job(line, target=None, most=None, runs=7, typed=""):
-    """No seed is given, so every run draws other questions."""
-    seconds, memory = measure([EXAMSMITH, *shlex.split(line)], runs, typed)
-    return f"`{line.replace(EVERY_TOPIC, 'EVERY-TOPIC')}`", seconds, target, memory, most
+def job(line, target=None, most=None, runs=7, typed="", one_core=False):
+    """No seed is given, so every run draws other questions. `one_core` needs Linux's `taskset`."""
+    command = [*["taskset", "-c", "0"] * one_core, EXAMSMITH, *shlex.split(line)]
+    seconds, memory = measure(command, runs, typed)
+    name = f"`{line.replace(EVERY_TOPIC, 'EVERY-TOPIC')}`" + ", on one core" * one_core
+    return name, seconds, target, memory, most
 
 
 def peer():
@@ -82,7 +84,8 @@ def commands():
     yield job("solve adjusted_rand --data 100k-labels.csv", 20, runs=3)
     yield job("worksheet")
     yield job("worksheet regression")
-    yield job("worksheet -n 20 --versions 30", 20)
+    yield job("worksheet -n 20 --versions 30", 6)
+    yield job("worksheet -n 20 --versions 30", 8, one_core=True)
     yield job(f"worksheet {EVERY_TOPIC} -n 20 --versions 30", 20)
     yield job("worksheet clustering -n 20 --versions 30 --lang ko", 20)
     yield job("worksheet mse -n 20 --data 100k.csv", runs=3)
@@ -98,15 +101,24 @@ def commands():
 
 
 def cold():
-    """With nothing of the bank in the cache, as after installing."""
+    """With an empty cache, as after installing. A teacher's own questions are then fitted."""
     for line in ("list", "list standard deviation", "worksheet", "drill"):
-        times = []
-        for _ in range(5):
-            shutil.rmtree(user_cache_path("examsmith") / "index", ignore_errors=True)
-            shutil.rmtree(user_cache_path("examsmith") / "topics", ignore_errors=True)
-            name, seconds, *rest = job(line, runs=1)
-            times.append(seconds)
-        yield name, median(times), *rest
+        yield cold_job(line)
+    shutil.copytree(Path(__file__).parent.parent / "docs" / "examples", "three")
+    own = "worksheet compound_interest molarity moving_average --bank three"
+    yield cold_job(own, target=10)
+    yield cold_job(own, target=10, one_core=True)
+    write_data("300.csv", "actual,predicted", lambda c: f"{c.randrange(99)},{c.randrange(99)}", 300)
+    yield cold_job("worksheet mse --data 300.csv", target=10)
+
+
+def cold_job(line, **settings):
+    times = []
+    for _ in range(5):
+        shutil.rmtree(user_cache_path("examsmith"), ignore_errors=True)
+        name, seconds, *rest = job(line, runs=1, **settings)
+        times.append(seconds)
+    return name, median(times), *rest
 
 
 def formats():
@@ -141,11 +153,11 @@ def scale():
     yield job("render record.json --format html", most=500, runs=1)
 
 
-def write_data(name, header, row):
+def write_data(name, header, row, rows=100_000):
     chance = random.Random(1)
     with Path(name).open("w", encoding="utf-8") as file:
         file.write(header + "\n")
-        file.writelines(row(chance) + "\n" for _ in range(100_000))
+        file.writelines(row(chance) + "\n" for _ in range(rows))
 
 
 def write_responses(record):

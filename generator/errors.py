@@ -22,6 +22,10 @@ class UserError(Exception):
     def __str__(self) -> str:
         return self.message("en")
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """For its way back from another process. Subclasses' constructors take other arguments."""
+        return Exception.__new__, (type(self), *self.args), self.__dict__
+
 
 def _worded(value: object, lang: str) -> object:
     if isinstance(value, UserError):

@@ -1,10 +1,10 @@
 """Chooses among candidate sets of options so that, over many questions, no blind rule gains.
 
 Each rule has a penalty. A set on which the rule would find the key is less likely to be chosen
-by that much. `fit` finds the penalties; they are kept, since finding them takes about a second.
+by that much. `fit` finds the penalties; they are kept, since that takes a tenth of a second.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import sha256
@@ -12,13 +12,16 @@ from itertools import compress
 from math import exp
 from operator import mul
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import msgspec
 
 from ..bank.sources import BankFile
+from ..cache import read_cached, write_cached
 from ..formula.chance import Chance
+from ..formula.limits import time_limit
 from ..option_marks import USUAL_OPTIONS
+from ..parallel import in_processes, processes
 
 METHOD = 10  # Raise it with any change to the rules, the sampling or the fit.
 FIT_DRAWS = 400
@@ -79,19 +82,35 @@ def choose(
 @lru_cache(maxsize=4096)
 def balance_of(contest: Contest[T]) -> Balance:
     """As shipped with the bank, as cached from an earlier run, or fitted now. All three agree."""
+    if known := _known(contest):
+        return known
+    balance = _strict_or_relaxed(contest)
+    write_cached(f"balance/{contest.fingerprint}", msgspec.json.encode(balance))
+    return balance
+
+
+def fit_together(contests: Iterable[Contest[Any]], seconds: int) -> None:
+    """Where several need fitting, they share the cores. The cache brings the results back."""
+    if processes() == 1:
+        return
+    todo = {one.fingerprint: one for one in dict.fromkeys(contests) if not _known(one)}
+
+    def fit(fingerprint: str) -> None:
+        with time_limit(seconds):
+            balance_of(todo[fingerprint])
+
+    if len(todo) > 1:
+        list(in_processes(fit, todo, ahead=len(todo)))
+
+
+def _known(contest: Contest[T]) -> Balance | None:
     if contest.file.is_preview:  # Any options will do, and a fit would hold up the typing.
         return Balance(1, 1, (), relaxed=bool(contest.relaxed))
     shipped = _shipped(contest.file) if contest.file.built_in else {}
     if found := shipped.get(contest.fingerprint):
         return found
-    from ..cache import read_cached, write_cached
-
-    name = f"balance/{contest.fingerprint}"
-    if cached := read_cached(name):
-        return msgspec.json.decode(cached, type=Balance)
-    balance = _strict_or_relaxed(contest)
-    write_cached(name, msgspec.json.encode(balance))
-    return balance
+    cached = read_cached(f"balance/{contest.fingerprint}")
+    return msgspec.json.decode(cached, type=Balance) if cached else None
 
 
 def _strict_or_relaxed(contest: Contest[T]) -> Balance:

@@ -14,6 +14,7 @@ WORTH_MORE_EFFORT = 0.01
 SOFTNESS = 0.002  # Where the ceilings cannot all be met, this shares out the excess.
 
 Array = NDArray[np.float64]
+Indices = NDArray[np.intp]
 
 
 class Fit(NamedTuple):
@@ -31,13 +32,12 @@ def fit(
     leeway: float,
 ) -> Fit:
     """The least effort that will do, and the penalties for it."""
-    scores = np.array(sample)
-    rules = scores.shape[2] - len(shares)
+    scores = np.array(sample, dtype=float).T  # By rule, set and draw. A long last axis is quickest.
+    rules = len(scores) - len(shares)
     ceilings = np.array([1 / options + leeway] * rules + list(shares))
     least_excess = np.inf
     for draws, sets in EFFORTS:
-        rivals = [np.roll(scores[:, :sets], -shift, axis=0) for shift in range(draws)]
-        excess, penalties = _solve(np.concatenate(rivals, axis=1), ceilings)
+        excess, penalties = _solve(scores[:, :sets], draws, ceilings)
         if excess.max() < least_excess - WORTH_MORE_EFFORT:
             least_excess, lead = excess.max(), round(float(excess[:rules].max()) + leeway, 3)
             rounded = tuple(round(float(penalty), 1) for penalty in penalties)
@@ -47,29 +47,49 @@ def fit(
     return best
 
 
-def _solve(groups: Array, ceilings: Array) -> tuple[Array, Array]:
+def _solve(scores: Array, draws: int, ceilings: Array) -> tuple[Array, Array]:
     """By how much each score passes its ceiling, and its penalty."""
+    count = scores.shape[2]
+    # Each column lists the draws that compete for one question: a draw, and those after it.
+    rivals = (np.arange(draws)[:, None] + np.arange(count)) % count
     # A rule that cannot pass its ceiling, whatever is chosen, needs no penalty.
-    excess = groups.max(axis=1).mean(axis=0) - ceilings
+    excess = scores.max(axis=1)[:, rivals].max(axis=1).mean(axis=1) - ceilings
     penalties, live = np.zeros(len(ceilings)), excess > 0
     if live.any():
-        excess[live], penalties[live] = _ascend(groups[:, :, live], ceilings[live])
+        contiguous = np.ascontiguousarray(scores[live])
+        excess[live], penalties[live] = _ascend(contiguous, rivals, ceilings[live])
     return excess, penalties
 
 
-def _ascend(groups: Array, ceilings: Array) -> tuple[Array, Array]:
+def _ascend(scores: Array, rivals: Indices, ceilings: Array) -> tuple[Array, Array]:
     """Accelerated gradient ascent on the dual of "choose as evenly as the ceilings allow"."""
-    flat = groups.reshape(-1, groups.shape[2])
-    spread = (groups - groups.mean(axis=1, keepdims=True)).reshape(flat.shape)
-    curvature = np.linalg.eigvalsh(np.einsum("ij,ik->jk", spread, spread) / len(flat))[-1]
+    flat = scores.reshape(len(scores), -1)
+    means = scores.mean(axis=1)[:, rivals].mean(axis=1)
+    curvature = np.linalg.eigvalsh(_mean_products(flat) - _mean_products(means))[-1]
     penalties = ahead = np.zeros(len(ceilings))
     for turn in range(150):
-        cost = np.einsum("ij,j->i", flat, ahead).reshape(groups.shape[:2])
-        chosen = np.exp(cost.min(axis=1, keepdims=True) - cost)
-        chosen /= chosen.sum(axis=1, keepdims=True) * len(groups)
-        excess = np.einsum("i,ij->j", chosen.ravel(), flat) - ceilings
+        chosen = _chosen(np.einsum("r,rsd->sd", ahead, scores), rivals)
+        excess = np.einsum("ri,i->r", flat, chosen.ravel()) - ceilings
         moved = np.maximum(ahead + (excess - SOFTNESS * ahead) / (curvature + SOFTNESS), 0)
         penalties, ahead = moved, moved + turn / (turn + 4) * (moved - penalties)
         if excess.max() < CLOSE_ENOUGH:
             break
     return excess, penalties
+
+
+def _mean_products(rows: Array) -> Array:
+    """Of each row with each. Not `@`, whose threads cost more than they save at this size."""
+    products: Array = np.einsum("ai,bi->ab", rows, rows) / rows.shape[1]
+    return products
+
+
+def _chosen(costs: Array, rivals: Indices) -> Array:
+    """The share of all questions in which each set of each draw is chosen."""
+    least = costs.min(axis=0)
+    weights = np.exp(least - costs)  # Beside the best set of the same draw.
+    totals = weights.sum(axis=0)
+    best = least[rivals]
+    wins = totals[rivals] * np.exp(best.min(axis=0) - best)
+    wins /= wins.sum(axis=0) * len(least)
+    shares: Array = weights * (np.bincount(rivals.ravel(), wins.ravel()) / totals)
+    return shares

@@ -18,9 +18,10 @@ from ..draw.shares import Share
 from ..errors import UserError
 from ..formula.chance import Chance
 from ..option_marks import USUAL_OPTIONS
+from ..options.balance import fit_together
 from ..parallel import in_processes, processes
 from ..question.given import meant
-from ..question.make import make_questions, question_count
+from ..question.make import SECONDS, contest_of, make_questions, question_count
 from ..question.model import Question
 from ..question.request import Request
 from .model import Header, Version
@@ -55,6 +56,9 @@ class Job:
 
     def questions(self, version: int) -> list[Question]:
         """One version's questions, in the order of the slots."""
+        if version == 0:
+            contests = (contest_of(s.source, s.kind, s.level, s.options) for s in self.slots)
+            fit_together(filter(None, contests), SECONDS)
         used = set(self._facts)
         questions = []
         for slot in self.slots:
