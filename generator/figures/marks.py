@@ -1,6 +1,8 @@
 """The palette, and the few SVG elements of which every figure is made."""
 
+import re
 from collections.abc import Iterable
+from html import unescape
 from math import cos, sin, tau
 from typing import Literal, NamedTuple
 
@@ -16,6 +18,11 @@ RULE = "#c3c9d1"
 FAINT = "#e2e5ea"
 WHITE = "#fff"
 DASHED = ' stroke-dasharray="5 3"'
+# What `label` writes, unless `upright` has turned it.
+_LEVEL_LABEL = (
+    r'<text x="(-?\d+)" y="(-?\d+)"(?: text-anchor="(\w+)")?(?: fill="(#\w+)")?'
+    r'(?: font-size="(\d+)")?>([^<]*)</text>(?!</g>)'
+)
 
 Point = tuple[float, float]
 Anchor = Literal["start", "middle", "end"]
@@ -24,6 +31,15 @@ Anchor = Literal["start", "middle", "end"]
 class Drawing(NamedTuple):
     body: str
     height: float
+
+
+class Label(NamedTuple):
+    x: int
+    baseline: int
+    words: str
+    anchor: str
+    fill: str
+    size: int
 
 
 class Symbol(NamedTuple):
@@ -129,6 +145,22 @@ def label(
     if size != 12:
         style += f' font-size="{size}"'
     return f'<text x="{round(x)}" y="{round(y) + size // 3}"{style}>{escape(words)}</text>'
+
+
+def split_labels(svg: str) -> tuple[str, list[Label]]:
+    """The image without its level labels, and those, for a reader that sets text faster itself."""
+    labels = [
+        Label(
+            int(x),
+            int(y),
+            " ".join(unescape(words).split()),
+            anchor or "middle",
+            fill or INK,
+            int(size or 12),
+        )
+        for x, y, anchor, fill, size, words in re.findall(_LEVEL_LABEL, svg)
+    ]
+    return re.sub(_LEVEL_LABEL, "", svg), labels
 
 
 def upright(x: float, y: float, words: str, anchor: Anchor = "middle", fill: str = INK) -> str:

@@ -28,8 +28,10 @@
 // Text
 
 #let sans = text.with(font: ("Noto Sans KR", "New Computer Modern Math"))
+// Not \p{Hangul}, which takes as long to compile as a page does to set.
+#let hangul = regex("[\u{1100}-\u{11ff}\u{3131}-\u{318e}\u{ac00}-\u{d7a3}]")
 // The Korean fonts have no bold, so their letters are outlined.
-#let bold(words) = if korean or type(words) == str and words.contains(regex("\p{Hangul}")) {
+#let bold(words) = if korean or type(words) == str and words.contains(hangul) {
   sans(stroke: 0.028em, words)
 } else { text(weight: "bold", words) }
 #let stress(words) = underline(offset: 0.24em, stroke: 0.06em, evade: false, bold(words))
@@ -124,7 +126,19 @@
 
 #let statement(label, words) = block(inset: (left: indent), { h(-indent); box(width: indent, label); words })
 
-#let drawing(svg) = block(image(bytes(svg), format: "svg", width: 21em))
+// A figure is 320 pixels wide. Each label is aligned within that width, and then moved into place.
+#let pixel = 21em / 320
+// As in an SVG, there is no language that would give Korean text wider spaces.
+#let figure-text(fill, size, words) = sans(
+  size: size * pixel, fill: rgb(fill), lang: "en", top-edge: 0pt, bottom-edge: 0pt, overhang: false, words,
+)
+#let drawing(svg, labels) = block(width: 320 * pixel, breakable: false, {
+  image(bytes(svg), format: "svg", width: 320 * pixel)
+  for (x, y, side, ..look) in labels {
+    let edge = if side == left { 0 } else if side == center { 160 } else { 320 }
+    place(top + side, dx: (x - edge) * pixel, dy: y * pixel, figure-text(..look))
+  }
+})
 #let thumbnail(width, body) = box(width: width, baseline: 100% - 0.8em, fit(body))
 #let picture(name) = block(layout(room => {
   let size = measure(image(name))

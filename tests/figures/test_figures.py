@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 from importlib.resources import files
+from io import BytesIO
 from itertools import combinations, groupby, pairwise
 from math import atan2, dist, tau
 from pathlib import Path
@@ -16,8 +17,13 @@ from examsmith.errors import UserError
 from examsmith.figures import KINDS, svg, validate
 from examsmith.figures.marks import ACCENT, INK, PALE, RULE, WHITE
 from examsmith.figures.text import number, width
+from examsmith.writers.pdf.batches import opening
+from examsmith.writers.pdf.blocks import Typst
+from examsmith.writers.pdf.engine import page_pictures, quoted
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from PIL import Image, ImageChops
+from PIL.ImageFilter import BoxBlur
 
 EXAMPLES = {
     "errors": {"actual": [12, 25, 35], "predicted": [10, 28, 33], "values": True},
@@ -607,3 +613,19 @@ def test_a_kind_is_imported_only_when_drawn():
 def test_the_reference_covers_every_kind():
     reference = (Path(__file__).parents[2] / "docs" / "figures.md").read_text(encoding="utf-8")
     assert [kind for kind in KINDS if f"| `{kind}` |" not in reference] == []
+
+
+@pytest.mark.parametrize("lang", ["en", "ko"])
+def test_a_pdf_sets_the_labels_where_the_svg_has_them(lang, tmp_path):
+    pages = []
+    for kind in KINDS:
+        figure = Figure(kind, EXAMPLES[kind] | {"lang": lang}, "")
+        whole = f'image(bytes({quoted(svg(figure))}),format:"svg",width:21em)'
+        pages += [f"page({code})" for code in (whole, Typst(tmp_path).block(figure, 24))]
+    source = opening(lang, "a4") + "{set page(width:21em,height:auto,margin:0pt);"
+    pictures = page_pictures(source + ";".join(pages) + "}", tmp_path, ppi=200)
+    # Blurred by about a point, since an image's letters are smoothed in another way.
+    greys = [Image.open(BytesIO(one)).convert("L").filter(BoxBlur(3)) for one in pictures]
+    gaps = map(ImageChops.difference, greys[::2], greys[1::2])
+    worst = {kind: gap.getextrema()[1] for kind, gap in zip(KINDS, gaps, strict=True)}
+    assert {kind: gap for kind, gap in worst.items() if gap > 50} == {}

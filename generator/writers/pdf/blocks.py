@@ -26,6 +26,7 @@ from ...document.tree import (
     Table,
 )
 from ...figures.glyph_widths import text_width
+from ...figures.marks import split_labels
 from ..printing.fitting import (
     CELL_PADDING,
     fixed_type,
@@ -44,6 +45,7 @@ INDENT = 1.6  # As in the layout.
 _HANGUL = re.compile("[가-힣]")
 _TALL = re.compile(r"frac|binom|begin|sum|prod|int|brace|set\b|\\[bB]ig")
 _SHORT_TABLE = 20  # rows
+_SIDES = {"start": "left", "middle": "center", "end": "right"}
 _STYLES = {"strong": "bold", "em": "emph", "code": "raw", "stress": "stress"}
 
 
@@ -83,7 +85,7 @@ class Typst:
                 shown = sequence([self.named(self._boxed(one, room - INDENT)) for one in inside])
                 return f"framed({quoted(title)},{shown})"
             case Figure():
-                return f"drawing({quoted(figures.svg(block))})"
+                return _drawing(block)
         return self._picture(block)
 
     def _boxed(self, block: Block, room: float) -> str:
@@ -106,6 +108,16 @@ class Typst:
         if not (self.pictures / name).exists():
             (self.pictures / name).write_bytes(picture.content)
         return f"picture({quoted(name)})"
+
+
+def _drawing(figure: Figure) -> str:
+    """Text within an image is slow to set, since Typst then opens the font for every letter."""
+    shapes, labels = split_labels(figures.svg(figure))
+    placed = (
+        f'({x},{y},{_SIDES[anchor]},"{fill}",{size},{quoted(words)})'
+        for x, y, words, anchor, fill, size in labels
+    )
+    return f"drawing({quoted(shapes)},{array(placed)})"
 
 
 def _preformatted(block: Preformatted, room: float) -> str:

@@ -23,12 +23,11 @@ _NO_GLYPH = re.compile(r'the text `"(.+?)"` could not be displayed')
 _UNUSUAL = re.compile("[^\n -~²×−≈…가-힣]")
 _CONTEXT = 20  # characters on each side of one that is missing
 # Control characters, and code points that are no character, have no glyph and mean nothing.
-_SPECIAL = re.compile('["\\\\\0-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]')
-_ESCAPED = {'"': '\\"', "\\": "\\\\"}
+_MEANINGLESS = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
 
 
 def quoted(text: str) -> str:
-    return '"' + _SPECIAL.sub(lambda found: _ESCAPED.get(found[0], " "), text) + '"'
+    return '"' + _MEANINGLESS.sub(" ", text).replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
 def array(items: Iterable[str]) -> str:

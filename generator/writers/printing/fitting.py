@@ -81,6 +81,7 @@ def tex_width(tex: str) -> float:
     return row_width(notation(tex))
 
 
+@lru_cache(maxsize=8192)
 def line_width(line: Line) -> float:
     return sum(map(_span_width, line))
 
@@ -106,6 +107,7 @@ def row_width(row: Row) -> float:
     return sum(map(piece_width, row))
 
 
+@lru_cache(maxsize=8192)
 def piece_width(piece: Piece) -> float:
     match piece:
         case Token("sign", text):
