@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import tempfile
@@ -36,6 +37,12 @@ def pytest_configure(config):
     os.environ["LC_ALL"] = "C.UTF-8"
     if not all(path.is_relative_to(config.home) for path in (user_data_path(), user_cache_path())):
         raise pytest.UsageError("This platformdirs would use your own data folder. Upgrade it.")
+
+
+def pytest_collection_finish():
+    """As the command line does, look for cycles seldom, and never among what has been imported."""
+    gc.freeze()
+    gc.set_threshold(150_000, 20, 20)
 
 
 @pytest.fixture

@@ -1,9 +1,12 @@
 """click, made to speak the user's language and to end every user's mistake in one message."""
 
+import atexit
 import gc
+import os
 import re
 import sys
 from collections.abc import Collection, Sequence
+from contextlib import ExitStack
 from contextvars import ContextVar
 from importlib import import_module
 from typing import Any, NoReturn
@@ -80,8 +83,10 @@ class Commands(Command, click.Group):
 
     def main(self, args: Sequence[str] | None = None, *more: Any, **named: Any) -> NoReturn:
         LANG.set(_language(sys.argv[1:] if args is None else args))
+        at_the_very_end = ExitStack()
         if args is None:  # As a program, not under test.
             _prepare_process()
+            atexit.register(at_the_very_end.close)  # Before any other, and so run after them.
         try:
             named["standalone_mode"] = False
             with listening(_show_notice):
@@ -102,8 +107,9 @@ class Commands(Command, click.Group):
             _fail(UserError("errors.not_unicode"), code=1)
         except click.Abort:
             code = 130
-        if args is None:
-            gc.freeze()  # Spares the interpreter a last walk through every object.
+        if args is None:  # Python would free every object, which is a twentieth of a small job.
+            at_the_very_end.callback(os._exit, code or 0)
+            at_the_very_end.callback(sys.stdout.flush)
         sys.exit(code or 0)
 
 
