@@ -24,7 +24,7 @@ _NO_FINAL, _NIEUN, _RIEUL = 0, 4, 8
 @lru_cache(maxsize=4096)
 def agree(word: str, following: str) -> str:
     """`following`, with a particle at its start changed to suit `word`."""
-    particle = None if following.isascii() else re.match(_PARTICLE, following)
+    particle = re.match(_PARTICLE, following) if max(following[:2], default="") >= "가" else None
     final = _final_consonant(word) if particle else None
     if particle is None or final is None:
         return following

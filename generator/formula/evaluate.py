@@ -45,11 +45,15 @@ def compiled(expr: Expr) -> Compiled:
                 a, b = left(values), right(values)
                 return on_lists(a, b) if type(a) is tuple or type(b) is tuple else plain(a, b)
 
-            return on_two
+            def on_constant(values: Values) -> Value:
+                a = left(values)
+                return on_lists(a, second) if type(a) is tuple else plain(a, second)
+
+            return on_constant if is_number(second := expr.args[1].leaf) else on_two
         case [left, right]:
             return lambda values: call(left(values), right(values))
-        case [first, second, third]:
-            return lambda values: call(first(values), second(values), third(values))
+        case [left, middle, right]:
+            return lambda values: call(left(values), middle(values), right(values))
     return lambda values: call(*[arg(values) for arg in args])
 
 

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from .functions import FUNCTIONS
 from .syntax import Expr
@@ -14,7 +15,7 @@ _GROUP = re.compile(r"\{[^{}]*\}|\([^()]*\)|\[[^][]*\]|\|[^|]*\|")
 _SLOT = re.compile(r"([@#])(\d)")
 
 
-class Tex(NamedTuple):
+class Tex(Struct, frozen=True, gc=False):
     text: str
     binding: int = ATOM
 
@@ -40,14 +41,14 @@ def compose(op: str, args: Sequence[Tex]) -> Tex:
     first, last = args[0], args[-1]
     match op:
         case "+":
-            terms = [first.text, *(_after(arg, SUM) for arg in args[1:])]
+            terms = [first.text, *[_after(arg, SUM) for arg in args[1:]]]
             return Tex(" + ".join(terms), SUM) if args[1:] else first
         case "-":
             return Tex(f"{first.text} - {_after(last, SERIES)}", SUM)
         case "-x":
             return Tex(f"-{_after(first, SERIES)}", min(max(first.binding, SERIES), PRODUCT))
         case "*":
-            factors = [_held(first, PRODUCT), *(_after(arg, SERIES) for arg in args[1:])]
+            factors = [_held(first, PRODUCT), *[_after(arg, SERIES) for arg in args[1:]]]
             return Tex(r" \times ".join(factors), SERIES if last.binding == SERIES else PRODUCT)
         case "/":
             return Tex(rf"\frac{{{first.text}}}{{{last.text}}}", FRACTION)
@@ -95,7 +96,7 @@ def as_text(words: str) -> str:
 
 def in_a_row(items: Iterable[Tex]) -> str:
     """With commas between. The braces keep a minus sign from being spaced as a subtraction."""
-    return r",\ ".join([f"{{{tex}}}" if tex.startswith("-") else tex for tex, _ in items])
+    return r",\ ".join([f"{{{one.text}}}" if one.text[:1] == "-" else one.text for one in items])
 
 
 def _held(piece: Tex, needed: int) -> str:

@@ -2,9 +2,10 @@
 
 import re
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, TypeAlias
 
-from gmpy2 import context, floor, log10, mpfr, mpq, mpz, rint
+from gmpy2 import context, floor, from_binary, log10, mpfr, mpq, mpz, rint, to_binary
 
 from ..errors import UserError
 
@@ -131,7 +132,12 @@ def rounded(number: Number, places: int) -> Number:
 
 def fixed(number: Number, places: int) -> str:
     """Plain digits with exactly `places` decimals, and never -0.00."""
-    units = scaled(number, places)
+    return _fixed(to_binary(number), places)
+
+
+@lru_cache(maxsize=4096)  # A number's bytes are ten times as quick to hash as a new fraction.
+def _fixed(binary: bytes, places: int) -> str:
+    units = scaled(from_binary(binary), places)
     if not places:
         return str(units)
     sign, digits = ("-", str(-units)) if units < 0 else ("", str(units))

@@ -5,7 +5,9 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from inspect import signature
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from ..errors import UserError
 from .functions import FUNCTIONS
@@ -29,7 +31,7 @@ _OTHER_NAMES = {
 }  # fmt: skip
 
 
-class Expr(NamedTuple):
+class Expr(Struct, frozen=True, cache_hash=True, gc=False):
     op: str  # "value", "name", "if", or a key of FUNCTIONS
     args: tuple["Expr", ...] = ()
     leaf: Any = None  # the value or the name

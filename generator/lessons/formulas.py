@@ -54,7 +54,7 @@ def _usual_case(formula: Expr) -> Expr:
         return _usual_case(args[1])
     if op in ("join", "flatten") and len(args) == 1:
         return _usual_case(args[0])
-    return formula._replace(args=tuple(map(_usual_case, args)))
+    return Expr(op, tuple(map(_usual_case, args)), formula.leaf)
 
 
 def _symbols_in(path: Path, step: str) -> Iterable[str]:

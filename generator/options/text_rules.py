@@ -93,6 +93,11 @@ def text_scores(rules: dict[str, Rule], texts: Sequence[str]) -> tuple[float, ..
     return tuple([rule(texts) for rule in rules.values()])
 
 
+@lru_cache(maxsize=1024)  # A pair of numbers reads the same in every language.
+def label_scores(texts: tuple[str, ...]) -> tuple[float, ...]:
+    return text_scores(label_rules(len(texts)), texts)
+
+
 @lru_cache(maxsize=16384)
 def _roots(text: str) -> frozenset[str]:
     """The first five letters of each English word, and every two syllables of a Korean one."""

@@ -1,6 +1,6 @@
 """`choice`: the key among results of named mistakes."""
 
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from typing import NamedTuple
@@ -11,11 +11,11 @@ from ..bank.sources import Story
 from ..draw.data import RejectedError, Work, draw, identity, work_of
 from ..draw.shares import Share
 from ..formula.chance import Chance
-from ..formula.numbers import is_number
+from ..formula.numbers import Value, is_number
 from ..option_marks import USUAL_OPTIONS
 from ..options.balance import LEEWAY, Contest, Offer, balance_of, choose
 from ..options.number_rules import number_scores
-from ..options.text_rules import label_rules, text_scores
+from ..options.text_rules import label_scores
 from ..options.wrong import Wrong, any_sets, wrong_answers, wrong_sets
 from ..solver.paths import Reach
 from ..solver.scope import Scope
@@ -34,6 +34,7 @@ from .worked import (
 )
 
 Candidate = tuple[Scope, list[Wrong]]
+Scorer = Callable[[list[Wrong]], tuple[float, ...]]  # The blind rules, on a set beside its key.
 
 MOST_PAIRS = 0.10  # The share of wrong options that may take two mistakes to explain.
 _FITTED_PAIRS = 0.08  # Lower, since a fit may end a little above its ceilings.
@@ -169,38 +170,42 @@ def _scored(
     """The blind rules' scores, then: the usual keys', the pairs, and each mistake with a share."""
     calculation = scope.calculation
     wanted, key = _with_shares(calculation), scope.values[calculation.answer]
-    key_text, numeric = scope.answer_parts(key)[0], is_number(key)
-
-    def scores(wrongs: list[Wrong]) -> tuple[float, ...]:
-        if numeric:
-            texts = (key_text, *sorted([wrong.parts[0] for wrong in wrongs]))
-            blind = number_scores(texts, usual)
-        else:
-            blind = _label_scores(scope, [key, *[wrong.value for wrong in wrongs]])
-            blind += (0,) * len(usual)
-        made = [wrong.paths[0].mistakes for wrong in wrongs]
-        pairs = sum(map(len, made)) - len(made)
-        return (*blind, pairs, *[-(one in made) for one in wanted]) if wanted else (*blind, pairs)
-
+    by_rules = _number_scorer(scope, key, usual) if is_number(key) else _label_scorer(scope, key)
+    unscored = () if is_number(key) else (0,) * len(usual)
     known: dict[frozenset[Wrong], tuple[float, ...]] = {}
     offers = []
     for wrongs in sets:
-        if (same := frozenset(wrongs)) not in known:
-            known[same] = scores(wrongs)
-        offers.append(((scope, wrongs), known[same]))
+        if (scores := known.get(same := frozenset(wrongs))) is None:
+            made = [wrong.paths[0].mistakes for wrong in wrongs]
+            shown = [-(one in made) for one in wanted] if wanted else ()
+            pairs = sum(map(len, made)) - len(made)
+            scores = known[same] = (*by_rules(wrongs), *unscored, pairs, *shown)
+        offers.append(((scope, wrongs), scores))
     return offers
+
+
+def _number_scorer(scope: Scope, key: Value, usual: tuple[float, ...]) -> Scorer:
+    text = scope.answer_parts(key)[0]
+    return lambda wrongs: number_scores((text, *sorted([one.parts[0] for one in wrongs])), usual)
+
+
+def _label_scorer(scope: Scope, key: Value) -> Scorer:
+    """In every language at once, since the language must not change the options."""
+    known: dict[Wrong | None, list[str]] = {}  # None stands for the key.
+
+    def worded(wrong: Wrong | None) -> list[str]:
+        if wrong not in known:
+            value = wrong.value if wrong else key
+            known[wrong] = [scope.answer_text(value) for scope.lang in LANGUAGES]
+        return known[wrong]
+
+    def scores(wrongs: list[Wrong]) -> tuple[float, ...]:
+        by_language = zip(worded(None), *map(worded, wrongs), strict=True)
+        return sum(map(label_scores, by_language), ())
+
+    return scores
 
 
 @lru_cache(maxsize=1024)
 def _with_shares(calculation: Calculation) -> list[tuple[str]]:
     return [(name,) for name, mistake in calculation.mistakes.items() if mistake.share]
-
-
-def _label_scores(scope: Scope, values: Sequence[object]) -> tuple[float, ...]:
-    """In every language at once, since the language must not change the options."""
-    scores: tuple[float, ...] = ()
-    for scope.lang in LANGUAGES:
-        scores += text_scores(
-            label_rules(len(values)), [scope.answer_text(value) for value in values]
-        )
-    return scores

@@ -169,15 +169,18 @@ def _offers(
     request: Request | None = None,
 ) -> list[Offer[Picked]]:
     """Sets of statements, the odd one out first."""
-    offers = []
     truths = [(i == 0) == (level == "easy") for i in range(options)]
-    for _ in range(count):
-        statements = draw_statements(theme, [truths], chance, request)
-        scores: tuple[float, ...] = ()
-        for lang in LANGUAGES:  # All at once, since the language must not change the options.
-            scores += text_scores(STATEMENTS, [_plain(theme, one, lang) for one in statements])
-        offers.append((statements, scores))
-    return offers
+    sets = [draw_statements(theme, [truths], chance, request) for _ in range(count)]
+    return [(some, _scores(theme, some[0], *sorted(some[1:]))) for some in sets]
+
+
+@lru_cache(maxsize=4096)
+def _scores(theme: Theme, *statements: Statement) -> tuple[float, ...]:
+    """In all languages at once, since the language must not change the options."""
+    scores: tuple[float, ...] = ()
+    for lang in LANGUAGES:
+        scores += text_scores(STATEMENTS, [_plain(theme, one, lang) for one in statements])
+    return scores
 
 
 def _truth_offers(

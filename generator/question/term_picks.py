@@ -143,12 +143,19 @@ def _offers(
     scored: bool = True,
 ) -> list[Offer[Picked]]:
     drawn = [_new(source, form, chance, request) for _ in range(count)]
-    return [(picked, _scores(source, picked) if scored else ()) for picked in drawn]
+    if not scored:
+        return [(picked, ()) for picked in drawn]
+    return [
+        (one, _scores(source, (one.rows[0], *sorted(one.rows[1:])), one.clues, one.among))
+        for one in drawn
+    ]
 
 
-def _scores(source: TermSet, picked: Picked) -> tuple[float, ...]:
+@lru_cache(maxsize=4096)
+def _scores(
+    source: TermSet, rows: tuple[Row, ...], clues: tuple[int, ...], among: str
+) -> tuple[float, ...]:
     """In all languages at once, since the language must not change the options."""
-    rows, clues, among = picked
     scores: tuple[float, ...] = ()
     for lang in LANGUAGES:
         if among:

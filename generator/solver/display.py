@@ -2,10 +2,9 @@
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
 
 from gmpy2 import from_binary, to_binary
-from msgspec import structs
+from msgspec import Struct, structs
 
 from ..bank.schema import Format
 from ..document.tree import Math, Span
@@ -35,7 +34,7 @@ _LARGEST_DENOMINATOR = 5000
 _SCIENTIFIC = re.compile(r"([\d.]+)e(-?\d+)(%?)")
 
 
-class Written(NamedTuple):
+class Written(Struct, frozen=True, gc=False):
     text: str  # "-3/5", "0.3333", "5.53e-76"
     rounded: bool
     tex: Tex

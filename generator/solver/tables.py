@@ -126,7 +126,7 @@ def as_read(formula: Expr, halves_down: bool = False) -> Expr:
     if reading := _READINGS.get(formula.op):
         nudged = reading.value.replace("(round(", "(round(0.999999999 * ")
         return _of(nudged if halves_down else reading.value, arguments)
-    return formula._replace(args=arguments)
+    return Expr(formula.op, arguments, formula.leaf)
 
 
 def places_in(formula: Expr, values: Values) -> Iterator[Place]:

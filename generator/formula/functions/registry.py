@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from functools import cache, partial
 from itertools import chain, repeat
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
+
+from msgspec import Struct
 
 from ...errors import UserError
 from ..limits import MAX_ROWS, SHORT_LIST, check_time, count_built, room_for
@@ -14,7 +16,7 @@ Table = tuple[List, ...]
 Call = TypeVar("Call", bound=Callable[..., Value])
 
 
-class Function(NamedTuple):
+class Function(Struct, frozen=True):
     call: Callable[..., Value]
     plain: Callable[..., Value]  # As written, for the docs: its parameters and its docstring.
     # @1 is the first argument; #1 is the same, bracketed unless it is simple. Where arguments may

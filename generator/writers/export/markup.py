@@ -1,6 +1,7 @@
 """HTML for someone else's page: MathJax formulas, pictures as files, and styles inline."""
 
 import re
+from functools import lru_cache
 from hashlib import sha256
 from html import escape
 
@@ -49,8 +50,7 @@ class ExportHtml(Html):
         self.images: dict[str, bytes] = {}
 
     def math(self, tex: str, large: bool) -> str:
-        source = escape(tex_source(tex, large), quote=False)
-        return rf"\({_IN_TEX.sub(_entity, source)}\)"
+        return _delimited(tex, large)
 
     def formula(self, formula: Formula) -> str:
         pieces = _MAY_BREAK.join([self.math(part, True) for part in formula.parts])
@@ -158,6 +158,12 @@ class ExportHtml(Html):
         name = f"examsmith-{sha256(content).hexdigest()[:20]}.{extension}"
         self.images[name] = content
         return f'<img src="{self.image_prefix}{name}" alt="{attribute(alt)}" {_IMAGE}/>'
+
+
+@lru_cache(maxsize=4096)
+def _delimited(tex: str, large: bool) -> str:
+    source = escape(tex_source(tex, large), quote=False)
+    return rf"\({_IN_TEX.sub(_entity, source)}\)"
 
 
 def tex_source(tex: str, large: bool) -> str:
