@@ -17,6 +17,7 @@ import marking_pages
 import processes
 import scan_review
 import scanning
+import study_site
 import workspace
 
 GROUPS = {
@@ -35,6 +36,7 @@ GROUPS = {
     "marking": marking_pages.pages,
     "scanning": scanning.speed,
     "scanning-accuracy": scanning.accuracy,
+    "site": study_site.builds,
     "scale": processes.scale,
 }
 

@@ -13,8 +13,8 @@ from ..paper.versions import Progress, check_size, one_line
 from ..practice.site_contents import Contents, site_contents
 from ..wording import say
 from ..writers.files import File
-from ..writers.site.build import Request, build_site
-from ..writers.site.folder import save_site
+from ..writers.site.build import SitePlan, build_site
+from ..writers.site.folder import PAGE, refuse_others, save_site
 from ..writers.site.notes import calculations_in
 from .arguments import FilePath, Folders, language, open_bank, several
 from .listing import topic_title
@@ -37,6 +37,8 @@ def site(
     `url` is where it will be published, and adds a page with that address as a QR code.
     It gives the role and the path of the site's first page, and of that one.
     """
+    if not force:  # Now, and not only after a long build.
+        refuse_others(Path(folder), [PAGE])
     names = several(name for some in what for name in several(some))
     files = site_files(names, title=title, url=url, lang=lang, bank=bank, progress=progress)
     return save_site(files, Path(folder), force)
@@ -59,7 +61,7 @@ def site_files(
     topics = {topic: topic_title(opened, topic, lang) for topic in in_order}
     title = one_line(title or "") or _usual_title(contents, topics, lang)
     built = build_site(
-        Request(contents, _lessons(opened, contents), topics, title, lang, url, progress)
+        SitePlan(contents, _lessons(opened, contents), topics, title, lang, url, progress)
     )
     size = sum(len(chunk) for file in built.files for chunk in file.chunks)
     tell(

@@ -10,7 +10,7 @@ from ..bank.catalogue import Bank, built_in_bank
 from ..bank.index import shortened
 from ..bank.outline import coverage_named, coverage_titled
 from ..bank.schema import LEVELS, Text
-from ..bank.search import select, topic_named
+from ..bank.search import files_named, select, topic_named
 from ..bank.sources import Fixed, Output, Source, Story
 from ..draw.data import too_few_to_share
 from ..errors import UserError
@@ -92,7 +92,9 @@ def _exams_named(bank: Bank, what: Sequence[str]) -> dict[str, list[str]]:
             continue
         if name in blueprint_paths(bank):
             subjects.setdefault(name, []).append("")
-        elif coverage := coverage_named(bank, name) or coverage_titled(name):
+        elif coverage := coverage_named(bank, name) or (
+            not files_named(bank, name) and coverage_titled(name)
+        ):
             exam, _, subject = coverage.id.partition(".")
             subjects.setdefault(exam, []).append(subject)
     return {exam: some if all(some) else [] for exam, some in subjects.items()}

@@ -3,11 +3,11 @@
 The draws need no seed, so the same bank always gives the same site.
 """
 
-from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections import Counter, deque
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import chain, cycle, islice
+from itertools import cycle, islice
 from typing import Any, NamedTuple
 
 from ..bank.facts import Mark
@@ -16,7 +16,7 @@ from ..bank.sources import Fixed, Output, PartSet, Source, Story, TermSet, Theme
 from ..errors import UserError
 from ..formula.chance import Chance
 from ..formula.numbers import from_json
-from ..option_marks import USUAL_OPTIONS
+from ..option_marks import MIN_OPTIONS, USUAL_OPTIONS
 from ..paper.blueprint import Blueprint
 from ..paper.exam import build_exam
 from ..paper.model import Header, Paper
@@ -30,16 +30,16 @@ VARIANTS = 20  # of a calculation, each with numbers of its own
 MOCKS = 5  # of each exam
 ORDER = "order:"  # Before the name of an order of terms, as a fact.
 
-# The kinds of a calculation's variants. Those that it lacks are made up by going round again.
+# The kinds of a calculation's variants.
 _MIX: tuple[Kind, ...] = (
     "choice", "number", "choice", "faulty-step", "choice", "claims", "number", "choice", "parts",
     "choice", "number", "true-false", "choice", "select-all", "faulty-step", "choice", "number",
     "choice", "number", "choice",
 )  # fmt: skip
-_TRIES = 6  # for each variant
-_RUNS = 3  # of each story in a set of parts
+_TRIES = 6  # for each question or exam that is wanted
+_RUNS = 5  # of a set of parts, whose calculations have their own variants besides
 _READINGS = 12  # questions on an output, unless it takes more to show every reading
-_CLUES = 2  # for each term
+_CLUES = 2  # for each term, unless it takes more to reach its figures
 _MOCK_SEED = 0x5173_0000_0000_0000  # Far from any that a teacher types.
 
 Run = list[Question]  # One question, or the parts of one.
@@ -56,16 +56,18 @@ Ask = Callable[..., Run]
 def questions_of(contents: Contents, skill: Skill, lang: str) -> list[Drawn]:
     chance = Chance("site", skill.id)
 
-    def ask(source: Source, kind: Kind, level: Level, **more: Any) -> Run:
+    def ask(
+        source: Source, kind: Kind, level: Level, avoided: Iterable[Hashable] = (), **more: Any
+    ) -> Run:
         """Nothing, where the site's share of a story has no numbers that will do."""
-        more.setdefault("used", set(contents.kept_for_exams))
+        more.setdefault("used", {*contents.kept_for_exams, *avoided})
         request = Request(contents.bank, kind, level, lang, chance, share="site", **more)
-        if can_offer(contents.bank, source, kind, level, USUAL_OPTIONS):
+        if can_offer(contents.bank, source, kind, level, request.options):
             with suppress(UserError):
                 return make_questions(source, request)
         return []
 
-    stories = [source for source in skill.sources if type(source) is Story]
+    stories = [source for source in skill.sources if isinstance(source, Story)]
     drawn = _of_calculation(stories, ask) if stories else []
     for source in (one for one in skill.sources if one not in stories):
         drawn += [Drawn(source, run) for run in _of_source(source, ask) if run]
@@ -85,7 +87,7 @@ def mocks_of(contents: Contents, blueprint: Blueprint, lang: str) -> list[Paper]
         except UserError as fault:  # Its plan has a small story with nothing in the site's share.
             faults.append(fault)
             continue
-        if contents.kept_for_exams.isdisjoint(map(numbers_of, paper.versions[0].questions)):
+        if contents.kept_for_exams.isdisjoint(map(_numbers_of, paper.versions[0].questions)):
             papers.append(paper)
         if len(papers) == MOCKS:
             break
@@ -94,31 +96,35 @@ def mocks_of(contents: Contents, blueprint: Blueprint, lang: str) -> list[Paper]
     return papers
 
 
-def numbers_of(question: Question) -> Hashable:
+def _numbers_of(question: Question) -> Hashable:
     return question.calculation, *map(from_json, question.data.values())
 
 
 def _of_calculation(stories: Sequence[Story], ask: Ask) -> list[Drawn]:
-    """Stories and levels take turns. Where numbers run out, some come again in another kind."""
-    offering = {kind: [one for one in stories if kind in one.offered] for kind in _MIX}
-    kinds = cycle([kind for kind in _MIX if offering[kind]])
-    new: dict[Hashable, Drawn] = {}
-    again: dict[Hashable, Drawn] = {}
-    kind = next(kinds)
-    for turn in range(VARIANTS * _TRIES):
-        story = offering[kind][turn % len(offering[kind])]
-        level = LEVELS[(turn + turn // len(stories) * (len(stories) % 3 == 0)) % 3]
-        if run := ask(story, kind, level):
-            numbers = numbers_of(run[-1])
-            if numbers not in new:
-                new[numbers], kind = Drawn(story, run), next(kinds)
-            elif (story, kind) != (new[numbers].source, new[numbers].run[0].kind):
-                again[numbers, story, kind] = Drawn(story, run)
-        if len(new) == VARIANTS:
-            break
-        if turn % _TRIES == _TRIES - 1 and not run:
-            kind = next(kinds)
-    drawn = list(islice(chain(new.values(), again.values()), VARIANTS))
+    """Stories and levels take turns, and each variant is of the next kind that its story has."""
+    found: dict[Hashable, Drawn] = {}
+    kinds, wanted = deque(_MIX), _RUNS if isinstance(stories[0], PartSet) else VARIANTS
+
+    def add(story: Story, level: Level, avoided: Iterable[Hashable] = ()) -> bool:
+        kind = next((kind for kind in kinds if kind in story.offered), story.kinds[0])
+        if kind in kinds:  # It goes to the back of the queue.
+            kinds.remove(kind)
+            kinds.append(kind)
+        run = ask(story, kind, level, avoided)
+        if run and len(found) < wanted:
+            found.setdefault(_numbers_of(run[0]), Drawn(story, run))
+        return bool(run)
+
+    turns = [(story, LEVELS[(i + n) % 3]) for n in range(3) for i, story in enumerate(stories)]
+    for story, level in islice(cycle(turns), 2 * VARIANTS):
+        if len(found) < wanted:
+            add(story, level)
+    # A small story repeats itself. Seeking out the rest of its numbers is slow, so it comes last.
+    for story, level in sorted(turns, key=lambda turn: turn[1] != "hard"):
+        for _ in range(VARIANTS):
+            if len(found) == wanted or not add(story, level, found):
+                break
+    drawn = list(found.values())
     for extra in ("formula", "written"):
         for story in [one for one in stories if extra in one.offered][:1]:
             drawn += [Drawn(story, run) for run in [ask(story, extra, "medium")] if run]
@@ -127,9 +133,7 @@ def _of_calculation(stories: Sequence[Story], ask: Ask) -> list[Drawn]:
 
 def _of_source(source: Source, ask: Ask) -> Iterator[Run]:
     ask = partial(ask, source)
-    if isinstance(source, PartSet):
-        yield from (ask("parts", level) for level in islice(cycle(LEVELS), _RUNS))
-    elif isinstance(source, Theme):
+    if isinstance(source, Theme):
         yield from _of_theme(source, ask)
     elif isinstance(source, TermSet):
         yield from _of_terms(source, ask)
@@ -160,11 +164,13 @@ def _of_terms(terms: TermSet, ask: Ask) -> Iterator[Run]:
     spec = terms.file.spec
     keys: set[str] = set()
 
-    def with_key(term: str, kind: Kind, level: Level, count: int) -> Iterator[Run]:
+    def with_key(
+        term: str, kind: Kind, level: Level, count: int, options: int = USUAL_OPTIONS
+    ) -> Iterator[Run]:
         others = {(terms.id, other): 1 for other in spec.terms if other != term}
         found: dict[str, Run] = {}
         for _ in range(count * _TRIES):
-            run = ask(kind, level, earlier=others)
+            run = ask(kind, level, earlier=others, options=options)
             if run and tested(terms, run[0]) == [term]:
                 found[run[0].stem] = run
                 keys.add(term)
@@ -173,7 +179,11 @@ def _of_terms(terms: TermSet, ask: Ask) -> Iterator[Run]:
         yield from found.values()
 
     for term in terms.described if "term" in terms.kinds else ():
-        yield from with_key(term, "term", "medium", min(len(terms.prompts(term)), _CLUES))
+        # One that overlaps most of the others can only be asked among fewer options.
+        for options in range(USUAL_OPTIONS, MIN_OPTIONS - 1, -1):
+            if term not in keys:
+                count = len(terms.prompts(term)[: None if spec.terms[term].figures else _CLUES])
+                yield from with_key(term, "term", "medium", count, options)
     used: set[Hashable] = set()
     for _ in range(int(terms.most("odd-one-out"))):
         yield (run := ask("odd-one-out", "medium", used=used))

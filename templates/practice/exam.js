@@ -83,7 +83,7 @@ function runClock(clock, sitting, host, before = 0) {
   if (!clock.isConnected) return;
   const left = secondsLeft(sitting);
   if (left <= 0) return host.handIn(true);
-  clock.textContent = onTheClock(left);
+  if (left !== before) clock.textContent = onTheClock(left);
   clock.classList.toggle("soon", left <= 300);
   const passed = [1, 5].find((minutes) => left <= minutes * 60 && before > minutes * 60);
   if (passed) announce(say("practice.minutes_left", { count: passed }));

@@ -58,7 +58,7 @@ function worksheetForm() {
     const { outcome, points, problem } = judge(entryAt(state.at).variant, given, earlier());
     if (problem) return showNotice(problem);
     change(current(), { given, done: true, latest: outcome, points });
-    focusOn("#question .verdict", false);
+    focusOnVerdict();
   }
   function enter(given) {
     current().given = given;

@@ -97,9 +97,7 @@ function hintsOf(variant) {
 
 function showHint(variant, place) {
   const head = h("h3", {}, say("drill.hint", { number: place + 1 }));
-  const hint = h("div", { class: "step hint", tabindex: -1 }, head, copyOf(hintsOf(variant)[place]));
-  $(".feedback").before(hint);
-  return hint;
+  $(".feedback").before(h("div", { class: "step hint", id: `hint-${place}`, tabindex: -1 }, head, copyOf(hintsOf(variant)[place])));
 }
 
 function showFeedback({ variant, given }, earlier) {
@@ -133,6 +131,14 @@ function showFeedback({ variant, given }, earlier) {
   }
   $(".feedback").prepend(verdict);
   $(".feedback").hidden = false;
+}
+
+// After an answer. Laying out the working takes longer than all the rest, so it waits for a frame.
+function focusOnVerdict() {
+  const { classList } = $(".feedback");
+  classList.add("verdict-first");
+  focusOn("#question .verdict", false);
+  requestAnimationFrame(() => setTimeout(() => classList.remove("verdict-first")));
 }
 
 const questionHeading = (name, context, ...more) => h("div", { class: "heading" }, h("h2", { id: "heading", tabindex: -1 }, name), h("p", { id: "context", class: "aside" }, context), more);

@@ -4,7 +4,7 @@ const $ = (selector, within = document) => within.querySelector(selector);
 const $$ = (selector, within = document) => [...within.querySelectorAll(selector)];
 
 // What Python put in the page: its words, and the paper's rules or the site's packed catalogue.
-const data = JSON.parse($("#data").textContent);
+const data = JSON.parse($("#page-data").textContent);
 if (data.packed) Object.assign(data, unpack(data.packed));
 
 // A sentence of templates/wording/. One with a `count` of 1 may have a wording of its own.
@@ -38,6 +38,7 @@ function showScreen({ title, back, tools = [], content, bar = [] }) {
   const leave = back && button(icon("back"), back, { class: "plain", id: "back", "aria-label": say("practice.back") });
   $("#top").replaceChildren(...present([leave, h("h1", { tabindex: -1 }, title), tools]));
   $("#screen").replaceChildren(...present([content]));
+  document.body.classList.toggle("asking", Boolean($("#question")));
   showBar(bar);
 }
 
@@ -47,8 +48,9 @@ function showBar(buttons) {
 }
 
 function focusOn(selector, fromTop = true) {
+  $(selector).focus({ preventScroll: true });
   if (fromTop) scrollTo(0, 0);
-  $(selector).focus({ preventScroll: fromTop });
+  else $(selector).scrollIntoView({ block: "nearest" });
 }
 
 // A dialog that rises from the bottom of a phone's screen.
@@ -96,8 +98,9 @@ function startFrame() {
     ($("#sheet[open]") ?? document.body).append(h("div", { id: "tap-guard" }));
   });
   $("#sheet").onclick = ({ target }) => target === $("#sheet") && $("#sheet").close();
-  const soon = () => setTimeout(reachWideParts);
-  new MutationObserver(soon).observe($("#screen"), { childList: true, subtree: true, attributeFilter: ["open"] });
+  let timer;
+  const soon = () => (clearTimeout(timer), (timer = setTimeout(reachWideParts, 50)));
+  new MutationObserver(soon).observe($("#screen"), { childList: true, subtree: true, attributeFilter: ["open", "class"] });
   document.fonts.addEventListener("loadingdone", soon);
   addEventListener("resize", soon);
 }

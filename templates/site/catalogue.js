@@ -66,6 +66,7 @@ async function loadSkill(skill) {
 }
 
 // A mock exam that has been sat is also kept in the browser, since a rebuilt site may lack it.
+// Rename the database if the script can no longer read the questions of earlier builds.
 function keptPapers(use) {
   return new Promise((resolve) => {
     const opening = indexedDB.open(`${SITE_NAME}papers`);
@@ -95,5 +96,3 @@ async function loadPaper(file) {
   }
   return papers.get(file);
 }
-
-const keepPaper = (file) => keptPapers((kept) => kept.put(papers.get(file).packed, file));

@@ -42,7 +42,6 @@ async function rulesScreen(values) {
   function start() {
     const [id, now] = [running()?.id ?? newId(), Date.now()];
     if (!running()) store.putSitting({ id, exam: exam.id, number, title, paper: file, started: now, changed: now, deadline: deadlineFor(scheme), at: 0, given: names.map(() => null), flags: [], result: null });
-    keepPaper(file);
     go(address("sitting", { id }), true);
   }
   return () => showScreen({ title, back: goBack, content: rulesView(scheme), bar: [button(say(running() ? "study.resume" : "practice.start"), start, { id: "start", class: "main" })] });
@@ -51,6 +50,7 @@ async function rulesScreen(values) {
 // Undefined also where a saved file's sitting does not fit the paper that it names.
 async function paperFor(sitting) {
   const paper = await loadPaper(sitting.paper);
+  if (paper) paper.keeping ??= keptPapers((kept) => kept.put(paper.packed, sitting.paper));
   const fits = (given, place) => given === null || suits(tableOf(paper.variants[place]), given);
   return paper?.variants.length === sitting.given.length && sitting.at < sitting.given.length && sitting.given.every(fits) ? { ...paper, title: sitting.title } : undefined;
 }
@@ -100,8 +100,9 @@ async function sittingScreen({ id }) {
   if (!paper) return () => showMessage(say("study.paper_lost"), button(say("study.discard"), () => (store.remove([store.sittingKey(id)]), go("#mocks", true))));
   return () => {
     showSitting(paper, {
-      sitting: () => store.sitting(id),
-      change: (changes) => changeSitting(id, changes),
+      sitting: () => store.sitting(id) ?? sitting,
+      // Unless another tab has just handed it in, or erased it.
+      change: (changes) => store.sitting(id)?.result === null && changeSitting(id, changes),
       handIn: (late) => (handIn(id, paper, late), route("moved")),
       back: goBack,
     });

@@ -6,6 +6,9 @@
 const PAGE = "index.html";
 const IDLE_START = 5000; // ms, for a student who has not opened a question by then
 
+// Or an iPad's. Only an app on the home screen is safe there from Safari's clearing of storage.
+const isIphoneTab = () => navigator.standalone === false && navigator.maxTouchPoints > 0;
+
 const offline = {
   state: "waiting", // or unable, saving, paused, failed, ready, rebuilt
   share: 0,
@@ -51,25 +54,29 @@ const offline = {
   },
 
   // Gives the state that it ends in.
-  async fill(cache) {
-    const inCache = async () => new Set((await cache.keys()).map(({ url }) => url));
+  async fill(cache, justKept) {
     const urlOf = (file) => new URL(file, location.href).href;
     const all = [...new Set([...data.shell, ...this.used, ...data.packs, ...data.exams.flatMap(({ mocks }) => mocks), ...data.lessons.map(({ file }) => file), ...present([data.glossary])])];
-    const held = await inCache();
+    const held = new Set((await cache.keys()).map(({ url }) => url));
     const lacking = all.filter((file) => !held.has(urlOf(file)));
     const wanted = lacking.filter((file) => this.isWanted || data.shell.includes(file) || this.used.has(file));
-    const [page, keptPage] = await Promise.all([this.pageOnline(), cache.match(PAGE).then((kept) => kept?.text())]);
+    const [page, keptPage] = await Promise.all([this.pageOnline(), justKept ?? cache.match(PAGE).then((kept) => kept?.text())]);
     if (page && !page.includes(data.build)) return "rebuilt";
 
+    // With no earlier build to fall back on, part of this one is better than nothing.
+    if (page && !keptPage) {
+      for (const file of data.shell) await this.keep(cache, file);
+      await this.keepPage(cache, page);
+      return this.fill(cache, page);
+    }
     for (const [done, file] of wanted.entries()) {
       if (this.isWanted) this.show("saving", (all.length - lacking.length + done) / all.length);
       await this.keep(cache, file);
-      // With no earlier build to fall back on, part of this one is better than nothing.
-      if (page && !keptPage && file === data.shell.at(-1)) await this.keepPage(cache, page);
     }
     if (wanted.length < lacking.length) return "paused";
     if (!page) return keptPage?.includes(data.build) ? "ready" : "failed";
-    if (wanted.length) return this.fill(cache); // The site may have been rebuilt meanwhile.
+    // A tab with a later build may have filled the cache meanwhile, and must not be undone.
+    if (wanted.length && (await this.pageOnline())?.includes(data.build) === false) return "rebuilt";
     await this.keepPage(cache, page);
     const current = new Set([PAGE, ...all].map(urlOf));
     for (const url of held) if (!current.has(url)) await cache.delete(url);
@@ -92,12 +99,11 @@ const offline = {
   // The page as the host has it now, or nothing.
   async pageOnline() {
     const text = await fetch(PAGE, { cache: "no-cache" }).then((response) => response.text(), () => "");
-    return text.includes('id="data"') ? text : undefined;
+    return text.includes('id="page-data"') ? text : undefined;
   },
 
   async reloadIfRebuilt() {
-    const page = this.state !== "unable" || location.protocol === "http:" ? await this.pageOnline() : undefined;
-    if (page && !page.includes(data.build)) location.reload();
+    if (location.protocol !== "file:" && (await this.pageOnline())?.includes(data.build) === false) location.reload();
   },
 
   show(state, share = 0) {

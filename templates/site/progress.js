@@ -37,6 +37,7 @@ function askToErase() {
   confirmFirst(say("study.erase_confirm"), h("p", {}, say("study.erase_about")), say("study.cancel"), say("study.erase"), () => {
     store.remove([...store.records.keys(), ...store.unread]);
     keptPapers((kept) => kept.clear());
+    papers.clear();
     route("moved");
   });
 }
@@ -45,8 +46,7 @@ function progressScreen() {
   const exam = goal();
   const minimum = exam?.subjects.find((subject) => subject.minimum)?.minimum;
   const picker = h("input", { type: "file", id: "restore", hidden: true, onchange: restoreFrom });
-  // `navigator.standalone` is only on an iPhone or iPad, and false there in a browser's tab.
-  const keeping = navigator.standalone === false ? "study.kept_iphone" : "study.kept_here";
+  const keeping = isIphoneTab() ? "study.kept_iphone" : "study.kept_here";
   return () => showScreen({
     title: say("study.progress"),
     content: [

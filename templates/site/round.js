@@ -61,6 +61,10 @@ function showRoundQuestion(scope, round, questions) {
   const verdictAt = (place) => judge(variants[place], entryAt(place).given, earlierOf(place, entryAt));
   const hints = hintsOf(variants[at]).length;
   const isLastPart = at === variants.length - 1;
+  const isNoted = (fact) => learnt.now().notes.has(noteKey(skill, fact));
+  open.noted ??= question.tests.filter(isNoted);
+  // A round in the notebook ends early if that is cleared.
+  open.of ??= scope.notebook ? Math.min(notesIn(scope).reduce((total, { left }) => total + left, round.outcomes.length), ROUND) : ROUND;
 
   function enter(given) {
     open.given[at] = given;
@@ -75,13 +79,12 @@ function showRoundQuestion(scope, round, questions) {
     if (outcome !== "unmarked") record();
     remember({});
     showOutcome();
-    focusOn("#question .verdict", false);
+    focusOnVerdict();
   }
   // A run of parts is one answer, which each part brings up to date.
   function record() {
     const marked = [...variants.keys()].filter((place) => place <= at && verdictAt(place).outcome !== "unmarked");
     const result = judged(skill, question, marked.map((place) => variants[place]), marked.map(verdictAt), open.hints.some(Boolean));
-    open.noted ??= result.right.length || result.missed.length || !isLastPart ? question.tests.filter((fact) => learnt.now().notes.has(noteKey(skill, fact))) : [];
     learnt.record({ ...result, id: open.id, right: isLastPart ? result.right : [] }, Boolean(open.outcome));
     open.outcome = result.missed.length ? "wrong" : "right";
   }
@@ -89,7 +92,7 @@ function showRoundQuestion(scope, round, questions) {
     if (!isCredited(verdictAt(at).outcome)) return open.outcome === "wrong" && say("study.noted");
     if (!isLastPart || open.outcome !== "right") return null;
     if (open.hints.some(Boolean)) return say("study.helped");
-    return open.noted.length > 0 && say(open.noted.some((fact) => learnt.now().notes.has(noteKey(skill, fact))) ? "study.once_more" : "study.cleared");
+    return open.noted.length > 0 && say(open.noted.some(isNoted) ? "study.once_more" : "study.cleared");
   }
   function showOutcome() {
     showFeedback(entryAt(at), earlierOf(at, entryAt));
@@ -101,7 +104,8 @@ function showRoundQuestion(scope, round, questions) {
     const place = open.hints[at] ?? 0;
     open.hints[at] = place + 1;
     remember({});
-    showHint(variants[at], place).focus();
+    showHint(variants[at], place);
+    focusOn(`#hint-${place}`, false);
     $("#hint").disabled = place + 1 === hints;
   }
   function nextPart() {
@@ -118,15 +122,14 @@ function showRoundQuestion(scope, round, questions) {
   }
 
   const number = round.outcomes.length + 1;
-  const steps = Array.from({ length: ROUND }, (_, place) => h("i", { class: round.outcomes[place] ?? (place + 1 === number && "hint") }));
+  const steps = Array.from({ length: open.of }, (_, place) => h("i", { class: round.outcomes[place] ?? (place + 1 === number && "hint") }));
   const on = { enter, choose: answer, submit: answer, judgeOwn: (met) => answer({ ...open.given[at], met }) };
-  // A skill's title could give the answer away, so it waits for the links below the feedback.
   const context = open.fact === undefined || scope.notebook ? skills.get(skill).topic.title : say("study.from_notebook");
   showScreen({
     title: scope.notebook ? say("study.notebook") : titleOf(scope),
     back: goBack,
     tools: h("span", { class: "steps-done", "aria-hidden": "true" }, steps),
-    content: [questionHeading(say("study.question_of", { number, of: ROUND }), context), questionView(entryAt(at), earlierOf(at, entryAt), on)],
+    content: [questionHeading(say("study.question_of", { number, of: open.of }), context), questionView(entryAt(at), earlierOf(at, entryAt), on)],
     bar: [
       button(say("study.hint"), hint, { id: "hint", disabled: (open.hints[at] ?? 0) >= hints }),
       button(say("study.skip"), nextQuestion, { id: "skip" }),

@@ -9,6 +9,11 @@ function address(screen, values = {}) {
   return `#${screen}${query && "?"}${query}`;
 }
 
+function addressed() {
+  const [name, query] = location.hash.slice(1).split("?");
+  return [Object.hasOwn(SCREENS, name) ? name : "study", Object.fromEntries(new URLSearchParams(query))];
+}
+
 function remember(changes) {
   Object.assign(visit, changes);
   keepInHistory(visit);
@@ -27,12 +32,11 @@ async function route(why) {
   scrolled.set(visit.depth, scrollY);
   const thisVisit = (visit = history.state ?? { depth: visit.depth + 1 });
   remember({});
-  const [name, query] = location.hash.slice(1).split("?");
-  const screen = Object.hasOwn(SCREENS, name) ? name : "study";
+  const [screen, values] = addressed();
   const slow = setTimeout(() => visit === thisVisit && showMessage(say("study.loading")), 400);
   let show;
   try {
-    show = await SCREENS[screen](Object.fromEntries(new URLSearchParams(query)));
+    show = await SCREENS[screen](values);
   } catch (error) {
     if (!(error instanceof MissingFile)) throw error;
     show = showUnloaded;
@@ -95,8 +99,8 @@ const SCREENS = {
 
 // What another tab has changed is shown at once, unless the student is reading or typing here.
 function refresh(key) {
-  const [screen] = location.hash.slice(1).split("?");
-  const isSitting = screen === "sitting" && (!key || key === store.sittingKey(new URLSearchParams(location.hash.split("?")[1]).get("id")));
+  const [screen, { id }] = addressed();
+  const isSitting = ["sitting", "review"].includes(screen) && (!key || key === store.sittingKey(id));
   if (isSitting || !$("#tabs").hidden) route("changed");
 }
 
@@ -112,7 +116,7 @@ function startSite() {
   addEventListener("popstate", () => route("returned"));
   addEventListener("storage", ({ key }) => {
     if (key === null) store.load();
-    else if (key.startsWith(`${SITE_NAME}progress `)) store.take(key, localStorage.getItem(key));
+    else if (key.startsWith(`${SITE_NAME}progress `)) store.read(key);
     else return;
     refresh(key);
   });

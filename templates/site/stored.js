@@ -66,7 +66,7 @@ const store = {
   load() {
     try {
       const keys = Object.keys(localStorage).filter((key) => key.startsWith(`${SITE_NAME}progress `));
-      for (const key of new Set([...keys, ...this.records.keys(), ...this.unread])) this.take(key, localStorage.getItem(key));
+      for (const key of new Set([...keys, ...this.records.keys(), ...this.unread])) this.read(key);
       localStorage.setItem(`${SITE_NAME}trial`, "");
       localStorage.removeItem(`${SITE_NAME}trial`);
     } catch {
@@ -75,9 +75,15 @@ const store = {
     this.warn();
   },
 
-  // What storage now holds under that key.
-  take(key, text) {
+  // Takes what storage now holds under that key.
+  read(key) {
     if (this.unsaved.has(key)) return;
+    let text;
+    try {
+      text = localStorage.getItem(key);
+    } catch {
+      return;
+    }
     const { record, fault } = text === null ? {} : readRecord(text);
     this.unread[fault ? "add" : "delete"](key);
     if (record) this.records.set(key, record);
@@ -112,7 +118,9 @@ const store = {
   },
 
   sittingKey: (id) => `${SITE_NAME}progress sitting ${id}`,
+  // Straight from storage, since another tab may have changed it a moment ago.
   sitting(id) {
+    this.read(this.sittingKey(id));
     return this.records.get(this.sittingKey(id))?.sittings[0];
   },
   putSitting(sitting) {

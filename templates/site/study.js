@@ -29,6 +29,7 @@ function studyScreen() {
     content: [
       goalPicker(),
       nextStepCard(),
+      isIphoneTab() && !learnt.now().answers.length && h("p", { class: "note" }, say("study.install_iphone")),
       section(say(exam ? "study.subjects" : "study.topics"), rows(
         subjectScopes().map((scope) => scopeRow("browse", scope)),
         subjectScopes().length > 1 && row(address("browse", { exam: exam?.id }), say(exam ? "study.whole_exam" : "study.all_topics")),

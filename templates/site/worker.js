@@ -8,7 +8,7 @@ const cached = (file) => caches.match(file, { cacheName: `examsmith-site ${FOLDE
 
 // The host's page if it answers, so that a rebuilt site is seen at once.
 async function page(request) {
-  const online = fetch(request, { cache: "no-cache" });
+  const online = fetch(request.url, { cache: "no-cache", redirect: "manual" });
   const kept = await cached("index.html");
   if (!kept) return online;
   const usable = online.then((response) => (response.ok || response.type === "opaqueredirect" ? response : kept), () => kept);

@@ -20,12 +20,6 @@ close = { is = '"yes" if rmse < 3 else "no"', options = ["yes", "no"], ask = "Un
 meaning = { ask = "So?", model = "About {{ rmse }} off.", guide = ["Size", "Unit"], points = 2 }
 """
 )
-# Stops the clock of the guard against double taps, so that no test depends on the machine's speed.
-HOLD_GUARD = """addEventListener("animationstart", () => {
-    if (!sessionStorage.hold) return;
-    for (const one of document.getAnimations()) { one.pause(); one.currentTime = 250; }
-    sessionStorage.hold = "held";
-})"""
 
 
 class Clock:
@@ -64,23 +58,3 @@ def own(tmp_path):
 def homework(own):
     """A bank with `homework`: errors 2, −3, 2; MSE 17/3; RMSE 2.38, which is under 3."""
     return own("homework", HOMEWORK)
-
-
-@pytest.fixture
-def double_tap(page):
-    """Taps a button and then, 250 ms later, whatever the selector `landing` now finds."""
-
-    page.add_init_script(HOLD_GUARD)
-
-    def tap(button, landing):
-        page.locator("#tap-guard").wait_for(state="hidden")
-        page.evaluate("sessionStorage.hold = 'next'")
-        button.click()
-        page.wait_for_function("() => sessionStorage.hold === 'held'")
-        box = page.locator(landing).first.bounding_box()
-        assert 0 < box["y"] < page.viewport_size["height"] - 10
-        page.mouse.click(box["x"] + 10, box["y"] + 10)
-        page.evaluate("delete sessionStorage.hold")
-        page.evaluate("document.getAnimations().forEach((one) => one.finish())")
-
-    return tap

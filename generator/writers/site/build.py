@@ -9,7 +9,9 @@ from typing import Any, NamedTuple
 from msgspec import json
 
 from ...bank.schema import KINDS, pick
+from ...errors import UserError
 from ...lessons.loading import Lesson
+from ...notices import warn
 from ...paper.blueprint import Blueprint
 from ...paper.versions import Progress, one_line
 from ...parallel import in_processes
@@ -30,7 +32,7 @@ _PACK_BYTES = 50_000
 _SKILLS_IN_A_JOB = 8
 
 
-class Request(NamedTuple):
+class SitePlan(NamedTuple):
     contents: Contents
     lessons: Sequence[Lesson]
     topics: dict[str, str]  # Their titles.
@@ -56,22 +58,26 @@ class _Files(dict[str, bytes]):
         return self.add(stem, "js", b"deliver(%s);\n" % json.encode(value))
 
 
-def build_site(request: Request) -> Site:
-    contents, lang, files = request.contents, request.lang, _Files()
-    packed, mocks = _drawn(request)
+def build_site(plan: SitePlan) -> Site:
+    contents, lang, files = plan.contents, plan.lang, _Files()
+    packed, mocks = _drawn(plan)
     skills = [skill for skill in contents.skills.values() if packed[skill.id].size]
+    if undrawn := [id for id, one in packed.items() if not one.size]:
+        warn("site.undrawn", names=", ".join(undrawn))
+    if not skills:
+        raise UserError("site.nothing")
     packs = {
         files.add_data("questions", {one.id: packed[one.id].content for one in some}): some
         for some in _packs(skills, packed)
     }
     pack_of = {skill.id: place for place, some in enumerate(packs.values()) for skill in some}
-    topics = [topic for topic in request.topics if any(one.topic == topic for one in skills)]
+    topics = [topic for topic in plan.topics if any(one.topic == topic for one in skills)]
     terms = glossary(contents, lang)
     catalogue = {
-        "title": request.title,
+        "title": plan.title,
         "words": _words(lang),
         "kinds": KINDS,
-        "topics": [{"id": topic, "title": request.topics[topic]} for topic in topics],
+        "topics": [{"id": topic, "title": plan.topics[topic]} for topic in topics],
         "packs": list(packs),
         "skills": [
             [
@@ -89,19 +95,19 @@ def build_site(request: Request) -> Site:
         "suggestsExam": contents.leads_with_exam,
         "glossary": files.add_data("glossary", pack(terms)) if terms else None,
     }  # fmt: skip
-    pages = _pages(request, catalogue, files)
+    pages = _pages(plan, catalogue, files)
     return Site(
         [*(File("", path, [content]) for path, content in files.items()), *pages],
         sum(one.size for one in packed.values()),
         sum(map(len, mocks.values())),
-        len(request.lessons),
+        len(plan.lessons),
     )
 
 
-def _drawn(request: Request) -> tuple[dict[str, PackedSkill], dict[str, list[tuple[int, str]]]]:
+def _drawn(plan: SitePlan) -> tuple[dict[str, PackedSkill], dict[str, list[tuple[int, str]]]]:
     """Each skill's questions and each exam's mocks. This is nearly all of the work."""
-    contents = request.contents
-    packer = Packer(contents, Links(contents, request.lessons, request.lang), request.lang)
+    contents = plan.contents
+    packer = Packer(contents, Links(contents, plan.lessons, plan.lang), plan.lang)
     skills = list(contents.skills.values())
     batches = [skills[i : i + _SKILLS_IN_A_JOB] for i in range(0, len(skills), _SKILLS_IN_A_JOB)]
 
@@ -113,8 +119,8 @@ def _drawn(request: Request) -> tuple[dict[str, PackedSkill], dict[str, list[tup
     results = []
     for result in in_processes(lambda place: jobs[place](), range(len(jobs))):
         results.append(result)
-        if request.progress:
-            request.progress(len(results), len(jobs))
+        if plan.progress:
+            plan.progress(len(results), len(jobs))
     packed = {id: one for some in results[len(contents.exams) :] for id, one in some.items()}
     return packed, dict(zip(contents.exams, results, strict=False))
 
@@ -155,9 +161,9 @@ def _words(lang: str) -> dict[str, str]:
     return interactive.words(lang) | own
 
 
-def _pages(request: Request, catalogue: dict[str, Any], files: _Files) -> list[File]:
+def _pages(plan: SitePlan, catalogue: dict[str, Any], files: _Files) -> list[File]:
     """Adds what the pages load to `files`, and gives those whose names never change."""
-    lang, before = request.lang, set(files)
+    lang, before = plan.lang, set(files)
     font = files.add("math", "woff2", (data_folder("templates") / "html/math.woff2").read_bytes())
     base = f'@font-face{{font-family:"Page Math";src:url(../{font})}}\n{asset("html/base.css")}'
     icons = {size: files.add(f"icon-{size}", "png", icon(size)) for size in SIZES}
@@ -181,31 +187,31 @@ def _pages(request: Request, catalogue: dict[str, Any], files: _Files) -> list[F
                 "lesson", "html", b"".join(lesson_file(lesson, lang, frame=frame).chunks)
             ),
         }
-        for lesson in request.lessons
+        for lesson in plan.lessons
     ]
     catalogue["megabytes"] = -(-sum(map(len, files.values())) // 10**6)
     build = sha256(json.encode(catalogue)).hexdigest()[:16]
-    data = {"title": request.title, "build": build, "packed": pack(catalogue)}
+    data = {"title": plan.title, "build": build, "packed": pack(catalogue)}
     page = render(
         "site/index.html", lang=lang, data=data, as_json=interactive.as_json, sheet=sheet,
         script=script, **head,
     )  # fmt: skip
     fixed = [
         File("", "worker.js", [asset("site/worker.js").encode()]),
-        File("", "manifest.json", [json.encode(_manifest(request, icons))]),
+        File("", "manifest.json", [json.encode(_manifest(plan, icons))]),
         File("site", PAGE, list(page)),
     ]
-    return [*fixed, _qr_page(request)] if request.url else fixed
+    return [*fixed, _qr_page(plan)] if plan.url else fixed
 
 
-def _manifest(request: Request, icons: dict[int, str]) -> dict[str, Any]:
+def _manifest(plan: SitePlan, icons: dict[int, str]) -> dict[str, Any]:
     """It has no `id`, so the address tells two sites apart."""
     return {
-        "name": request.title,
-        "short_name": request.title,
-        "description": say("site.description", request.lang),
+        "name": plan.title,
+        "short_name": plan.title,
+        "description": say("site.description", plan.lang),
         "generator": SIGNATURE,
-        "lang": request.lang,
+        "lang": plan.lang,
         "start_url": PAGE,
         "scope": "./",
         "display": "standalone",
@@ -219,13 +225,13 @@ def _manifest(request: Request, icons: dict[int, str]) -> dict[str, Any]:
     }
 
 
-def _qr_page(request: Request) -> File:
+def _qr_page(plan: SitePlan) -> File:
     import zxingcpp
 
-    svg = zxingcpp.create_barcode(request.url, zxingcpp.BarcodeFormat.QRCode, ec_level="M").to_svg()
+    svg = zxingcpp.create_barcode(plan.url, zxingcpp.BarcodeFormat.QRCode, ec_level="M").to_svg()
     code = f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
     page = render(
-        "site/qr.html", lang=request.lang, title=request.title, url=request.url, code=code,
+        "site/qr.html", lang=plan.lang, title=plan.title, url=plan.url, code=code,
         signature=SIGNATURE,
     )  # fmt: skip
     return File("site-qr", QR_PAGE, list(page))

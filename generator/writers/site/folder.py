@@ -1,7 +1,7 @@
 """Writes a study site into a folder that may hold an earlier build, and other people's files."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from hashlib import sha256
 from pathlib import Path
 
@@ -19,17 +19,23 @@ def hashed_name(stem: str, extension: str, content: bytes) -> str:
     return f"files/{stem}-{sha256(content).hexdigest()[:12]}.{extension}"
 
 
+def refuse_others(folder: Path, names: Iterable[str]) -> None:
+    for path in (folder / name for name in names):
+        if path.exists() and not _is_signed(path):
+            raise ExistsError("files.exists", path=path)
+
+
 def save_site(files: Sequence[File], folder: Path, force: bool) -> list[tuple[str, Path]]:
     """An earlier build is replaced without `force`, and what is left of it is removed."""
-    for path in (folder / file.path for file in files if "/" not in file.path):
-        if path.exists() and not (force or _is_signed(path)):
-            raise ExistsError("files.exists", path=path)
+    if not force:
+        refuse_others(folder, (file.path for file in files if "/" not in file.path))
     saved = save(files, folder, force=True)
     current = {folder / file.path for file in files}
-    # An earlier QR page stays, since the address seldom changes.
     for path in (folder / "files").iterdir():
         if path not in current and _is_hashed(path):
             path.unlink(missing_ok=True)
+    if folder / QR_PAGE not in current and _is_signed(folder / QR_PAGE):
+        (folder / QR_PAGE).unlink()
     return saved
 
 

@@ -14,7 +14,7 @@ from ...document.text import plain
 from ...document.tree import Blocks, Formula, Items, Line, Paragraph
 from ...lessons.loading import Lesson
 from ...names import fold
-from ...practice.site_contents import Contents, Skill, skill_id
+from ...practice.site_contents import Contents, Skill
 from ...practice.site_questions import ORDER, tested
 from ...question.model import Question
 from ...solver.feedback import mistake_name
@@ -32,18 +32,19 @@ def notes_of(skill: Skill, lang: str) -> Iterator[Note]:
     def line(text: Text) -> Line:
         return parse_line(pick(text, lang))
 
-    source = skill.sources[0]
-    spec = source.file.spec
-    if type(source) is Story:
-        yield from _calculation_notes(source.calculation, lang)
-    for name, pair in spec.statements.items() if isinstance(source, Theme) else ():
-        yield name, line(pair.true), (Paragraph(line(pair.why)),)
-    if isinstance(source, TermSet):
-        for name, term in spec.terms.items():
-            yield name, line(term.name), (Paragraph(line(term.means)),)
-        for name, order in spec.orders.items():
-            steps = joined([line(spec.terms[term].name) for term in order.terms], " → ")
-            yield ORDER + name, line(order.name), (Paragraph(steps),)
+    for source in {type(one): one for one in skill.sources}.values():
+        spec = source.file.spec
+        if type(source) is Story:
+            yield from _calculation_notes(source.calculation, lang)
+        elif isinstance(source, Theme):
+            for name, pair in spec.statements.items():
+                yield name, line(pair.true), (Paragraph(line(pair.why)),)
+        elif isinstance(source, TermSet):
+            for name, term in spec.terms.items():
+                yield name, line(term.name), (Paragraph(line(term.means)),)
+            for name, order in spec.orders.items():
+                steps = joined([line(spec.terms[term].name) for term in order.terms], " → ")
+                yield ORDER + name, line(order.name), (Paragraph(steps),)
 
 
 def _calculation_notes(calculation: Calculation, lang: str) -> Iterator[Note]:
@@ -97,27 +98,40 @@ class Links:
                     self._named.setdefault(fold(spelt), {}).setdefault(source.topic, fact)
 
     def of(self, source: Source, question: Question) -> list[Link]:
-        skill, names = self._skills[skill_id(source)], tested(source, question)
-        items = source.file.items
-        asked = [one for one in names if one in items] or question.mistake_names.keys() & items
-        own = [f"{source.id}.{name}" for name in sorted(asked)]
-        shown = [fact for name in sorted(asked) for fact in items[name].shows]
-        shown += source.file.spec.shows
-        if question.calculation:
-            shown.insert(0, question.calculation)
+        """At most a lesson, a few terms and one page of notes. Failing those, the glossary."""
+        items, names = source.file.items, tested(source, question)
+        asked = [one for one in names if one in items] or sorted(
+            {*question.mistake_names} & {*items}
+        )
+        shown = [*(fact for name in asked for fact in items[name].shows), *source.file.spec.shows]
+        if isinstance(source, Story):
+            shown.insert(0, question.calculation or source.calculation.id)
             named = filter(None, (self._named.get(fold(one)) for one in spellings(question.title)))
-            own = [topics.get(source.topic) or next(iter(topics.values())) for topics in named][:1]
-        facts = own if isinstance(source, TermSet) or question.calculation else shown
-        terms = dict.fromkeys(self._terms[fact] for fact in facts if fact in self._terms)
+            terms = [topics.get(source.topic) or next(iter(topics.values())) for topics in named][
+                :1
+            ]
+        elif isinstance(source, TermSet):
+            terms = [f"{source.id}.{name}" for name in names]
+        else:
+            terms = shown
         lessons = [self._lessons[fact] for fact in shown if fact in self._lessons]
-        links = [*lessons[:1], *islice({one.title: one for one in terms}.values(), _MOST_TERMS)]
-        about = self._skills.get(question.calculation or "", skill)
-        if type(about.sources[0]) in (Story, Theme) or (isinstance(source, TermSet) and not terms):
-            fact = names[0] if names and about is skill else ""
-            links.append(self._link("notes", about.title, "notes", skill=about.id, fact=fact))
+        by_name = {self._terms[one].title: self._terms[one] for one in terms if one in self._terms}
+        links = [*lessons[:1], *islice(by_name.values(), _MOST_TERMS)]
+        own = [] if isinstance(source, Story) else [f"{source.id}.{name}" for name in names]
+        if not (isinstance(source, TermSet) and by_name):
+            links += islice(self._notes_on([*own, *shown]), 1)
         if self._terms and not links:
             links.append(self._link("term", say("site.link_glossary", self._lang), "terms"))
         return links
+
+    def _notes_on(self, facts: Sequence[str]) -> Iterator[Link]:
+        for id, _, fact in (one.partition(".") for one in facts):
+            if (skill := self._skills.get(id)) and type(skill.sources[0]) in (
+                Story,
+                Theme,
+                TermSet,
+            ):
+                yield self._link("notes", skill.title, "notes", skill=id, fact=fact)
 
     def _link(self, sort: str, title: Text, screen: str, **values: str) -> Link:
         query = urlencode({name: value for name, value in values.items() if value})

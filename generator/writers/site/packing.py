@@ -47,14 +47,16 @@ class Packer:
     def mocks(self, blueprint: Blueprint) -> list[tuple[int, str]]:
         """Each with its number of questions."""
         groups = (group for some in blueprint.groups.values() for group in some)
-        sources = {source.id: source for group in groups for source in group.wanted}
+        wanted = (source for group in groups for source in group.wanted)
+        # A teacher's file may have both statements and terms, under the one id.
+        sources = {(source.id, kind): source for source in wanted for kind in source.offered}
         packed = []
         for paper in mocks_of(self._contents, blueprint, self._lang):
             assert paper.exam
             questions = paper.versions[0].questions
             split = [list(questions[places.start : places.stop]) for places in runs(questions)]
             mock = self._listed(
-                [Drawn(sources[run[0].id], run) for run in split],
+                [Drawn(sources[run[0].id, run[0].kind], run) for run in split],
                 meant(paper.exam.penalty), has_uneven_points(questions), in_exam=True,
             )  # fmt: skip
             mock["names"] = question_labels(questions, self._lang)
