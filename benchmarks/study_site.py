@@ -26,16 +26,21 @@ TIME_AN_ANSWER = """async (skill) => {
     do await new Promise((resolve) => setTimeout(resolve, 150));
     while (visit.round?.open?.skill !== skill || !$("#question .reply"));
     const option = $(".options button");
-    $$(".reply :is(input, textarea)").forEach((one) => Object.assign(one, { value: "1", checked: true }));
+    const fields = $$(".reply :is(input, textarea)");
+    for (const field of fields) Object.assign(field, { value: "1", checked: true });
     await new Promise(requestAnimationFrame);
     const start = performance.now();
     (option ?? $(".send")).click();
     await new Promise((resolve) => setTimeout(resolve));
     return $(".verdict") && performance.now() - start;
 }"""
-ADD_ANSWERS = """(count) => store.merge({ sittings: [], answers: Array.from({ length: count }, (_, i) => (
-    { id: `a${i}`, time: i, skill: data.skills[i % skills.size][0], question: `q${i}`, credit: 1, right: [""], missed: [] }
-)) })"""
+ADD_ANSWERS = """(count) => store.merge({
+    sittings: [],
+    answers: Array.from({ length: count }, (_, i) => ({
+        id: `a${i}`, time: i, skill: data.skills[i % skills.size][0], question: `q${i}`,
+        credit: 1, right: [""], missed: [],
+    })),
+})"""
 
 
 def builds():
