@@ -47,6 +47,12 @@ def unknown(sort: str, name: str, known: Iterable[str]) -> UserError:
     return UserError("errors.unknown", sort=what, name=name, known=listed or "-")
 
 
+def unreadable(path: object, error: OSError) -> UserError:
+    """Windows gives the same error for a file that is forbidden and one that Excel holds."""
+    key = "files.denied" if isinstance(error, PermissionError) else "files.unreadable"
+    return UserError(key, path=path, detail=error.strerror)
+
+
 class Problems(UserError):
     """Several problems, reported together, one to a line."""
 

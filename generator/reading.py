@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from .errors import UserError
+from .errors import UserError, unreadable
 
 _SAMPLE = 100_000  # bytes by which an encoding is judged; it must also fit all the rest
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
@@ -23,7 +23,7 @@ def read_bytes(path: Path, limit: int) -> bytes:
         with path.open("rb") as file:
             content = file.read(limit + 1)
     except OSError as error:
-        raise UserError("files.unreadable", path=path, detail=error.strerror) from None
+        raise unreadable(path, error) from None
     if len(content) > limit:
         raise UserError("files.too_big", path=path, megabytes=f"{limit / 1e6:g}")
     return content

@@ -34,7 +34,7 @@ def pytest_configure(config):
     config.home = Path(tempfile.mkdtemp(prefix="examsmith-tests-")).resolve()
     config.add_cleanup(lambda: shutil.rmtree(config.home, ignore_errors=True))
     os.environ.update(cache_in(config.home / "cache") | data_in(config.home / "data"))
-    os.environ["LC_ALL"] = "C.UTF-8"
+    os.environ.update(LC_ALL="C.UTF-8", PYTHONIOENCODING="utf-8")
     if not all(path.is_relative_to(config.home) for path in (user_data_path(), user_cache_path())):
         raise pytest.UsageError("This platformdirs would use your own data folder. Upgrade it.")
 

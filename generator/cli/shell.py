@@ -9,6 +9,7 @@ from collections.abc import Collection, Sequence
 from contextlib import ExitStack
 from contextvars import ContextVar
 from importlib import import_module
+from pathlib import Path
 from typing import Any, NoReturn
 
 import click
@@ -90,7 +91,9 @@ class Commands(Command, click.Group):
         try:
             named["standalone_mode"] = False
             with listening(_show_notice):
-                code: int | None = super().main(args, *more, **named)
+                code: int | None = super().main(
+                    _arguments() if args is None else args, *more, **named
+                )
         except click.exceptions.NoArgsIsHelpError as error:
             click.echo(error.format_message())
             code = 0
@@ -118,10 +121,28 @@ def _language(args: Sequence[str]) -> str:
     return found[-1].lower() if found and found[-1].lower() in LANGUAGES else default_language()
 
 
+def _arguments() -> list[str]:
+    """Windows' shells leave `~` and `*.jpg` to the program.
+
+    click's own expansion would also take `scores[1].xlsx`, a browser's name for a download, as a
+    pattern for `scores1.xlsx`, and would rewrite a title that has `$` or `%`.
+    """
+    if sys.platform != "win32":
+        return sys.argv[1:]
+    from glob import glob
+
+    expanded: list[str] = []
+    for given in sys.argv[1:]:
+        text = str(Path.home()) + given[1:] if re.match(r"~([/\\]|$)", given) else given
+        is_pattern = "*" in text or "?" in text
+        expanded += (is_pattern and glob(text.replace("[", "[[]"))) or [text]  # noqa: PTH207
+    return expanded
+
+
 def _prepare_process() -> None:
     gc.set_threshold(150_000, 20, 20)  # Questions are many small objects, and hold no cycles.
     MAY_FORK.set(True)
-    prepare_streams()
+    prepare_streams(LANG.get())
 
 
 def _version(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:

@@ -10,7 +10,7 @@ from typing import BinaryIO, overload
 
 import msgspec
 
-from ..errors import UserError
+from ..errors import UserError, unreadable
 from ..reading import read_bytes
 from .migration import upgraded
 from .model import FORMAT_VERSION, Paper, Version
@@ -78,7 +78,7 @@ def read_record(path: Path) -> Paper:
             if head.endswith(_OPENING) and path.stat().st_size > MAX_WHOLE // 10:
                 return _decoded(head + _CLOSING, path, file)
     except OSError as error:
-        raise UserError("files.unreadable", path=path, detail=error.strerror) from None
+        raise unreadable(path, error) from None
     return _decoded(read_bytes(path, MAX_WHOLE).removeprefix(b"\xef\xbb\xbf"), path)
 
 

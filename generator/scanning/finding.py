@@ -7,7 +7,7 @@ from itertools import filterfalse
 from pathlib import Path
 
 from .. import notices
-from ..errors import UserError
+from ..errors import UserError, unreadable
 from .folder import PAGES
 from .intake import SUFFIXES, file_name
 
@@ -45,7 +45,7 @@ def _is_other(file: Path) -> bool:
 
 def _within(folder: Path) -> Iterator[Path]:
     def refuse(error: OSError) -> None:
-        raise UserError("files.unreadable", path=error.filename, detail=error.strerror)
+        raise unreadable(error.filename, error)
 
     for parent, folders, names in os.walk(folder, onerror=refuse):
         folders[:] = sorted(filterfalse(_CLUTTER.fullmatch, folders), key=_by_number)

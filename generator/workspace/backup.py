@@ -11,7 +11,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 import msgspec
 
-from ..errors import UserError
+from ..errors import UserError, unreadable
 from ..notices import warn
 from ..paper.record import read_record
 from ..paper.validate_record import check_whole
@@ -71,7 +71,7 @@ def unpacked(backup: Path, folder: Path) -> Workspace:
     try:
         file = backup.open("rb")
     except OSError as error:
-        raise UserError("files.unreadable", path=backup, detail=error.strerror) from None
+        raise unreadable(backup, error) from None
     try:
         with file, ZipFile(file) as archive:
             with archive.open(_MANIFEST) as member:

@@ -3,7 +3,8 @@
 import re
 import shutil
 import sqlite3
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -38,8 +39,6 @@ def restore_from(workspace: Workspace, backup: Path) -> Path | None:
             raise UserError("workspace.bad_backup", path=backup, detail=error) from None
         except DamagedError:
             old = _replace_database(workspace, new)
-        if old and workspace.questions.exists():
-            workspace.questions.rename(old / QUESTIONS)
         if new.questions.exists():
             new.questions.rename(workspace.questions)
         sync_folder(workspace.folder)
@@ -60,7 +59,7 @@ def replaced_copies(workspace: Workspace) -> dict[Path, float]:
 def _replace_rows(workspace: Workspace, new: Workspace) -> Path | None:
     """In one transaction, so that a server may be running. Only rows are taken, no SQL."""
     old = None
-    with workspace.writing() as db, new.reading() as source:
+    with ExitStack() as until_committed, workspace.writing() as db, new.reading() as source:
         workspace.check(db)
         revisions = [db.execute(f"SELECT max(revision) FROM {t}").fetchone()[0] for t in REVISED]
         if any(revisions) or workspace.questions.exists():
@@ -75,6 +74,8 @@ def _replace_rows(workspace: Workspace, new: Workspace) -> Path | None:
             db.executemany(f"INSERT INTO {table} ({names}) VALUES ({marks})", rows)
         for table, latest in zip(REVISED, revisions, strict=True):  # Every open page is stale.
             db.execute(f"UPDATE {table} SET revision = revision + ?", [latest or 0])
+        if old:
+            until_committed.enter_context(_questions_moved(workspace, old))
     return old
 
 
@@ -84,9 +85,21 @@ def _replace_database(workspace: Workspace, new: Workspace) -> Path:
     parts = filter(Path.exists, (workspace.database, journal))
     old = _set_aside(workspace, {path.name: path.read_bytes() for path in parts})
     _move_files(new, workspace)
-    journal.unlink(missing_ok=True)
-    new.database.replace(workspace.database)
+    with _questions_moved(workspace, old):
+        journal.unlink(missing_ok=True)
+        new.database.replace(workspace.database)
     return old
+
+
+@contextmanager
+def _questions_moved(workspace: Workspace, old: Path) -> Iterator[None]:
+    """Windows moves no folder in which Excel has a file open, so this comes before the commit."""
+    with ExitStack() as undo:
+        if workspace.questions.exists():
+            workspace.questions.rename(old / QUESTIONS)
+            undo.callback((old / QUESTIONS).rename, workspace.questions)
+        yield
+        undo.pop_all()
 
 
 def _set_aside(workspace: Workspace, database: dict[str, bytes]) -> Path:

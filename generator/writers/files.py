@@ -1,6 +1,7 @@
 """What a writer yields, and how it reaches the disk: whole, or not at all."""
 
 import filecmp
+import sys
 from collections.abc import Iterable, Mapping
 from io import BytesIO
 from operator import eq
@@ -24,6 +25,7 @@ ROOMS: tuple[Room, ...] = get_args(Room)
 _FOR_STUDENTS = {"worksheet", "papers", "answer-sheets", "practice"}
 _FILLED_IN = "responses"  # It may hold a class's answers by now, so not even force replaces it.
 _UNIX, _READABLE_FILE = 3, 0o100644
+_LONG_PATH = 248  # Windows' limit for a folder. That for a file is 260.
 
 
 class Settings(NamedTuple):
@@ -99,8 +101,16 @@ def save(files: Iterable[File], folder: Path, force: bool = False) -> list[tuple
             staging.commit(roles, is_needed)
     except OSError as error:
         path = without_staging(Path(error.filename or folder))
+        if _is_too_long(error):
+            raise UserError("writing.long_path", path=path) from None
         raise UserError("writing.unwritable", path=path, detail=error.strerror) from None
     return [(role, folder / path) for path, role in roles.items() if role]
+
+
+def _is_too_long(error: OSError) -> bool:
+    """Unless it is set to allow long paths, Windows says of one that it was not found."""
+    length = len(str(Path(error.filename or "").absolute()))
+    return sys.platform == "win32" and isinstance(error, FileNotFoundError) and length >= _LONG_PATH
 
 
 def _is_within(file: Path, folder: Path) -> bool:

@@ -8,6 +8,7 @@ from examsmith.api.studying import AskAgainError, drill, progress
 from examsmith.errors import UserError
 from examsmith.writers.terminal import blocks_text
 from exports import png
+from systems import not_on_windows
 
 
 @pytest.fixture
@@ -142,6 +143,7 @@ def test_the_terminal_asks_pictures_in_options_by_their_descriptions(cli, histor
     assert "need a picture" in cli("drill", "mute", "--bank", bank, code=1).stderr
 
 
+@not_on_windows("shell that closes a stream")
 def test_closed_standard_input_gets_a_message(history):
     command = ["sh", "-c", '"$0" -m examsmith drill <&-', sys.executable]
     done = subprocess.run(command, capture_output=True, text=True)

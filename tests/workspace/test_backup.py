@@ -2,6 +2,7 @@ import json
 import sqlite3
 from contextlib import closing
 from io import BytesIO
+from pathlib import Path
 from zipfile import ZipFile
 
 import examsmith
@@ -122,6 +123,20 @@ def test_one_that_is_too_large_or_cut_short_is_refused(filled, backup, monkeypat
     backup.write_bytes(backup.read_bytes()[:-50])
     with pytest.raises(examsmith.UserError, match="not a whole"):
         examsmith.restore(backup, workspace=filled.folder)
+
+
+def test_a_restore_changes_nothing_while_a_question_file_is_held_open(filled, backup, monkeypatch):
+    def refuse(path, target, rename=Path.rename):  # As Windows does.
+        if path == filled.questions:
+            raise PermissionError(13, "Access is denied")
+        return rename(path, target)
+
+    api.new_class(filled, "Later", [])
+    before = contents(filled)
+    monkeypatch.setattr(Path, "rename", refuse)
+    with pytest.raises(examsmith.UserError, match="close that"):
+        examsmith.restore(backup, workspace=filled.folder)
+    assert contents(filled) == before
 
 
 def test_a_restore_that_fails_halfway_leaves_what_was_there(filled, backup, monkeypatch):
