@@ -10,7 +10,7 @@ from examsmith.bank.catalogue import Bank, built_in_bank
 from examsmith.bank.search import select
 from examsmith.question.make import can_offer
 from PIL import Image
-from systems import data_in, is_private, set_variables
+from systems import data_in, is_private, not_on_windows, set_variables
 
 QUIZ = '[fixed.a]\nask = "Secret?"\nright = "Yes indeed"\nwrong = ["Not so"]\ntopic = "{}"\n'
 STORY = 'calculation = "mse"\n[questions.a]\nlike = "mse.lists"\nstory = "Secret."\n'
@@ -107,6 +107,7 @@ def test_an_imported_sheet_brings_its_pictures(cli, mine, tmp_path):
     assert "left out" not in cli("worksheet", "quiz", "-n", 1).stderr
 
 
+@not_on_windows("links that any user may make")
 def test_a_link_in_a_circle_stops_nothing(mine):
     (mine / "quiz.toml").write_text(QUIZ.format("x"))
     (mine / "loop.toml").symlink_to("loop.toml")

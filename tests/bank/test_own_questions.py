@@ -10,6 +10,7 @@ import pytest
 from examsmith.bank.catalogue import built_in_bank
 from examsmith.question import make
 from examsmith.writers.terminal import steps_text
+from systems import WINDOWS
 
 PNG = base64.b64decode(
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
@@ -64,7 +65,7 @@ def test_a_story_on_any_calculation_takes_twelve_lines_and_works(cli):
 def test_new_replaces_nothing(cli):
     Path("mine.toml").write_text("# my work")
     cli("new", "mine", code=1)
-    assert Path("mine.toml").read_text() == "# my work"
+    assert Path("mine.toml").read_text("utf-8") == "# my work"
     assert "taken" in cli("new", "mse", code=1).stderr
 
 
@@ -168,7 +169,8 @@ def test_a_guessable_key_is_reported(cli):
 )
 def test_a_strangers_file_is_held_within_limits(cli, old, new, said):
     Path("secret.png").write_bytes(PNG)
-    bank_with("").with_name("link.png").symlink_to(Path("secret.png").resolve())
+    if not WINDOWS:  # There, only an administrator may make a link.
+        bank_with("").with_name("link.png").symlink_to(Path("secret.png").resolve())
     assert said in problems(cli, DOUBLE.replace(old, new))
 
 

@@ -156,7 +156,7 @@ def test_an_id_column_names_the_rows_and_errors_still_give_the_row(tmp_path):
 def test_a_released_history_follows_its_rows(bank, tmp_path):
     history = tmp_path / "history.sqlite"
     with closing(sqlite3.connect(history)) as db:
-        db.executescript((bank / "history.sql").read_text())
+        db.executescript((bank / "history.sql").read_text("utf-8"))
 
     def state():
         report = examsmith.progress(bank=bank, history=history)
@@ -174,7 +174,7 @@ def test_a_released_history_follows_its_rows(bank, tmp_path):
     reorder(bank / "quiz.csv", "0,,A new one?,w,x,y,z,A,,")
     reorder(bank / "facts.csv", "A new truth.,A new lie.,So it is.")
     assert state() == expected
-    (bank / "quiz.csv").write_text((bank / "quiz.csv").read_text().replace("Quota", "Snowball"))
+    (bank / "quiz.csv").write_bytes((bank / "quiz.csv").read_bytes().replace(b"Quota", b"Snowball"))
     assert state() == expected
 
 

@@ -325,7 +325,7 @@ def test_a_file_of_corrections_is_never_ignored(paper, record, tmp_path, old, ne
     path = responses(tmp_path, [row("Ann", paper.versions[0])])
     grade(record, path, drop=1)
     [saved] = record.parent.glob("*corrections.json")
-    saved.write_text(saved.read_text().replace(old, new))
+    saved.write_text(saved.read_text("utf-8").replace(old, new), "utf-8")
     with pytest.raises(UserError, match=message):
         grade(record, path)
 

@@ -148,7 +148,7 @@ def test_the_command_takes_the_records_of_a_series(cli, tmp_path):
     for _ in range(3):
         cli("exam", "t.toml", "--format", "md", *(x for one in records for x in ("--after", one)))
         records = sorted(tmp_path.rglob("*-record.json"))
-    asked = {re.search(r'"calculation":"(\w+)"', one.read_text())[1] for one in records}
+    asked = {re.search(r'"calculation":"(\w+)"', one.read_text("utf-8"))[1] for one in records}
     assert asked == {"mse", "mae", "mape"}
     for earlier in (records[:2], ["output"]):
         told = cli("exam", "t.toml", "--format", "md", "-o", "next", "--after", *earlier).stderr

@@ -149,7 +149,7 @@ def test_a_rebuild_removes_its_stale_files_and_no_others(cli, tmp_path):
     cli("site", "dikw_levels", "-o", "www")
     assert not (folder / stale).exists()
     assert not (folder / "qr.html").exists()
-    assert [(folder / name).read_text() for name in others] == ["theirs"] * 3
+    assert [(folder / name).read_text("utf-8") for name in others] == ["theirs"] * 3
 
     (folder / "index.html").write_text("The school's home page")
     before = {path: path.read_bytes() for path in folder.rglob("*.*")}

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 import pytest
 from examsmith.web import access
 from serving import ENTRANCES, serving
+from systems import WINDOWS, is_private
 
 
 @pytest.fixture(scope="module")
@@ -57,13 +58,13 @@ def test_a_cookie_is_of_no_use_to_another_account(client, monkeypatch, tmp_path)
     assert [status(1000, "/?token=secret"), status(1000), status(1001)] == [303, 200, 403]
 
 
-def test_a_second_serve_opens_the_first_through_a_private_file(server, monkeypatch):
+def test_a_second_serve_opens_the_first_through_a_private_file(server):
     folder, address = server
-    monkeypatch.setenv("BROWSER", "echo opened %s")
-    command = [sys.executable, "-m", "examsmith", "serve", "--workspace", folder / "examsmith"]
+    code = "import webbrowser, examsmith.cli; webbrowser.open = print; examsmith.cli.main()"
+    command = [sys.executable, "-c", code, "serve", "--workspace", folder / "examsmith"]
     said, opened = subprocess.check_output(command, encoding="utf-8", timeout=60).splitlines()
     file = folder / "examsmith" / "examsmith-server" / "open.html"
     assert "already running" in said and address.geturl() in said
-    assert opened == f"opened {file.as_uri()}"
+    assert opened == (str(file) if WINDOWS else file.as_uri())
     assert address.geturl() in file.read_text(encoding="utf-8")
-    assert file.stat().st_mode & 0o077 == 0
+    assert is_private(file)

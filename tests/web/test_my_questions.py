@@ -144,7 +144,7 @@ def test_a_story_must_give_the_numbers_that_only_its_model_told(save):
 @pytest.mark.parametrize("added", ["# my note\n", 'tolerance = 1\n[fixed.more]\nask = "x"\n'])
 def test_what_was_added_by_hand_opens_as_text(save, folder, added):
     path = folder / f"{save(CHOICE)}.toml"
-    path.write_text(text := path.read_text() + added)
+    path.write_text(text := path.read_text("utf-8") + added, "utf-8")
     assert opened(folder, path.stem)[:2] == ("text", {"text": text})
 
 
@@ -174,7 +174,10 @@ def test_nothing_is_overwritten_silently(save, folder, client):
     save(first, "replace")
     [replaced] = my_questions.deleted(folder)
     client.post("/questions/restore", data={"token": replaced.token})
-    assert tomllib.loads((folder / "q.toml").read_text())["fixed"]["main"]["ask"] == "Second tab"
+    assert (
+        tomllib.loads((folder / "q.toml").read_text("utf-8"))["fixed"]["main"]["ask"]
+        == "Second tab"
+    )
 
 
 def test_unfinished_work_does_not_undo_a_later_outside_edit(save, folder, client):

@@ -88,7 +88,9 @@ def test_options_have_their_pictures_and_boxes(tmp_path):
     path = written(paper, tmp_path, "md")["worksheet"]
     source = path.read_text(encoding="utf-8")
     assert "- [ ] B. milk" in source
-    assert "south" in (path.parent / re.search(r"B\. !\[chart two]\((.*)\)", source)[1]).read_text()
+    assert "south" in (path.parent / re.search(r"B\. !\[chart two]\((.*)\)", source)[1]).read_text(
+        "utf-8"
+    )
     assert in_order(text_of(written(paper, tmp_path, "pdf")["worksheet"]), "north", "Ⓑ", "south")
     word = printed.docx.Document(written(paper, tmp_path, "docx")["worksheet"])
     assert word.element.xpath("//wp:docPr/@descr") == ["chart one", "chart two"]
