@@ -4,6 +4,7 @@ python docs/generate.py
 """
 
 import inspect
+import re
 from pathlib import Path
 
 import examsmith
@@ -31,21 +32,15 @@ the other kinds only: {others}.
 OPERATORS = """\
 # Functions
 
-What a formula can use. `python docs/generate.py` writes this page.
-
 A value is a number, a label in quotes, a list `[1, 2, 3]` or a table `[[0, 0], [1, 1]]`.
-Positions count from 1.
+Names use English letters, digits and `_`. `values[2]` is the second value or row.
 
-| Write | For |
-|---|---|
-| `+ - * / ** %` | Arithmetic; `**` or `^` is a power and `%` a remainder |
-| `< <= > >= == != and or not` | Tests, which give 1 or 0. `0 < p < 1` works for a name |
-| `a if test else b` | One of two values; only that one is worked out |
-| `values[2]` | The second value, or row |
-
-Operators work cell by cell: two lists pair off by position, a list goes down a table's rows,
-and a number goes with every cell.
+Formulas have `+ - * / %`, `**` or `^` for a power, `a if test else b`, and the tests
+`< <= > >= == != and or not`, which give 1 or 0. These work cell by cell: two lists pair off,
+a list goes down a table's rows, and a number goes with every cell.
 """
+# The functions that the Distributions module explains all at once.
+FAMILY = re.compile(r"(\w+)_(?:pdf|pmf|cdf|above|inv)|\w+_(critical)")
 
 
 def gallery():
@@ -98,10 +93,14 @@ def functions():
             modules.setdefault(inspect.getmodule(function.plain), []).append((name, function))
     for module, members in modules.items():
         title = module.__name__.rpartition(".")[2].capitalize()
-        rows = [f"| `{usage(name)}` | {_doc(f.plain)} |" for name, f in members]
-        yield "\n".join(
-            [f"## {title}\n\n{_doc(module)}\n", "| Function | Gives |", "|---|---|", *rows, ""]
-        )
+        families, items = {}, []
+        for name, function in members:
+            if found := FAMILY.fullmatch(name):
+                families.setdefault(found[1] or found[2], []).append(f"`{usage(name)}`")
+            else:
+                items.append(f"- `{usage(name)}`: {_doc(function.plain)}")
+        items += [f"- {', '.join(family)}" for family in families.values()]
+        yield "\n".join([f"## {title}\n\n{_doc(module)}\n", *items, ""])
 
 
 def _doc(thing):

@@ -1,4 +1,4 @@
-"""The keys that a lesson file may hold. docs/lessons.md explains each."""
+"""The keys that a lesson file may hold. docs/lesson-files.md explains each."""
 
 import re
 from typing import Annotated, Literal

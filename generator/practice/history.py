@@ -1,4 +1,4 @@
-"""A student's answers and running tallies, in SQLite. docs/studying.md describes the file."""
+"""A student's answers and running tallies, in SQLite. See docs/development/storage.md."""
 
 import sqlite3
 from collections.abc import Callable, Collection, Iterator, Sequence

@@ -1,1 +1,1 @@
-"""What the web app keeps for a teacher. docs/formats.md describes the folder."""
+"""What the web app keeps for a teacher. docs/development/storage.md describes the folder."""

@@ -15,7 +15,7 @@ from examsmith.bank.catalogue import built_in_bank
 from examsmith.cli import main
 
 ROOT = Path(__file__).parents[2]
-PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/**/*.md"))]
 
 
 def read(path):
@@ -50,7 +50,7 @@ def after_the_exam(line):
 @pytest.mark.parametrize(
     "path",
     [page for page in PAGES if {"sh", "python"} & {block[0] for block in blocks(page)}],
-    ids=lambda path: path.name,
+    ids=lambda path: path.relative_to(ROOT).as_posix(),
 )
 def test_the_commands_and_programs_of_a_page_run(cli, path):
     prepare_what_the_reader_brings()
@@ -70,12 +70,12 @@ def test_the_commands_and_programs_of_a_page_run(cli, path):
 
 
 def test_the_guides_examples_pass_check(tmp_path):
-    story, _, parts, fixed = (
+    story, parts, fixed, _ = (
         text
         for language, _, text in blocks(ROOT / "docs/writing-questions.md")
         if language == "toml"
     )
-    for name, text in (("cafe", story), ("homework", parts), ("quiz", fixed)):
+    for name, text in (("cafe", story), ("homework", story + parts), ("quiz", fixed)):
         (tmp_path / f"{name}.toml").write_text(text, encoding="utf-8")
     report = examsmith.check(str(ROOT / "docs/examples"), str(tmp_path), draws=400)
     assert report.problems == []
@@ -102,7 +102,7 @@ def test_generated_pages_are_current():
         assert path.read_bytes() == content, "run: python docs/generate.py"
 
 
-@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.relative_to(ROOT).as_posix())
 def test_links_lead_somewhere(path):
     prose = re.sub(r"(?s)```.*?```|`[^`]*`", "", read(path))
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):

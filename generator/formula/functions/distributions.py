@@ -1,6 +1,7 @@
-"""Probability distributions. `_cdf` is P(X ≤ x), `_above` is P(X > x), `_inv` undoes `_cdf`, and
-`_pdf` or `_pmf` is the density or P(X = k). Degrees of freedom, trials and a Poisson mean may be
-up to 10,000. All of them work cell by cell."""
+"""`_cdf` is P(X ≤ x), `_above` is P(X > x), and `_pdf` or `_pmf` is the density or P(X = k).
+`_inv` is the least value at which `_cdf` reaches a probability, and `_critical` the value with
+that area above it. Degrees of freedom need not be whole. They, trials and a Poisson mean may be
+up to 10,000. All work cell by cell."""
 
 import math
 from bisect import bisect_left
