@@ -175,7 +175,7 @@ def test_other_numbers_of_options_work_for_nearly_all_calculations_and_every_blu
             plan_worksheet(bank, [name], 4, 1, ["choice"], options=options)
         except examsmith.UserError:
             refused.append(name)
-    # Those that docs/development/fair-options.md lists. Most have a few labels, not numbers, for answers.
+    # As docs/development/fair-options.md lists. Most have a few labels, not numbers, for answers.
     few = {"better_model", "choose_model", "knn_class", "min_max", "sample_variance"}
     listed = {2: set(), 3: {"test_conclusion"}, 5: {"test_conclusion", *few}}
     assert set(refused) == listed[options]
