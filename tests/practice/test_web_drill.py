@@ -9,7 +9,7 @@ from serving import serving
 @pytest.fixture
 def start(page, homework, tmp_path):
     (home := tmp_path / "server").mkdir()
-    with serving(home, "--bank", homework) as address:
+    with serving(home, "--bank", homework, page=page) as address:
 
         def begin(only, *ticks):
             page.goto(f"{address}/drill?only={only}")
