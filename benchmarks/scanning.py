@@ -18,7 +18,7 @@ from examsmith.paper.numbering import question_labels
 
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
 
-FIRST_SEED = 200_000  # The reader's thresholds were set on seeds below 10,000.
+FIRST_SEED = 300_000  # The reader was tuned on lower seeds.
 SHEETS = 1000
 
 

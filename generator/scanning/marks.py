@@ -14,7 +14,6 @@ from .model import Doubt
 
 _FILL = 0.62  # The cover from which a mark is a fill, and no longer a tick, a cross or a dot.
 _SOLID = 0.8  # The cover that not even a felt pen's cross has.
-_BARELY = 0.03  # The excess of a mark that a little less ink would have lost.
 _SPIKES = 0.9  # millimetres
 _CIRCLE = 0.6  # The share of directions with ink, from which a bubble is circled.
 
@@ -50,11 +49,10 @@ def judge_page(
 
 
 def _is_pale(rows: Sequence[Judged], marks: Sequence[Ink]) -> bool:
-    """Where many marks are unclear, or the lighter ones barely show, others may not show at all."""
+    """Where many marks are unclear, or a copier left only bits of them, others may be gone."""
     unclear = sum(row.doubt in ("faint", "stray") for row in rows)
-    amounts = sorted(ink.excess for ink in marks if not _is_circled(ink))
-    is_barely_seen = len(amounts) > 2 and amounts[len(amounts) // 10] < _BARELY
-    return is_barely_seen or unclear > max(2, len(rows) / 4, len(marks) / 2)
+    broken = sum(ink.excess < 0.03 and ink.peak > 0.35 and not _is_circled(ink) for ink in marks)
+    return broken > max(2, len(marks) / 12) or unclear > max(2, len(rows) / 4, len(marks) / 2)
 
 
 def _judge_row(row: Sequence[Ink], takes_many: bool, habit: "_Habit") -> Judged:
