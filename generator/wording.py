@@ -2,6 +2,9 @@
 
 import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -12,6 +15,8 @@ from .korean import agree
 
 LANGUAGES = ("en", "ko")
 PLACEHOLDER = re.compile(r"\{\{\s*([^\W\d][\w.]*)\s*\}\}")
+
+_is_in_browser = ContextVar("is_in_browser", default=False)
 
 
 @cache
@@ -40,8 +45,21 @@ def _pieces(key: str, lang: str) -> list[str]:
     return PLACEHOLDER.split(template(key, lang))
 
 
+@contextmanager
+def in_browser() -> Iterator[None]:
+    """A sentence that names a command's option gives way to `NAME_web`, which names a field."""
+    token = _is_in_browser.set(True)
+    try:
+        yield
+    finally:
+        _is_in_browser.reset(token)
+
+
 def say(key: str, lang: str, /, **values: object) -> str:
     """The sentence `area.name` as plain text, with its `{{ placeholders }}` filled."""
+    if _is_in_browser.get():
+        area, _, name = key.partition(".")
+        key += "_web" * (f"{name}_web" in _area(area))
     text, *rest = _pieces(key, lang)
     for name, after in zip(rest[::2], rest[1::2], strict=True):
         value = str(values[name])

@@ -4,16 +4,16 @@ import re
 import unicodedata
 from collections.abc import Mapping
 
+from ..authoring.fields import without_points
 from ..bank.catalogue import Bank
 from ..errors import UserError
 from ..formula.numbers import exact
 from ..notices import tell, warn
 from ..paper import draft as edits
 from ..paper import draft_plan
-from ..paper.draft import Draft
+from ..paper.draft import Draft, numbers_of
 from ..paper.versions import MAX_HEADER, MAX_QUESTIONS, MAX_TITLE, one_line
 from .arguments import language
-from .drafts import numbers_of
 from .previews import Choice, with_choice
 from .writing import settings_of
 
@@ -34,7 +34,7 @@ def with_fields(bank: Bank, draft: Draft, typed: Mapping[str, str]) -> Draft:
     for item in draft.items:
         if (text := typed.get(f"points.{item.key}")) is not None:
             label = UserError("editor.points_of", number=numbers[item.key][0])
-            points = _number(text, label, *_POINTS)
+            points = _number(without_points(text), label, *_POINTS)
             # The field shows three decimals, so that much of a difference is no edit.
             if points is None or abs(points - draft.points(item)) >= _POINTS[0] / 2:
                 draft = edits.with_item(draft, item.key, points=points)
@@ -43,13 +43,14 @@ def with_fields(bank: Bank, draft: Draft, typed: Mapping[str, str]) -> Draft:
             draft = edits.with_section(draft, place, title=_text(text, MAX_TITLE))
         if (text := typed.get(f"minimum.{section.key}")) is not None:
             draft = edits.with_section(draft, place, minimum=_percent(text, "minimum") or 0)
-        text = typed.get(f"each.{section.key}", "")
+        text = without_points(typed.get(f"each.{section.key}", ""))
         if points := _number(text, UserError("editor.each"), *_POINTS):
             for item in section.items:
                 draft = edits.with_item(draft, item.key, points=points)
     holders = {number: key for key, span in numbers.items() for number in span}
     for key in numbers:
-        if to := _number(typed.get(f"to.{key}", ""), UserError("editor.move_to"), 1, MAX_QUESTIONS):
+        text = _tidy(typed.get(f"to.{key}", "")).removesuffix("번")
+        if to := _number(text, UserError("editor.move_to"), 1, MAX_QUESTIONS):
             draft = edits.moved_to(draft, key, holders[min(int(to), len(holders))])
     lang = language(typed.get("paper_lang", draft.settings.lang))
     return draft if lang == draft.settings.lang else draft_plan.translated(bank, draft, lang)
@@ -66,7 +67,8 @@ def _settings(typed: Mapping[str, str]) -> dict[str, object]:
     found |= {name: getattr(settings_of(**page), name) for name in page}
     if "minutes" in typed:
         label = UserError("editor.minutes")
-        if (minutes := _number(typed["minutes"], label, 1, 1440)) and minutes % 1:
+        text = re.sub(r"(?i)(?<=\d)(분|min(ute)?s?\.?)$", "", _tidy(typed["minutes"]))
+        if (minutes := _number(text, label, 1, 1440)) and minutes % 1:
             raise UserError("web.whole_number", name=label, low=1, high=1440)
         found["minutes"] = minutes and int(minutes)
     if "pass_mark" in typed:

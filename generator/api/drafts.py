@@ -1,6 +1,6 @@
 """A worksheet or an exam that is kept in the workspace, edited, previewed and finished."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import lru_cache
 from threading import Lock
 from typing import NamedTuple
@@ -20,6 +20,7 @@ from ..paper.draft import (
     as_one_edit,
     decode_draft,
     give_aways,
+    numbers_of,
     with_settings,
     without_history,
 )
@@ -221,15 +222,6 @@ def outline_of(bank: Bank, draft: Draft) -> Outline:
     sections = [(section, [*map(row, section.items)]) for section in draft.sections]
     count, points = sum(map(len, spans.values())), sum(map(draft.points, draft.items))
     return Outline(subject_and_title(bank, draft)[1], sections, count, points)
-
-
-def numbers_of(draft: Draft) -> Mapping[int, range]:
-    """The printed numbers of each item, by its key: see `question_labels`."""
-    numbers, start = {}, 1
-    for item in draft.items:
-        size = draft.drawn[item.drawn].size if draft.settings.lang == "ko" else 1
-        numbers[item.key] = range(start, start := start + size)
-    return numbers
 
 
 def run_of(run: bytes, number: int, lang: str) -> list[tuple[str, Question]]:

@@ -28,6 +28,9 @@ from ..errors import UserError
 from ..importing.pictures import Pictures
 from ..paper.versions import Progress
 from ..private import make_private_folder
+from ..workspace.database import Workspace
+from ..workspace.drafts import get_draft, list_drafts
+from ..workspace.papers import list_papers, record_of
 from .arguments import one_of
 from .listing import topic_title
 from .trying import Message, Tried, View, checked, tried
@@ -36,7 +39,7 @@ __all__ = [
     "FIXED_KINDS", "KEPT_DAYS", "ROWS", "TEXT_STARTERS", "ChangedError", "Editing", "Message",
     "Tried", "View", "add_picture", "as_text", "built_in_files", "check_work", "delete", "deleted",
     "discard_unfinished", "list_own", "model_of", "new_fixed", "new_story", "new_text", "open_own",
-    "restore", "save", "stories", "try_work",
+    "rename", "restore", "save", "stories", "try_work",
 ]  # fmt: skip
 
 FIXED_KINDS, ROWS = fixed_form.KINDS, fixed_form.ROWS
@@ -165,10 +168,8 @@ def save(bank: Bank, place: Path, editing: Editing, how: str = "save") -> str:
     if how == "copy":
         editing = editing._replace(name=folder.free_name(place, editing.name), revision="")
     elif not editing.revision:
-        name = normalize("NFC", "_".join(editing.name.removesuffix(".toml").lower().split()))
-        check_name(name := name or folder.free_name(place, "question"))
-        if name in bank.own:
-            raise UserError("mine.name_taken", name=name)
+        name = _as_name(editing.name) or folder.free_name(place, "question")
+        _check_free(bank, name)
         editing = editing._replace(name=name)
     text = _text(bank, editing)
     works = try_work(bank, place, editing, View("en"), "en").works
@@ -177,6 +178,39 @@ def save(bank: Bank, place: Path, editing: Editing, how: str = "save") -> str:
     else:
         folder.save(place, editing.name, text, editing.revision, works)
     return editing.name
+
+
+def rename(workspace: Workspace, bank: Bank, place: Path, name: str, typed: str) -> None:
+    """A file's name is its id, so it is refused while anything finds the file by it."""
+    if (new := _as_name(typed)) == name:
+        return
+    _check_free(bank, new)
+    users = [*_papers_asking(workspace, name), *(p.name for p in folder.files_naming(place, name))]
+    if users:
+        raise UserError("mine.name_in_use", name=name, users=", ".join(dict.fromkeys(users)))
+    folder.rename(place, name, new)
+
+
+def _papers_asking(workspace: Workspace, name: str) -> Iterator[str]:
+    """The titles of the drafts and the papers that have a question of that file."""
+    for draft in list_drafts(workspace):
+        drawn = get_draft(workspace, draft.id)[1].others()
+        if any(one.recipe.id.partition(".")[0] == name for one in drawn):
+            yield draft.title
+    for paper in list_papers(workspace):
+        questions = record_of(workspace, paper.id).versions[0].questions
+        if any(one.id.partition(".")[0] == name for one in questions):
+            yield paper.title
+
+
+def _as_name(typed: str) -> str:
+    return normalize("NFC", "_".join(typed.strip().removesuffix(".toml").lower().split()))
+
+
+def _check_free(bank: Bank, name: str) -> None:
+    check_name(name)
+    if name in bank.own:
+        raise UserError("mine.name_taken", name=name)
 
 
 def add_picture(place: Path, editing: Editing, content: bytes) -> str:

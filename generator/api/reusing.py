@@ -7,12 +7,11 @@ from msgspec.structs import replace
 from ..errors import UserError
 from ..paper.draft import Draft, decode_draft, encode_draft, without_history
 from ..paper.draft_paper import draft_paper
-from ..paper.draft_plan import redrawn
+from ..paper.draft_plan import all_redrawn
 from ..paper.reuse import for_class
 from ..paper.versions import Progress, new_seed
 from ..workspace.papers import draft_of
 from .arguments import Folders, open_bank
-from .listing import Bank
 from .redrawing import with_new_numbers
 from .rendering import retitled
 from .workspace import (
@@ -50,7 +49,7 @@ def use_again(
     if not how.new_numbers:
         new = for_class(old, students, how.versions, how.class_id, old.title, old.header.date)
     elif content and _has_own_choices(draft := decode_draft(content)):
-        draft = _all_redrawn(opened := open_bank(bank), draft)
+        draft = without_history(all_redrawn(opened := open_bank(bank), draft, new_seed()))
         versions = how.versions or get_paper(workspace, id).versions
         drawn = draft_paper(opened, draft, versions, progress=progress)
         drawn = replace(drawn, title=old.title, header=old.header, practice=old.practice)
@@ -67,14 +66,6 @@ def _has_own_choices(draft: Draft) -> bool:
     """A record does not say that it is on the teacher's data, mistakes or statements."""
     recipes = (drawn.recipe for drawn in draft.others())
     return any(one.data is not None or one.mistakes or one.asks for one in recipes)
-
-
-def _all_redrawn(bank: Bank, draft: Draft) -> Draft:
-    seed = new_seed()
-    draft = replace(draft, seed=seed, stream=seed)
-    for item in draft.items:
-        draft = redrawn(bank, draft, item.key)
-    return without_history(draft)
 
 
 def delete_class(workspace: Workspace, id: int, keeps_questions: bool) -> None:

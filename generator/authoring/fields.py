@@ -46,7 +46,8 @@ class Typed:
 
     def number(self, name: str) -> Decimal | str:
         """What is no number stays text, so that it is kept, and is reported with the file."""
-        return Decimal(self[name]) if _DECIMAL.fullmatch(self[name]) else self[name]
+        text = without_points(self[name]) if name == "points" else self[name]
+        return Decimal(text) if _DECIMAL.fullmatch(text) else text
 
     def paragraphs(self, name: str) -> Text:
         return self.text(lambda lang: self.paragraphs_in(f"{name}.{lang}"))
@@ -85,6 +86,11 @@ class Typed:
                 spans += [line[start : found.start()], Math(found["shown"] or found["inline"])]
                 start = found.end()
         return (*filter(None, [*spans, line[start:]]),)
+
+
+def without_points(text: str) -> str:
+    """The number in "3점" or "2 points"."""
+    return re.sub(r"(?i)(?<=\d) ?(점|points?|pts?\.?|marks?)$", "", text.strip())
 
 
 def _tidy(text: str) -> str:

@@ -130,6 +130,29 @@ def delete(folder: Path, name: str) -> None:
             path.unlink()
 
 
+def rename(folder: Path, name: str, new: str) -> None:
+    """It stays in its folder, beside its pictures."""
+    with _changes(folder):
+        file = find(folder, name)
+        if find(folder, new).versions:
+            raise UserError("mine.name_taken", name=new)
+        renamed = OwnFile(new, file.path.with_stem(new))
+        for old, path in ((file.path, renamed.path), (file.unfinished, renamed.unfinished)):
+            if old.is_file():
+                old.rename(path)
+
+
+def files_naming(folder: Path, name: str) -> list[Path]:
+    """The blueprints that ask that file, and the question files that build on it."""
+    naming = re.compile(rf"""\b(what|like|extends|calculation) *=[^=]*["']{re.escape(name)}[."']""")
+    return [
+        path
+        for path in sorted(folder.rglob("[!.]*.toml"))
+        if id_of(path) != name and _DELETED not in path.relative_to(folder).parts
+        if naming.search(path.read_text("utf-8", "replace"))
+    ]
+
+
 def discard_unfinished(folder: Path, name: str) -> None:
     with _changes(folder):
         _keep_copy(folder, file := find(folder, name))

@@ -27,6 +27,7 @@ from ..formula.limits import MAX_ROWS, time_limit
 from ..formula.numbers import Value, is_number
 from ..formula.syntax import names, parse
 from ..importing.toml import table
+from ..korean import agree
 from ..question.make import SECONDS
 from ..wording import LANGUAGES, PLACEHOLDER
 from .fields import Fields, Refill, Table, Typed, as_typed, missing
@@ -138,6 +139,7 @@ def write(bank: Bank, fields: Mapping[str, str]) -> str:
     typed = Typed(fields, has_placeholders=True)
     model = model_of(bank, typed["model"])
     story, is_like = model.story, _is_like(model, typed)
+    typed = Typed({**fields, **_following(model, typed)}, has_placeholders=True)
     entries: Table = {
         "like": story.id if is_like else "",
         "story": typed.paragraphs("story"),
@@ -160,6 +162,30 @@ def write(bank: Bank, fields: Mapping[str, str]) -> str:
         + "\n"
         + table("questions.main", entries)
     )
+
+
+def _following(model: Model, typed: Typed) -> Fields:
+    """The phrases that were left empty but hold a word that was changed, with the new word.
+
+    With "bag" for "email", the solution must not go on speaking of "each email".
+    """
+    story = model.story
+    words = story.words if _is_like(model, typed) else story.calculation.words
+    found = {}
+    for lang in typed.languages:
+        usual = {f"words.{name}.{lang}": model.example(text, lang) for name, text in words.items()}
+        changes = {old.lower(): typed[name] for name, old in usual.items() if old and typed[name]}
+        for name, old in usual.items():
+            if changes and not typed[name] and (new := _reworded(old, changes)) != old:
+                found[name] = new
+    return found
+
+
+def _reworded(text: str, changes: Mapping[str, str]) -> str:
+    """Only whole words change, the longest first. A Korean particle follows its new word."""
+    olds = "|".join(map(re.escape, sorted(changes, key=len, reverse=True)))
+    pattern = rf"(?i)(?<!\w)({olds})(으?로|[이가은는을를와과의에인])?(?!\w)"
+    return re.sub(pattern, lambda m: (new := changes[m[1].lower()]) + agree(new, m[2] or ""), text)
 
 
 def _is_like(model: Model, typed: Typed) -> bool:
@@ -191,7 +217,12 @@ def read(bank: Bank, text: str, file: Table) -> Fields:
             values = [*found[2].split(", "), "1"]
             form.fields |= {f"{k}.{name}": value for k, value in zip(parts, values, strict=False)}
     usual = {k: v for k, v in blank(model, "en").items() if not k.startswith("ask.")}
-    return usual | form.finished()
+    fields = usual | form.finished()
+    # A phrase that only follows other words is left empty, so that it goes on following them.
+    for name in [name for name in fields if name.startswith("words.")]:
+        if _following(model, Typed(fields | {name: ""})).get(name) == fields[name]:
+            fields[name] = ""
+    return fields
 
 
 def problems(bank: Bank, fields: Mapping[str, str]) -> Iterator[UserError]:

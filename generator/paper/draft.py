@@ -17,6 +17,7 @@ from ..option_marks import USUAL_OPTIONS
 from ..question.concept import Statement
 from ..question.model import Question
 from ..question.term_picks import Picked
+from .series import Series
 from .versions import one_line
 
 FORMAT_VERSION = 1
@@ -116,6 +117,7 @@ class Draft(Struct, frozen=True, kw_only=True):
     format_version: int = FORMAT_VERSION
     seed: int  # As the key prints it.
     stream: int  # What it is drawn from: the seed itself, unless it follows earlier papers.
+    series: Series = Series()  # The papers that it follows.
     name: str = ""  # What its files' names start with, if not its subject.
     class_id: int | None = None  # The class that it was started for, which finishing suggests.
     outline: Outline
@@ -169,6 +171,15 @@ def decode_draft(content: bytes) -> Draft:
         return msgspec.json.decode(content, type=Draft)
     except msgspec.DecodeError as error:
         raise UserError("editor.damaged_draft", detail=error) from None
+
+
+def numbers_of(draft: Draft) -> dict[int, range]:
+    """The printed numbers of each item, by its key: see `question_labels`."""
+    numbers, start = {}, 1
+    for item in draft.items:
+        size = draft.drawn[item.drawn].size if draft.settings.lang == "ko" else 1
+        numbers[item.key] = range(start, start := start + size)
+    return numbers
 
 
 def check_count(items: int) -> None:

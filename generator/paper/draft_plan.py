@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec.structs import asdict, replace
@@ -24,6 +25,7 @@ from .draft import (
     Settings,
     empty_draft,
     gives_away,
+    numbers_of,
     with_added,
     with_drawn,
     with_language,
@@ -44,7 +46,7 @@ from .exam import series_seed
 from .exam_plan import plan_exam
 from .model import Paper
 from .plan import Slot, mistakes_of, plan
-from .series import Earlier
+from .series import Earlier, Series
 from .study_order import stages
 from .versions import header_of, one_line
 
@@ -96,6 +98,7 @@ def from_blueprint(
     draft = replace(
         with_sections(empty_draft(seed, settings), sections),
         stream=series_seed(seed, earlier),
+        series=earlier.series,
         name=blueprint.name,
         texts=tuple(text for text in texts if isinstance(text, dict)),
         count=len(sections) + blueprint.size,  # Past every stream that the plan hands out.
@@ -134,8 +137,8 @@ def _exam_slots(
         for i, one in enumerate(topics)
     ]
     blueprint = Blueprint(None, BlueprintSpec(shuffle=False), {"": groups}, {}, 0)
-    kept = _slots(bank, draft, beside)
-    return plan_exam(bank, blueprint, _chance(draft, "plan").below(2**52), beside=kept)[0]
+    seed, earlier = _chance(draft, "plan").below(2**52), _earlier(bank, draft.series)
+    return plan_exam(bank, blueprint, seed, earlier, _slots(bank, draft, beside))[0]
 
 
 def _worksheet_slots(
@@ -168,6 +171,11 @@ def _slots(bank: Bank, draft: Draft, items: Sequence[Item]) -> list[tuple[Slot, 
                 slot = slot._replace(picked=None)
             found.append((slot, Facts(frozenset(drawn.marks), frozenset(drawn.rivals))))
     return found
+
+
+@lru_cache(maxsize=4)
+def _earlier(bank: Bank, series: Series) -> Earlier:
+    return Earlier(bank, series)
 
 
 def _chance(draft: Draft, *purpose: str | int) -> Chance:
@@ -205,13 +213,14 @@ def _new(
     """
     used: set[Hashable] = {mark for one in others for mark in one.marks}
     taken = {one.identity for one in (*others, *filter(None, [old]))}
+    asked_before = _earlier(bank, draft.series).items
     found: list[tuple[int, Drawn]] = []
     for attempt in range(_TRIES):
         tried = slot._replace(repeat=draft.count, preview=None) if attempt else slot
         if attempt or not slot.picked:
             # Other statements than the old ones are preferred, until that proves to cost too much.
             avoided = used.union(old.marks) if old and attempt % 2 == 0 else used
-            tried = with_items(bank, tried, _chance(draft, "items"), avoided)
+            tried = with_items(bank, tried, _chance(draft, "items"), avoided, asked_before)
         drawn = draw(bank, draft, tried, data)
         if drawn.identity not in taken:
             found.append((sum(gives_away(drawn, other) for other in others), drawn))
@@ -258,6 +267,20 @@ def redrawn(bank: Bank, draft: Draft, key: int) -> Draft:
     if draft.settings.is_exam and any(gives_away(new, x) > gives_away(old, x) for x in others):
         raise UserError("editor.no_clean_draw")
     return with_drawn(draft, key, new)
+
+
+def all_redrawn(bank: Bank, draft: Draft, seed: int) -> Draft:
+    """For another term. The teacher is told which questions have no other form, and so stay."""
+    draft, kept = replace(draft, seed=seed, stream=seed), list[int]()
+    for key, numbers in numbers_of(draft).items():
+        old = draft.drawn[draft.item(key).drawn]
+        with suppress(UserError):
+            draft = redrawn(bank, draft, key)
+        if draft.drawn[draft.item(key).drawn].identity == old.identity:
+            kept += numbers
+    if kept:
+        warn("editor.not_redrawn", numbers=", ".join(map(str, kept)))
+    return draft
 
 
 def _slot_now(bank: Bank, draft: Draft, drawn: Drawn) -> Slot:
@@ -339,8 +362,15 @@ def _replacements(bank: Bank, draft: Draft, item: Item) -> Iterator[tuple[Source
     same_kind: Sources = {
         source: (recipe.kind,) for source in unlike if recipe.kind in source.offered
     }
+    choices = [same_kind, unlike, other]
+    if draft.series.asked:  # What its earlier papers did not ask comes first, in whatever kind.
+        wear = _earlier(bank, draft.series).wear
+        choices[:0] = (
+            {s: new for s in some if (new := tuple(k for k in some[s] if not wear(s, k)[0]))}
+            for some in (same_kind, unlike)
+        )
     for level in (recipe.level, None):  # No fixed question of that difficulty may be left.
-        yield from ((wanted, level) for wanted in (same_kind, unlike, other) if wanted)
+        yield from ((wanted, level) for wanted in choices if wanted)
 
 
 def _of_its_topic(bank: Bank, draft: Draft, old: Drawn) -> dict[Source, tuple[Kind, ...]]:

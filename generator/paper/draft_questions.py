@@ -2,7 +2,7 @@
 
 import tempfile
 import zlib
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from enum import Enum
 from functools import lru_cache
 from hashlib import sha256
@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from .. import notices
 from ..bank.catalogue import Bank
-from ..bank.facts import Facts, facts
+from ..bank.facts import Facts, Mark, facts
 from ..bank.schema import LEVELS
 from ..bank.sources import BankFile, Fixed, Source, Story, TermSet, Theme
 from ..errors import UserError
@@ -67,18 +67,25 @@ def slot_of(source: Source, recipe: Recipe) -> Slot:
     )  # fmt: skip
 
 
-def with_items(bank: Bank, slot: Slot, chance: Chance, used: set[Hashable]) -> Slot:
-    """With statements or terms, if it takes any. They keep clear of `used` as far as they can."""
+def with_items(
+    bank: Bank, slot: Slot, chance: Chance, used: set[Hashable], earlier: Mapping[Mark, int]
+) -> Slot:
+    """With statements or terms, if it takes any.
+
+    They keep clear of `used` as far as they can, and then of what `earlier` papers asked.
+    """
     if not isinstance(slot.source, Theme | TermSet):
         return slot
-    request = Request(bank, slot.kind, slot.level, "", chance, used=used, options=slot.options)
+    request = Request(
+        bank, slot.kind, slot.level, "", chance, used=used, options=slot.options, earlier=earlier
+    )
     return slot._replace(picked=pick_items(slot.source, request, slot.asks)[0])
 
 
 def previewed(bank: Bank, slot: Slot) -> Slot:
     """As the Bank shows it, whatever paper it may go on."""
     chance = Chance("preview", slot.source.id, slot.preview or 0, "items")
-    return with_items(bank, slot, chance, set())
+    return with_items(bank, slot, chance, set(), {})
 
 
 def first_version(bank: Bank, slot: Slot, stream: int, lang: str) -> list[Question]:

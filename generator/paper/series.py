@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ..bank.catalogue import Bank
@@ -31,20 +32,42 @@ def identity(question: Question) -> int:
     return hash((question.stem, frozenset(option.text for option in question.options)))
 
 
+class Asked(Struct, frozen=True, array_like=True):
+    """All that a series needs to know of an earlier question, or of a run of parts."""
+
+    id: str
+    skill: str
+    kind: Kind
+    items: tuple[str, ...]
+
+
+class Series(Struct, frozen=True):
+    """The earlier papers, in a form that a draft can keep."""
+
+    codes: tuple[str, ...] = ()
+    asked: tuple[Asked, ...] = ()
+
+
+def series_of(papers: Iterable[Paper]) -> Series:
+    by_code = {paper.code: paper for paper in papers}  # Each once, in whatever language.
+    asked = (
+        Asked(question.id, question.skill, question.kind, tuple(items_asked(question)))
+        for paper in by_code.values()
+        for question in paper.versions[0].questions
+        if not (question.part and question.part.place)
+    )
+    return Series(tuple(sorted(by_code)), tuple(asked))
+
+
 class Earlier:
-    def __init__(self, bank: Bank, papers: Iterable[Paper] = ()) -> None:
-        by_code = {paper.code: paper for paper in papers}  # Each once, in whatever language.
-        self.codes = sorted(by_code)
-        questions = [
-            replace(question, id=bank.id_now(question.id))
-            for paper in by_code.values()
-            for question in paper.versions[0].questions
-            if not (question.part and question.part.place)
-        ]
+    def __init__(self, bank: Bank, papers: Iterable[Paper] | Series = ()) -> None:
+        self.series = papers if isinstance(papers, Series) else series_of(papers)
+        self.codes = self.series.codes
+        questions = [replace(one, id=bank.id_now(one.id)) for one in self.series.asked]
         self.items: Counter[Mark] = Counter(
             (question.id, bank.id_now(f"{question.id}.{item}").removeprefix(f"{question.id}."))
             for question in questions
-            for item in items_asked(question)
+            for item in question.items
         )
         self._sources = Counter(question.id for question in questions)
         self._skills = Counter(question.skill for question in questions)

@@ -226,9 +226,9 @@ def _positive(names: Mapping[str, str], actual: Sequence[str], asked: str | None
     other = next((text for key, text in names.items() if key != chosen), "CLASS")
     typed = other if re.fullmatch(r"[\w.+-]+", other) else f'"{other}"'
     if is_guess:
-        notices.warn("data.positive_rarer", positive=name, other=typed)
+        notices.warn("data.positive_rarer", positive=name, other=other, typed=typed)
     else:
-        notices.tell("data.positive_is", positive=name, other=typed)
+        notices.tell("data.positive_is", positive=name, other=other, typed=typed)
     return chosen
 
 

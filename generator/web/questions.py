@@ -1,6 +1,5 @@
 """My questions: the list, the two forms and the text editor."""
 
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,7 @@ from ..api.my_questions import Editing, Tried
 from ..errors import UserError
 from ..wording import LANGUAGES
 from .jobs import job
-from .site import bank, lang, page, site
+from .site import bank, lang, page, site, workspace
 
 blueprint = Blueprint("questions", __name__, url_prefix="/questions")
 
@@ -31,7 +30,7 @@ def index() -> Response:
     return page(
         "web/questions.html",
         own=mine.list_own(bank(), folder(), lang()),
-        deleted=[(one, datetime.fromtimestamp(one.time)) for one in mine.deleted(folder())],
+        deleted=mine.deleted(folder()),
         days=mine.KEPT_DAYS,
         built_in=mine.built_in_files(bank(), lang()),
         starters=mine.TEXT_STARTERS,
@@ -105,10 +104,28 @@ def submit() -> Response:
     )
 
 
+def _named() -> mine.Own:
+    [own] = mine.list_own(bank(), folder(), lang(), request.args.get("name", "")) or abort(404)
+    return own
+
+
+@blueprint.get("/rename")
+def ask_name(error: UserError | None = None) -> Response:
+    return page("web/question-rename.html", error, own=_named())
+
+
+@blueprint.post("/rename")
+def rename() -> Response:
+    try:
+        mine.rename(workspace(), bank(), folder(), _named().name, request.form.get("new", ""))
+    except UserError as error:
+        return ask_name(error)
+    return redirect(url_for(".index"), 303)
+
+
 @blueprint.get("/delete")
 def confirm_deletion() -> Response:
-    [own] = mine.list_own(bank(), folder(), lang(), request.args.get("name", "")) or abort(404)
-    return page("web/question-delete.html", own=own, days=mine.KEPT_DAYS)
+    return page("web/question-delete.html", own=_named(), days=mine.KEPT_DAYS)
 
 
 @blueprint.post("/delete")

@@ -18,7 +18,7 @@ from ..api.workspace import Workspace
 from ..api.writing import FORMATS, LAYOUTS, ROOMS
 from ..errors import UserError
 from ..notices import Notice
-from ..wording import LANGUAGES, data_folder
+from ..wording import LANGUAGES, data_folder, in_browser
 from ..writers.layouts import environment
 from .token_store import TokenStore
 
@@ -90,6 +90,7 @@ def topic_title(topic: str) -> str:
     return listing.topic_title(bank(), topic, lang())
 
 
+@in_browser()
 def page(layout: str, error: UserError | None = None, /, **values: Any) -> Response:
     """A layout of `templates/`. With an `error`, the status is 422 and `error` is its message.
 

@@ -79,17 +79,19 @@ def blank() -> Response:
 def topics() -> Response:
     """`only` starts from one file of the bank."""
     only = request.args.get("only")
-    usual = 0 if request.args.get("draft") else _USUAL_COUNT
+    usual = 0 if request.args.get("draft") or request.args.get("empty") else _USUAL_COUNT
     choices = MultiDict[str, str]({"only": only or ""})
     for topic in forms.topics():
         count = _ONE_FILE_COUNT * (only in topic.files) if only else usual * topic.is_usual
         most = sum(file.most for name, file in topic.files.items() if not only or name == only)
         choices[f"count.{topic.id}"] = str(min(count, most))
-    return _topics_form(choices)
+    return _topics_form(choices, is_prefilled=bool(usual and not only))
 
 
 @blueprint.post("/worksheet")
 def from_topics() -> Response:
+    if "list_mistakes" in request.form:
+        return _topics_form(request.form)
     try:
         with job():
             counts, wishes = _counts(), _wishes()
@@ -98,11 +100,21 @@ def from_topics() -> Response:
         return _topics_form(request.form, error)
 
 
-def _topics_form(form: MultiDict[str, str], error: UserError | None = None) -> Response:
+def _topics_form(
+    form: MultiDict[str, str], error: UserError | None = None, is_prefilled: bool = False
+) -> Response:
     offered = forms.topics()
     ticked = [name for topic in offered for name in topic.files if name in form.getlist("only")]
-    mistakes = previews.mistake_names(askable(bank(), ticked, (), ""), lang()) if ticked else {}
-    return _page("topics", error, form=form, topics=offered, mistakes=mistakes)
+    values = {"topics": offered, "mistakes": _mistakes(ticked), "is_prefilled": is_prefilled}
+    return _page("topics", error, form=form, **values)
+
+
+def _mistakes(names: list[str]) -> dict[str, str]:
+    """Of those files or topics."""
+    with suppress(UserError):  # Drawing from them says what is wrong.
+        if names:
+            return previews.mistake_names(askable(bank(), names, (), ""), lang())
+    return {}
 
 
 def _counts() -> list[tuple[Topic, list[str], int]]:
@@ -158,6 +170,8 @@ def from_data() -> Response:
     uploads = Uploads()
     try:
         with uploads.received("data"), job():
+            if "list_mistakes" in request.form:
+                return _data_form(request.form, uploads)
             if not uploads.paths("data"):
                 raise UserError("editor.no_data")
             if request.form.get("columns"):
@@ -201,4 +215,5 @@ def _data_form(
         topic_title=topic_title,
         headers=headers,
         inputs=inputs,
+        mistakes=_mistakes([*filter(None, form.getlist("what"))]),
     )

@@ -3,6 +3,7 @@
 from flask import Blueprint, redirect, request, url_for
 from werkzeug import Response
 
+from ..api import my_questions
 from ..api import workspace as api
 from ..api.reusing import delete_class
 from ..notices import Notice
@@ -34,7 +35,8 @@ def delete(kind: api.Kind, id: int) -> Response:
 
 @blueprint.get("/trash")
 def show() -> Response:
-    return page("web/trash.html", items=api.list_deleted(workspace()), days=api.DAYS)
+    items, questions = api.list_deleted(workspace()), my_questions.deleted(site().reloader.default)
+    return page("web/trash.html", items=items, questions=questions, days=api.DAYS)
 
 
 @blueprint.post(f"/trash/{_ITEM}/undo")

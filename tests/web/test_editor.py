@@ -9,6 +9,7 @@ from io import BytesIO
 import examsmith
 import pytest
 from editing import downloaded, edit, finished, go, keys_of, problem, questions, sent
+from examsmith.api.drafts import get_draft
 from examsmith.api.workspace import add_class, add_paper, list_drafts, list_papers, record_of
 from examsmith.paper.roster import Student
 from serving import only, record_in, unzipped
@@ -159,7 +160,7 @@ def test_own_data_is_kept_with_the_draft_and_its_columns_can_be_chosen(client):
     refused = client.post(
         "/worksheet/data", data=form | {"data": (BytesIO(SALES.encode()), "a.csv")}
     )
-    assert "a.csv has no column" in problem(refused) and 'name="column.Guess"' in refused.text
+    assert "headers of a.csv" in problem(refused) and 'name="column.Guess"' in refused.text
     kept = re.search(r'name="kept_data" value="([^"]+)"', refused.text)[1]
     columns = {"column.Sold": "actual", "column.Guess": "predicted"}
     draft = go(client, "/worksheet/data", kept_data=kept, **form, **columns)
@@ -225,3 +226,73 @@ def test_an_empty_draft_and_odd_requests_get_a_message(client):
         client.get("/bank/mse?asks=a")
     )
     assert "whole number" in problem(client.post("/drafts", data={"seed": "1e3"}))
+
+
+@pytest.mark.parametrize("lang", ["en", "ko"])
+@pytest.mark.parametrize(
+    ("rows", "form"),
+    [
+        (SALES, {}),
+        (SALES, {"what": "mse", "column.Sold": "actual"}),
+        ("actual,predicted\n" + "a,a\nb,a\nc,c\n" * 9, {"what": "recall"}),
+        ("actual,predicted\n" + "a,a\nb,a\nb,b\nb,b\na,b\n" * 9, {"what": "recall"}),
+    ],
+    ids=["no header", "one header", "three classes", "the positive class is guessed"],
+)
+def test_messages_about_data_name_no_option_of_the_command(client, lang, rows, form):
+    client.post("/language", data={"lang": lang})
+    form = form | {"data": (BytesIO(rows.encode()), "a.csv"), "count": 1, "kind": "number"}
+    page = client.post("/worksheet/data", data=form, follow_redirects=True).text
+    assert re.search('class="(problem|notice warning)', page)
+    assert not re.search("--(column|positive|data)", page)
+
+
+@pytest.mark.parametrize("address", ["/worksheet", "/worksheet/data"])
+def test_mistakes_are_ticked_by_name(client, address):
+    page = client.post(address, data={"what": "recall", "only": "recall", "list_mistakes": 1}).text
+    assert 'type="checkbox" name="mistakes" value="swapped"' in page
+
+
+def test_numbers_may_be_typed_with_their_units(client):
+    draft = go(client, "/worksheet", **SHEET, is_exam=1)
+    first, second, third = keys_of(client, draft)
+    typed = {f"points.{first}": "2.5점", f"points.{second}": "4 points", f"to.{third}": "1번"}
+    edit(client, draft, minutes="50분", **typed)
+    assert problem(sent(client, draft, minutes="1시간"))
+    record = finished(client, draft)
+    assert record["exam"]["minutes"] == 50
+    assert [one.get("points", 1) for one in record["versions"][0]["questions"]] == [1, 2.5, 4]
+
+
+def test_new_numbers_keep_what_was_chosen_and_say_what_cannot_change(client):
+    data = BytesIO(SALES.replace("Sold,Guess", "actual,predicted").encode()), "a.csv"
+    draft = go(client, "/worksheet/data", data=data, what="mse", count=1, kind="number")
+    from_bank(client, "/bank/about_confusion_matrix?kind=true-false", asks="f1_mean.false", draft=1)
+    paper = edit(client, draft, "finish")
+    new = go(client, f"{paper}/again", numbers="new")
+    assert "they are as before: 2." in client.get(new).text
+    was, now = (record_in(downloaded(client, x))["versions"][0]["questions"] for x in (paper, new))
+    assert was[0]["data"] != now[0]["data"] and was[1]["stem"] == now[1]["stem"]
+    assert set(map(int, now[0]["data"]["actual"])) <= set(range(100, 184, 7))
+
+
+def test_edits_avoid_what_the_earlier_papers_of_a_series_asked(client, workspace):
+    (folder := workspace.folder / "questions" / "exams").mkdir(parents=True)
+    (folder / "short.toml").write_text(
+        """[subjects.all.questions]
+        a = { what = ["mse", "mae", "rmse", "mape", "sse"], count = 2, kinds = "number" }
+        b = { what = "about_confusion_matrix", count = 1, kinds = "true-false" }""",
+        "utf-8",
+    )
+    edit(client, go(client, "/exam", blueprint="short", seed=1), "finish")
+    first = record_of(workspace, 1).versions[0].questions
+    draft = go(client, "/exam", blueprint="short", seed=2, after=1)
+    for _ in range(6):
+        draft_now = get_draft(workspace, 2)[1]
+        keys = {draft_now.drawn[one.drawn].recipe.kind: one.key for one in draft_now.items}
+        edit(client, draft, f"replace {keys['number']}")
+        edit(client, draft, f"redraw {keys['true-false']}")
+        now = [one.questions()[0] for one in get_draft(workspace, 2)[1].others()]
+        assert len({one.skill for one in now} & {one.skill for one in first}) == 1  # The theme.
+        [old] = (one.mistake_names for one in first if one.kind == "true-false")
+        assert all(set(old).isdisjoint(x.mistake_names) for x in now if x.kind == "true-false")

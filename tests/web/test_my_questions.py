@@ -240,3 +240,40 @@ def test_import_reports_as_the_command_does(client, folder, cli, tmp_path):
     assert keys(asked(folder, "con_questions")) == {"서울"}
     assert "list.csv" in upload(b"name,number\nKim,1\n", "list.csv").text
     assert not [*folder.glob("list*")]
+
+
+def test_a_changed_word_changes_in_the_phrases_that_hold_it(save, folder):
+    story = {"editor": "story", "model": "recall.spam", "numbers": "like", "language": "ko"}
+    name = save(story | {"story.ko": "결제를 가렸다.", "words.yes.ko": "사기"})
+    text = (folder / f"{name}.toml").read_text("utf-8")
+    assert "실제 사기 메일" in text and "사기로 예측한" in text
+    save(again(folder, name) | {"words.yes.ko": "위험"})
+    question = repr(asked(folder, name, "ko"))
+    assert "위험으로 예측한" in question and "스팸" not in question and "사기" not in question
+
+
+def test_points_may_have_their_unit(save, folder):
+    name = save(CHOICE, points="3점")
+    assert asked(folder, name).points == 3
+
+
+def test_a_question_is_renamed_unless_something_finds_it_by_name(client, save, folder):
+    def rename(name, new):
+        return client.post(f"/questions/rename?name={name}", data={"new": new})
+
+    first, second = save(CHOICE), save(CHOICE, name="other")
+    assert rename(first, "과일 Quiz").status_code == 303
+    assert keys(asked(folder, "과일_quiz")) == {"Pear"} and not (folder / f"{first}.toml").exists()
+    assert [rename(second, x).status_code for x in ("과일 quiz", "../x", "")] == [422] * 3
+    client.post("/drafts")
+    client.post("/drafts/1", data={"do": "add other.main", "revision": 1, "title": "Midterm"})
+    client.post("/drafts/1", data={"do": "blueprint", "revision": 2, "blueprint": "mid"})
+    assert "Midterm, mid.toml" in rename(second, "third").text
+    assert (folder / "other.toml").exists()
+
+
+def test_a_deleted_question_is_restored_from_the_trash(client, save, folder):
+    client.post(f"/questions/delete?name={save(CHOICE, name='fruit')}")
+    token = client.get("/trash").text.partition('name="token" value="')[2].partition('"')[0]
+    client.post("/questions/restore", data={"token": token})
+    assert keys(asked(folder, "fruit")) == {"Pear"}
