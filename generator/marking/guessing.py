@@ -1,5 +1,6 @@
-"""Which mistakes guessing does not explain. docs/marking.md gives the method and its error rates.
+"""Which mistakes guessing does not explain.
 
+docs/development/marking.md gives the method and its error rates.
 The test takes each student's wrong answers as given, and asks only where they landed. So it needs
 no model of how able a student is, or how hard a question.
 """

@@ -1,5 +1,6 @@
-"""Keys that the strongest students rejected. docs/marking.md gives the method and its error rates.
+"""Keys that the strongest students rejected.
 
+docs/development/marking.md gives the method and its error rates.
 A hard question is not enough. The stronger half must agree on one other answer, and knowing the
 rest of the paper must lead to that answer, and not to the key.
 """

@@ -4,6 +4,7 @@ import re
 import runpy
 import shlex
 import shutil
+import tomllib
 from pathlib import Path
 from statistics import NormalDist
 
@@ -15,7 +16,12 @@ from examsmith.bank.catalogue import built_in_bank
 from examsmith.cli import main
 
 ROOT = Path(__file__).parents[2]
-PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/**/*.md"))]
+PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/*.md"))]
+GUIDES = [
+    *("teacher", "teacher.ko", "student", "student.ko", "teaching", "homework", "exams", "editor"),
+    *("web-app", "marking", "scanning", "handing-back", "printing", "own-numbers", "studying"),
+    *("lessons", "study-site"),
+]
 
 
 def read(path):
@@ -111,6 +117,19 @@ def test_links_lead_somewhere(path):
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", read(linked).lower())
             assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
+
+
+@pytest.mark.parametrize("path", [ROOT / "docs" / f"{name}.md" for name in GUIDES], ids=GUIDES)
+def test_what_a_guide_has_in_bold_is_a_label_on_the_screen(path):
+    lang = "ko" if path.name.endswith(".ko.md") else "en"
+    labels = {
+        texts[lang].replace("{{ count }}", "10")
+        for file in ROOT.glob("templates/wording/*.toml")
+        for texts in tomllib.loads(read(file)).values()
+    }
+    named = set(re.findall(r"\*\*(.+?)\*\*", read(path)))
+    assert named
+    assert named - labels == set()
 
 
 def test_the_readmes_count_the_bank_rightly():
