@@ -171,7 +171,7 @@ def student(tab, index):
     page.wait_for_selector(".next a")
     pictures = [tab.picture()]
 
-    page.goto(f"{index.as_uri()}#practise?skill=mse&kind=choice")
+    page.goto(f"{index.as_uri()}#practise?skill=recall&kind=choice")
     key = page.locator(".answer .mark").text_content()
     page.locator(".options button").filter(has_not=page.get_by_text(key, exact=True)).first.click()
     page.wait_for_selector(".news")
