@@ -16,7 +16,7 @@ from examsmith.bank.catalogue import built_in_bank
 from examsmith.cli import main
 
 ROOT = Path(__file__).parents[2]
-PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/**/*.md"))]
 GUIDES = [
     *("teacher", "teacher.ko", "student", "student.ko", "teaching", "homework", "exams", "editor"),
     *("web-app", "marking", "scanning", "handing-back", "printing", "own-numbers", "studying"),
