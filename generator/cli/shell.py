@@ -91,9 +91,8 @@ class Commands(Command, click.Group):
         try:
             named["standalone_mode"] = False
             with listening(_show_notice):
-                code: int | None = super().main(
-                    _arguments() if args is None else args, *more, **named
-                )
+                arguments = _arguments() if args is None else args
+                code: int | None = super().main(arguments, *more, **named)
         except click.exceptions.NoArgsIsHelpError as error:
             click.echo(error.format_message())
             code = 0
@@ -142,7 +141,7 @@ def _arguments() -> list[str]:
 def _prepare_process() -> None:
     gc.set_threshold(150_000, 20, 20)  # Questions are many small objects, and hold no cycles.
     MAY_FORK.set(True)
-    prepare_streams(LANG.get())
+    prepare_streams()
 
 
 def _version(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:

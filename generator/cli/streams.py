@@ -35,14 +35,14 @@ class _Output(io.FileIO):
             return len(data)
 
 
-def prepare_streams(lang: str) -> None:
+def prepare_streams() -> None:
     """Closed input is empty, and a job carries on without standard error."""
     codecs.register_error("nearest", _nearest)
     for descriptor, stream in enumerate((sys.stdin, sys.stdout, sys.stderr)):
         if stream is None:  # Or the next file to be opened would take the stream's place.
             _point_at_nothing(descriptor, os.O_RDONLY)
     sys.stdin = sys.stdin or io.TextIOWrapper(io.FileIO(0, closefd=False), "utf-8")
-    sys.stdout, sys.stderr = _guarded(sys.stdout, 1, lang), _guarded(sys.stderr, 2, lang)
+    sys.stdout, sys.stderr = _guarded(sys.stdout, 1), _guarded(sys.stderr, 2)
 
 
 def _point_at_nothing(descriptor: int, mode: int) -> None:
@@ -51,13 +51,13 @@ def _point_at_nothing(descriptor: int, mode: int) -> None:
         os.close(opened)
 
 
-def _guarded(stream: TextIO | None, descriptor: int, lang: str) -> TextIO:
+def _guarded(stream: TextIO | None, descriptor: int) -> TextIO:
     if isinstance(stream, io.TextIOWrapper) and stream.isatty():
         stream.reconfigure(errors="nearest")
         return stream
     output = io.BufferedWriter(_Output(descriptor, "w", closefd=False))
     encoding = stream.encoding if stream else "utf-8"
-    if lang == "ko" and not "가".encode(encoding, "ignore"):  # As on a Western Windows.
+    if not "가".encode(encoding, "ignore"):  # A Western code page would lose Korean names.
         encoding = "utf-8"
     return io.TextIOWrapper(output, encoding, "nearest", line_buffering=True)
 

@@ -25,7 +25,7 @@ class VersionsOnDisk(Sequence[Version]):
     def __init__(self, lines: Iterable[bytes], pictures: Pictures | None = None) -> None:
         self.pictures = {} if pictures is None else pictures
         with ExitStack() as stack:
-            self._file: BinaryIO = stack.enter_context(tempfile.TemporaryFile())
+            self._file = stack.enter_context(tempfile.TemporaryFile())
             self._ends = [0]
             for line in lines:
                 self._ends.append(

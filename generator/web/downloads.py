@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from tempfile import TemporaryFile
-from typing import BinaryIO
+from typing import IO
 from urllib.parse import quote
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -17,7 +17,7 @@ MAX_BYTES = 500_000_000  # before packing
 
 
 def send_zip(name: str, files: Iterable[File]) -> Response:
-    def write(stream: BinaryIO) -> None:
+    def write(stream: IO[bytes]) -> None:
         room = MAX_BYTES
         with ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=1) as archive:
             for file in files:
@@ -33,7 +33,7 @@ def send(file: File) -> Response:
     return send_written(file.path.rpartition("/")[2], lambda to: to.writelines(file.chunks))
 
 
-def send_written(name: str, write: Callable[[BinaryIO], None]) -> Response:
+def send_written(name: str, write: Callable[[IO[bytes]], None]) -> Response:
     """Call it within `job()`, for a form that has `data-download`.
 
     The file is made whole first, and has no name on disk, so that even a kill leaves nothing.

@@ -6,7 +6,7 @@ import shutil
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 import msgspec
@@ -36,7 +36,7 @@ class _Manifest(msgspec.Struct):
     lost: list[str] = []  # Files that were already missing or damaged when it was made.
 
 
-def write_backup(workspace: Workspace, stream: BinaryIO) -> None:
+def write_backup(workspace: Workspace, stream: IO[bytes]) -> None:
     """Others' changes wait meanwhile, so that it is of one moment."""
     with workspace.writing() as db, ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         workspace.check(db)
@@ -63,6 +63,8 @@ def _files_in(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
     """Through links too, as the bank reads them, but never round in a circle."""
     if folder.is_dir() and (real := folder.resolve()) not in above:
         for path in sorted(folder.iterdir()):
+            if path.name.startswith("~$"):  # Excel's lock on an open file, which may be unreadable.
+                continue
             yield from _files_in(path, (*above, real)) if path.is_dir() else [path]
 
 

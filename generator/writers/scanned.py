@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from io import BytesIO
 from itertools import groupby
-from typing import Any, BinaryIO, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from xlsxwriter.utility import xl_rowcol_to_cell
 
@@ -154,7 +154,7 @@ def review_chunks(
 class _CutOuts:
     """Each picture is opened once, and what is cut from it waits in a file."""
 
-    def __init__(self, spool: BinaryIO, flags: Sequence[Flag], pictures: Pictures) -> None:
+    def __init__(self, spool: IO[bytes], flags: Sequence[Flag], pictures: Pictures) -> None:
         from PIL import Image
 
         self._spool, self._spans = spool, dict[int, tuple[int, int]]()

@@ -51,6 +51,12 @@ def test_a_backup_restores_all_on_another_computer(filled, backup, tmp_path):
     assert contents(other) == contents(filled)
 
 
+def test_excels_lock_file_is_not_backed_up(filled, tmp_path):
+    (filled.questions / "~$quiz.xlsx").touch()
+    with ZipFile(examsmith.backup(tmp_path / "one.zip", workspace=filled.folder)) as archive:
+        assert "questions/~$quiz.xlsx" not in archive.namelist()
+
+
 def test_a_restore_can_be_undone_and_makes_open_pages_stale(filled, client):
     with client.post("/backup") as sent:
         file, first = sent.data, contents(filled)
