@@ -1,20 +1,25 @@
 """The one exception that means "the user can put this right"."""
 
 from collections.abc import Iterable
+from typing import TypeGuard
 
+from .causes import cause
 from .wording import say
 
 
 class UserError(Exception):
     """A problem with the user's input, worded only once the reader's language is known.
 
-    `key` names an entry in `templates/wording/`; a value may be a text in several languages.
+    `key` names an entry in `templates/wording/`; a value may be a text in several languages,
+    or an exception from the system or a library, which is then worded as its `cause`.
     """
 
     def __init__(self, key: str, /, **values: object) -> None:
         super().__init__(key)
         self.key = key
-        self.values = values
+        self.values = {
+            name: cause(value) if _is_foreign(value) else value for name, value in values.items()
+        }
 
     def message(self, lang: str) -> str:
         return say(self.key, lang, **{k: _worded(v, lang) for k, v in self.values.items()})
@@ -25,6 +30,10 @@ class UserError(Exception):
     def __reduce__(self) -> tuple[object, ...]:
         """For its way back from another process. Subclasses' constructors take other arguments."""
         return Exception.__new__, (type(self), *self.args), self.__dict__
+
+
+def _is_foreign(value: object) -> TypeGuard[BaseException]:
+    return isinstance(value, BaseException) and not isinstance(value, UserError)
 
 
 def _worded(value: object, lang: str) -> object:
@@ -50,7 +59,12 @@ def unknown(sort: str, name: str, known: Iterable[str]) -> UserError:
 def unreadable(path: object, error: OSError) -> UserError:
     """Windows gives the same error for a file that is forbidden and one that Excel holds."""
     key = "files.denied" if isinstance(error, PermissionError) else "files.unreadable"
-    return UserError(key, path=path, detail=error.strerror)
+    return UserError(key, path=path, detail=error)
+
+
+def wrong_operands(why: str, **values: object) -> UserError:
+    """For a value that a function of a formula cannot take."""
+    return UserError("errors.wrong_operands", detail=UserError(f"errors.{why}", **values))
 
 
 class Problems(UserError):

@@ -29,7 +29,7 @@ def backup(
         with replacing(path) as stream:
             write_backup(kept, stream)
     except OSError as error:
-        raise UserError("writing.unwritable", path=path, detail=error.strerror) from None
+        raise UserError("writing.unwritable", path=path, detail=error) from None
     return path
 
 

@@ -84,7 +84,7 @@ def read_corrections(paper: Paper, path: Path) -> Corrections:
             raise UserError("correct.newer", path=path, version=found)
         saved = msgspec.json.decode(content, type=_Saved)
     except (ValueError, msgspec.DecodeError, RecursionError) as error:
-        raise UserError("correct.damaged", path=path, detail=f"{error}.") from None
+        raise UserError("correct.damaged", path=path, detail=error) from None
     if saved.code != paper.code:
         raise UserError("correct.other_exam", path=path, theirs=saved.code, ours=paper.code)
     try:

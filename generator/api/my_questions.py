@@ -220,7 +220,7 @@ def add_picture(place: Path, editing: Editing, content: bytes) -> str:
         make_private_folder(beside)
         picture = Pictures(beside, fixed_form.PICTURES).add("picture", lambda _: content, "")
     except OSError as error:
-        raise UserError("mine.unwritable", path=place, detail=error.strerror) from None
+        raise UserError("mine.unwritable", path=place, detail=error) from None
     except UserError:
         raise UserError("mine.bad_picture") from None
     return picture.content.decode()

@@ -96,7 +96,7 @@ def _written(file: OwnFile, text: str) -> Iterator[Path]:
             (path := Path(scratch, f"{file.name}.toml")).write_bytes(text.encode())
             yield path
     except OSError as error:
-        raise UserError("web.no_room", detail=error.strerror) from None
+        raise UserError("web.no_room", detail=error) from None
 
 
 def _messages(lines: Iterable[str], path: Path, is_advice: bool = False) -> list[Message]:

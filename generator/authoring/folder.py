@@ -223,4 +223,4 @@ def _changes(folder: Path) -> Iterator[None]:
         with _changing:
             yield
     except OSError as error:
-        raise UserError("mine.unwritable", path=folder, detail=error.strerror) from None
+        raise UserError("mine.unwritable", path=folder, detail=error) from None

@@ -12,6 +12,7 @@ import msgspec
 import rtoml
 
 from ..cache import derived
+from ..causes import cause
 from ..errors import Problems, UserError, unknown
 from ..reading import read_text
 
@@ -136,7 +137,7 @@ def _bad_value(keys: Keys, detail: str) -> UserError:
         return UserError("files.needs_key", name=missing[1])
     if wanted := re.match(r"Expected `(array|float)[^`]*`, got `str`", detail):
         return UserError(f"files.expected_{wanted[1]}")
-    return UserError("files.bad_value", detail=detail)
+    return UserError("files.bad_value", detail=cause(detail))
 
 
 def _stray_keys(raw: Any, expected: Any, keys: Keys, top: Keys) -> Iterator[tuple[Keys, UserError]]:
@@ -241,4 +242,4 @@ def _toml_hint(line: str, detail: str) -> UserError:
         for typo, pattern in _TYPOS:
             if re.search(pattern, text):
                 return UserError(f"files.{typo}", text=text)
-    return UserError("files.bad_toml", detail=detail, text=text)
+    return UserError("files.bad_toml", detail=cause(detail), text=text)

@@ -14,18 +14,42 @@ from typing import Any, NoReturn
 
 import click
 
+from ..causes import cause
 from ..errors import UserError, unknown
 from ..notices import Notice, listening
 from ..parallel import MAY_FORK
-from ..wording import LANGUAGES, default_language, say
+from ..wording import LANGUAGES, default_language, say, templates
 from .streams import ReaderLeft, prepare_streams
 
 # Help and errors need it before click has parsed `--lang`.
 LANG: ContextVar[str] = ContextVar("lang", default="en")
+_MARGINS = 4  # cells, before and between the two columns of the help
 
 
 def word(key: str, **values: object) -> str:
     return say(key, LANG.get(), **values)
+
+
+def _placeholders(usage: str) -> str:
+    """`--roster FILE`, with FILE in the user's language."""
+    names = templates("placeholders", LANG.get())
+    return re.sub(r"[\w-]+", lambda found: names.get(f"placeholders.{found[0]}", found[0]), usage)
+
+
+def _write_list(formatter: click.HelpFormatter, rows: Sequence[tuple[str, str]]) -> None:
+    """click's own `write_dl` would count a Korean letter as one cell, but it loads faster."""
+    if LANG.get() == "en":
+        formatter.write_dl(rows)
+        return
+    from ..writers.terminal import columns, wrapped
+
+    room = formatter.width - max(len(name) for name, _ in rows) - _MARGINS
+    cells = [
+        ("", "" if later else name, line)
+        for name, about in rows
+        for later, line in enumerate(wrapped(about, room))
+    ]
+    formatter.write(columns(cells) + "\n")
 
 
 class Option(click.Option):
@@ -33,7 +57,7 @@ class Option(click.Option):
 
     def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
         record = super().get_help_record(ctx)
-        return record and (record[0], word(self.help or ""))
+        return record and (_placeholders(record[0]), word(self.help or ""))
 
 
 class Command(click.Command):
@@ -45,13 +69,13 @@ class Command(click.Command):
         return option
 
     def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        pieces = " ".join(self.collect_usage_pieces(ctx))
+        pieces = _placeholders(" ".join(self.collect_usage_pieces(ctx)))
         formatter.write_usage(ctx.command_path, pieces, prefix=word("cli.usage") + " ")
         about = "\n".join([word(f"commands.{self.name}"), "", word(f"commands.{self.name}_more")])
         formatter.write("\n" + "".join(f"  {line}".rstrip() + "\n" for line in about.splitlines()))
         with formatter.section(word("cli.options")):
             options = [p for p in self.get_params(ctx) if isinstance(p, click.Option)]
-            formatter.write_dl([r for p in options if (r := p.get_help_record(ctx))])
+            _write_list(formatter, [r for p in options if (r := p.get_help_record(ctx))])
 
 
 class Commands(Command, click.Group):
@@ -80,7 +104,7 @@ class Commands(Command, click.Group):
     def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         super().format_help(ctx, formatter)
         with formatter.section(word("cli.commands")):
-            formatter.write_dl([(n, word(f"commands.{n}")) for n in self.list_commands(ctx)])
+            _write_list(formatter, [(n, word(f"commands.{n}")) for n in self.list_commands(ctx)])
 
     def main(self, args: Sequence[str] | None = None, *more: Any, **named: Any) -> NoReturn:
         LANG.set(_language(sys.argv[1:] if args is None else args))
@@ -104,7 +128,7 @@ class Commands(Command, click.Group):
             _fail(error, code=1)
         except OSError as error:
             path = f"{str(error.filename)[:100]}: " if error.filename else ""
-            _fail(UserError("errors.system", path=path, detail=error.strerror), code=1)
+            _fail(UserError("errors.system", path=path, detail=error), code=1)
         except UnicodeEncodeError:
             _fail(UserError("errors.not_unicode"), code=1)
         except click.Abort:
@@ -160,9 +184,9 @@ def _reworded(error: click.UsageError) -> UserError:
     hint = f"{ctx.command_path if ctx else 'examsmith'} --help"
     if isinstance(error, click.BadParameter) and error.param:
         key = "missing" if isinstance(error, click.MissingParameter) else "bad_value"
-        name = error.param.get_error_hint(ctx)
-        return UserError(f"cli.{key}", name=name, detail=error.message, hint=hint)
-    return UserError("cli.bad_usage", detail=error.format_message(), hint=hint)
+        name = _placeholders(error.param.get_error_hint(ctx))
+        return UserError(f"cli.{key}", name=name, detail=cause(error.message), hint=hint)
+    return UserError("cli.bad_usage", detail=cause(error.format_message()), hint=hint)
 
 
 def _message(problem: UserError) -> str:

@@ -31,7 +31,7 @@ class _Output(io.FileIO):
             _point_at_nothing(self.fileno(), os.O_WRONLY)
             if self.fileno() == 1:
                 lost = ReaderLeft if error.errno in _BROKEN_PIPE else OutputLost
-                raise lost("writing.no_output", detail=error.strerror) from None
+                raise lost("writing.no_output", detail=error) from None
             return len(data)
 
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from math_core import LatexError, LatexToMathML
 
+from ..causes import cause
 from ..errors import UserError
 
 _CONVERTER = LatexToMathML(fancy_error=False, max_expansions=20)
@@ -23,6 +24,6 @@ def mathml(tex: str, large: bool = False) -> str:
         markup = _CONVERTER.convert_with_local_state(spaced, displaystyle=large)
     except LatexError as error:
         detail = str(error).lstrip("0123456789: ").rstrip(".")
-        raise UserError("errors.bad_latex", tex=tex[:80], detail=detail) from None
+        raise UserError("errors.bad_latex", tex=tex[:80], detail=cause(detail)) from None
     markup = markup.replace("&ApplyFunction;", "\u2061").replace("&nbsp;", "\u00a0")
     return markup.replace('<math display="block"', '<math displaystyle="true"', 1)

@@ -7,6 +7,7 @@ from typing import Annotated, Literal, TypeVar
 from msgspec import Meta, Struct, ValidationError, convert
 from msgspec.structs import fields
 
+from ..causes import cause
 from ..document.tree import Figure
 from ..errors import UserError
 from ..wording import say
@@ -75,4 +76,4 @@ def _explained(error: ValidationError, figure: Figure, schema: type[Schema]) -> 
         if required[key] and key not in figure.data:
             return UserError("figures.missing_key", key=key)
     detail, _, path = str(error).partition(" - at `$.")
-    return UserError("figures.bad_value", key=re.sub(r"\W.*", "", path), detail=detail)
+    return UserError("figures.bad_value", key=re.sub(r"\W.*", "", path), detail=cause(detail))

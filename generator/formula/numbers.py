@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from gmpy2 import context, floor, from_binary, log10, mpfr, mpq, mpz, rint, to_binary
 
-from ..errors import UserError
+from ..errors import UserError, wrong_operands
 
 Number: TypeAlias = Any  # mpq or mpfr; gmpy2 ships no types.
 Value: TypeAlias = Any  # A Number, a label (str), a list (tuple) or a table (tuple of tuples).
@@ -71,7 +71,7 @@ def whole(number: Number) -> int:
     if type(number) is not mpq:
         number = settled(number)
     if type(number) is not mpq or number.denominator != 1:
-        raise ValueError("a whole number is needed")
+        raise wrong_operands("whole_operand")
     return int(number)
 
 

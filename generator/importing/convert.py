@@ -19,6 +19,7 @@ from ..bank.files import MAX_BYTES, MAX_LOOK_UPS
 from ..bank.schema import FileSpec
 from ..bank.sources import MAX_PICTURE_FILES, BankFile, Fixed
 from ..bank.validate import source_problems
+from ..causes import cause
 from ..checking.trial import DRAWS, batches, try_out
 from ..document.text import plain
 from ..document.tree import Paragraph
@@ -158,7 +159,8 @@ class _Converter:
         try:
             spec = msgspec.convert(rtoml.loads(text), FileSpec)
         except (rtoml.TomlParsingError, msgspec.ValidationError) as error:
-            raise UserError("files.bad_value", detail=str(error).partition(" - at ")[0]) from None
+            detail = cause(str(error).partition(" - at ")[0])
+            raise UserError("files.bad_value", detail=detail) from None
         file = BankFile(self.name, self.root / f"{self.name}.toml", self.root, spec, False)
         [(key, one)] = spec.fixed.items()
         source = Fixed(f"{self.name}.{key}", "", "", (one.kind,), file, one)

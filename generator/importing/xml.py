@@ -7,6 +7,7 @@ from typing import TypeAlias
 from lxml import etree
 
 from ..bank.files import at_line
+from ..causes import cause
 from ..errors import UserError
 from ..reading import decoded
 
@@ -39,7 +40,7 @@ def read_xml(content: bytes, path: Path) -> Element:
     except etree.XMLSyntaxError as error:
         _refuse_entities(content, path)
         detail = re.sub(r",? line \d+, column \d+.*", "", error.msg, flags=re.S)[:200].strip()
-        problem = UserError("importing.bad_xml", detail=detail)
+        problem = UserError("importing.bad_xml", detail=cause(detail))
         raise at_line(path, error.lineno or 1, problem) from None
     for entity in root.iter(etree.Entity):
         raise at_line(path, line_of(entity.getparent()), UserError("importing.entities"))

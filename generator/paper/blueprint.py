@@ -280,7 +280,7 @@ def _group(
     try:
         spec = msgspec.convert(raw, GroupSpec)
     except msgspec.ValidationError as error:
-        raise UserError("files.bad_value", detail=str(error).replace("$.", "")) from None
+        raise UserError("files.bad_value", detail=error) from None
     named, level = [*map(_kind, listed(spec.kinds))] or mixed, _level(spec.difficulty)
     # The name of a teacher's topic may hold a comma.
     is_one = isinstance(spec.what, str) and "," in spec.what and topic_named(bank, spec.what)

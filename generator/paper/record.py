@@ -89,7 +89,7 @@ def _lines(file: BinaryIO, path: Path, pictures: Pictures) -> Iterator[bytes]:
             pictures |= msgspec.json.decode(b"{" + line[1:].lstrip(b","), type=_Ending).pictures
             return
         yield line.rstrip(b",\r\n")
-    raise UserError("files.not_a_record", path=path, detail="truncated")
+    raise UserError("files.not_a_record", path=path, detail=UserError("causes.truncated"))
 
 
 class _Ending(msgspec.Struct):

@@ -27,15 +27,19 @@ def check_paper(paper: Paper) -> int:
 
 
 def check_version(paper: Paper, version: Version, count: int) -> None:
-    where = f"version {version.label[:20]}"
-    _require(len(version.questions) == count, f"{where}: questions")
+    def where(detail: object) -> UserError:
+        return UserError("files.in_version", label=version.label[:20], detail=detail)
+
+    _require(len(version.questions) == count, where("questions"))
     if order := version.order:
         spans = [span for _, span in paper.exam.spans()] if paper.exam else [range(count)]
         stays = all(sorted(order[span.start : span.stop]) == list(span) for span in spans)
-        _require(stays and len(order) == count, f"{where}: order")
+        _require(stays and len(order) == count, where("order"))
     for number, question in enumerate(version.questions, 1):
         is_sound = _can_be_judged(question) and 0 < question.points <= 1000
-        _require(is_sound and _is_in_its_run(version, number - 1), f"{where}: question {number}")
+        if not (is_sound and _is_in_its_run(version, number - 1)):
+            detail = where(UserError("files.nth_question", n=number))
+            raise UserError("files.damaged_record", detail=detail)
 
 
 def check_whole(paper: Paper) -> None:
@@ -82,6 +86,6 @@ def _is_in_its_run(version: Version, place: int) -> bool:
     )
 
 
-def _require(holds: object, detail: str) -> None:
+def _require(holds: object, detail: object) -> None:
     if not holds:
         raise UserError("files.damaged_record", detail=detail)

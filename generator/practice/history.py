@@ -217,7 +217,7 @@ class History:
         try:
             yield
         except OSError as error:
-            raise UserError("drill.no_history", path=self.path, detail=error.strerror) from None
+            raise UserError("drill.no_history", path=self.path, detail=error) from None
         except (sqlite3.DatabaseError, msgspec.ValidationError) as error:
             # A missing table is a plain SQLITE_ERROR. Locks and full disks have their own codes.
             code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR)

@@ -49,7 +49,7 @@ class Loader:
             with path.open("rb") as file:
                 start = file.read(1024)
         except OSError as error:
-            raise Unreadable("unopened", error.strerror) from None
+            raise Unreadable("unopened", error.errno) from None
         with _LOCK, _explained(), warnings.catch_warnings():
             warnings.simplefilter("ignore")  # Of size, and of damage: we report both.
             if b"%PDF-" in start:

@@ -1,5 +1,6 @@
 """What was read from each page of a scan: plain data, which msgspec can store."""
 
+import os
 from typing import Literal
 
 from msgspec import Struct
@@ -75,11 +76,14 @@ class UnreadPage(Struct, frozen=True):
     file: str
     page: int | None  # None if the whole file could not be read.
     reason: Reason
-    detail: str = ""  # Such as the other exam's code.
+    detail: str = ""  # Such as the other exam's code, or the number of the system's error.
 
     def why(self, lang: str) -> str:
         """The cause and what to do, without the file's name."""
-        return UserError(f"pages_read.unread_{self.reason}", detail=self.detail).message(lang)
+        detail: object = self.detail
+        if self.reason == "unopened":
+            detail = OSError(int(self.detail), os.strerror(int(self.detail)))
+        return UserError(f"pages_read.unread_{self.reason}", detail=detail).message(lang)
 
 
 class BlankPage(Struct, frozen=True):

@@ -4,6 +4,9 @@ import re
 
 from flask import Flask, Response, abort, request
 
+from ..wording import say
+from .site import lang
+
 MAX_FORM = 100_000  # bytes. A view that takes files raises it for its own request.
 
 _OUR_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d{1,5})?", re.ASCII | re.IGNORECASE)
@@ -40,7 +43,7 @@ def _refuse_strangers() -> None:
     host = headers.get("Host", "")
     # Another name that resolves to this machine would make its pages our own origin.
     if not _OUR_HOST.fullmatch(host):
-        abort(Response("Use http://127.0.0.1 with this port.\n", 400, mimetype="text/plain"))
+        abort(Response(say("web.other_host", lang()) + "\n", 400, mimetype="text/plain"))
     ours = f"http://{host}"
     # "same-site" is not enough: that is any other port of this machine.
     is_foreign = headers.get("Sec-Fetch-Site", "none") not in ("same-origin", "none")

@@ -34,7 +34,7 @@ def job() -> Iterator[Progress]:
         with listening(notices().append):
             yield progress
     except OSError as error:
-        raise UserError("web.no_room", detail=error.strerror) from None
+        raise UserError("web.no_room", detail=error) from None
     finally:
         turns.release()
 

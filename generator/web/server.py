@@ -145,5 +145,4 @@ def listen(port: int | None, last: int = 0) -> socket.socket:
     try:
         return socket.create_server((HOST, port or 0))
     except OSError as error:
-        detail = str(error.strerror).partition(" (while")[0]
-        raise UserError("web.no_port", port=port, detail=detail) from None
+        raise UserError("web.no_port", port=port, detail=error) from None

@@ -14,6 +14,7 @@ from typing import Any, Literal, TypeVar, get_args
 
 import msgspec
 
+from ..causes import cause
 from ..errors import UserError
 from ..private import QUESTIONS, data_folder, make_private_folder, open_private, sync, sync_folder
 from .schema import APPLICATION_ID, SCHEMA, VERSION
@@ -164,7 +165,7 @@ class Workspace:
     def check(self, db: sqlite3.Connection) -> None:
         """Reads all of the database, so that damage is found before anything is built on it."""
         if (verdict := db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
-            raise self.damaged(verdict.splitlines()[-1])
+            raise self.damaged(cause(verdict.splitlines()[-1]))
         if tables(db) != _expected_tables():
             raise self.damaged("sqlite_master")
         self._is_checked = True
@@ -202,8 +203,7 @@ class Workspace:
                 raise self.damaged(error) from None
             raise WorkspaceError("workspace.unusable", path=self.folder, detail=error) from None
         except OSError as error:
-            detail = error.strerror
-            raise WorkspaceError("workspace.unusable", path=self.folder, detail=detail) from None
+            raise WorkspaceError("workspace.unusable", path=self.folder, detail=error) from None
 
     def damaged(self, detail: object) -> DamagedError:
         self._is_checked = False

@@ -103,7 +103,7 @@ def save(files: Iterable[File], folder: Path, force: bool = False) -> list[tuple
         path = without_staging(Path(error.filename or folder))
         if _is_too_long(error):
             raise UserError("writing.long_path", path=path) from None
-        raise UserError("writing.unwritable", path=path, detail=error.strerror) from None
+        raise UserError("writing.unwritable", path=path, detail=error) from None
     return [(role, folder / path) for path, role in roles.items() if role]
 
 

@@ -2,7 +2,7 @@
 
 from itertools import repeat
 
-from ...errors import UserError
+from ...errors import UserError, wrong_operands
 from ..chance import Chance
 from ..limits import room_for
 from ..numbers import ONE, Number, Value, whole
@@ -41,7 +41,7 @@ def normals(chance: Chance, mean: Value, sd: Number, n: Number, step: Number = O
 def _choices(low: Number, high: Number, step: Number) -> int:
     choices = int((high - low) // step) + 1
     if choices < 1:
-        raise ValueError(f"there is no value from {low} to {high}")
+        raise wrong_operands("empty_range", low=str(low), high=str(high))
     return choices
 
 
@@ -67,7 +67,7 @@ def picks(chance: Chance, values: List, n: Number) -> List:
 def sample(chance: Chance, values: List, n: Number) -> List:
     """n values from different positions, in random order."""
     if not 0 <= n <= len(values):
-        raise ValueError(f"{n} different values cannot be drawn from {len(values)}")
+        raise wrong_operands("few_values", n=str(n), count=len(values))
     rest = list(values)
     return tuple([rest.pop(chance.below(len(rest))) for _ in range(whole(n))])
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from ...errors import UserError
+from ...errors import UserError, wrong_operands
 from ..limits import MAX_ROWS, SHORT_LIST, check_time, count_built, room_for
 from ..numbers import Value
 
@@ -115,9 +115,9 @@ def cells(value: Value) -> List:
 def stacked(items: List) -> List:
     """`items` as a list, or as a table if they are lists. Nothing nests deeper than a table."""
     if tuple in (kinds := set(map(type, items))) and len(kinds) > 1:
-        raise TypeError("numbers and lists cannot share a list")
+        raise wrong_operands("mixed_list")
     if items and type(items[0]) is tuple:
         if any(row and type(row[0]) is tuple for row in items):
-            raise TypeError("a table cannot hold tables")
+            raise wrong_operands("deep_table")
         room_for(sum(map(len, items)))
     return items

@@ -14,6 +14,7 @@ from typing import Any, cast
 import pylopdf_fonts_ko
 import typst
 
+from ...causes import cause
 from ...errors import UserError
 
 # PDF/A wants a date. The joined file has none.
@@ -99,7 +100,7 @@ def _fonts(system: bool) -> typst.Fonts:
 
 def _explained(message: str, source: str) -> UserError:
     if not (found := _NO_GLYPH.search(message)):
-        return UserError("print.not_typeset", detail=message)
+        return UserError("print.not_typeset", detail=cause(message))
     escape = re.match(r"\\u\{(\w+)\}", found[1])
     letter = chr(int(escape[1], 16)) if escape else found[1][0]
     name = f"U+{ord(letter):04X} {unicodedata.name(letter, '')}".strip()
