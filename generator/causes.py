@@ -15,10 +15,10 @@ _MAX_LENGTH = 300  # A report may quote a whole file.
 
 def cause(report: BaseException | str) -> dict[str, str]:
     """A value for a `UserError`, which calls this itself for a value that is an exception."""
-    if isinstance(report, OSError) and report.errno in errno.errorcode:
+    if isinstance(report, OSError) and (code := errno.errorcode.get(report.errno or 0)):
         # Python's sockets add the address, which our sentence already has.
         english = str(report.strerror).partition(" (while")[0]
-        return {"en": english, "ko": _system_error(errno.errorcode[report.errno])}
+        return {"en": english, "ko": _system_error(code)}
     return {"en": str(report).replace("`$.", "`"), "ko": _korean(str(report)[:_MAX_LENGTH])}
 
 

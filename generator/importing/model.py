@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import Literal, NamedTuple
 
 from ..errors import UserError
+from ..wording import templates
 
 MAX_QUESTIONS = 20_000
 MAX_PARTS = 50  # gaps or pairs, which become a question each
@@ -118,4 +119,7 @@ def between(low: Decimal, high: Decimal, share: Decimal, feedback: Markup) -> An
 
 
 def other_type(name: str) -> UserError:
-    return UserError("importing.other_type", type=name[:40] or "?")
+    """A plug-in's type keeps the name that the file gives it."""
+    key = f"importing.type_{name}"
+    named = UserError(key) if key in templates("importing", "en") else name[:40] or "?"
+    return UserError("importing.other_type", type=named)

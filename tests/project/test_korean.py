@@ -200,6 +200,11 @@ def test_xml(refused, tmp_path, text, cause):
     assert cause in refused("import", "가.xml", given=text)
 
 
+def test_a_type_of_question_that_cannot_be_imported(refused, tmp_path):
+    (tmp_path / "가.txt").write_text("수도는? {=서울}", encoding="utf-8")
+    assert "단답형" in refused("import", "가.txt")
+
+
 def test_a_record_that_is_damaged_anywhere(refused, tmp_path):
     paper = examsmith.worksheet("mse", n=1, seed=1, lang="ko")
     path = dict(examsmith.write(paper, tmp_path, format="json"))["record"]
