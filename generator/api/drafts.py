@@ -35,7 +35,7 @@ from ..workspace import drafts as kept
 from ..workspace.classes import get_class, students_of
 from ..workspace.database import Workspace
 from ..workspace.drafts import StoredDraft, get_draft, list_drafts, stored_draft
-from ..workspace.papers import Printing, draft_of, get_paper, record_of
+from ..workspace.papers import Printing, draft_of, get_paper, list_papers, record_of
 from ..writers.files import Settings
 from .writing import settings_of, usual_versions
 
@@ -54,6 +54,7 @@ __all__ = [
     "preview",
     "run_of",
     "save_edit",
+    "series_up_to",
     "stored_draft",
 ]
 
@@ -95,6 +96,15 @@ def copy_of(workspace: Workspace, bank: Bank, paper: int) -> int:
     else:
         draft = from_paper(bank, record_of(workspace, paper))
     return add_draft(workspace, bank, draft, stored.class_id)
+
+
+def series_up_to(workspace: Workspace, paper: int) -> tuple[str, list[int]]:
+    """The blueprint that a kept paper is named after, and the ids of it and of those it follows."""
+    record, content = record_of(workspace, paper), draft_of(workspace, paper)
+    draft = decode_draft(content) if content else None
+    name = draft.name if draft else record.name.removesuffix(f"-{record.lang}-{record.code}")
+    codes = {record.code, *(draft.series.codes if draft else ())}
+    return name, [one.id for one in list_papers(workspace) if one.code in codes]
 
 
 class Finishing(NamedTuple):

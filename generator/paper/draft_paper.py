@@ -27,7 +27,7 @@ from .draft import (
     with_sections,
 )
 from .draft_questions import Standing, copied, slot_of, source_of, standing
-from .exam import exam_versions
+from .exam import exam_versions, titled
 from .model import Exam, Header, Paper, Subject
 from .numbering import runs
 from .plan import Slot
@@ -106,6 +106,8 @@ def subject_and_title(bank: Bank, draft: Draft) -> tuple[str, str]:
     subject, heading = subject_of(bank, sources, settings.lang)
     key = "paper.worksheet_title" if draft.items else "editor.untitled"
     usual = say("exam.untitled" if settings.is_exam else key, settings.lang, subject=heading)
+    if subject == "mixed":
+        subject = settings.title or subject
     return draft.name or subject, settings.title or usual
 
 
@@ -147,15 +149,14 @@ def draft_paper(
 
 def _rules(draft: Draft) -> Exam:
     settings, subjects = draft.settings, []
-    sections = [section for section in draft.sections if section.items]
-    for number, section in enumerate(sections, 1):
-        untitled = say("exam.subject", settings.lang, number=number) if sections[1:] else ""
+    for section in (section for section in draft.sections if section.items):
         count = sum(draft.drawn[item.drawn].size for item in section.items)
         usual, *others = {item.points for item in section.items}
         points = float(usual) if usual and not others else 1.0
-        subjects.append(Subject(section.title or untitled, count, points, float(section.minimum)))
+        subjects.append(Subject(section.title, count, points, float(section.minimum)))
     penalty = float(exact(settings.penalty))
-    return Exam(tuple(subjects), settings.minutes, settings.pass_mark, penalty, settings.note)
+    named = titled(subjects, settings.lang)
+    return Exam(named, settings.minutes, settings.pass_mark, penalty, settings.note)
 
 
 def from_paper(bank: Bank, paper: Paper) -> Draft:

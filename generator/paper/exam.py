@@ -109,12 +109,20 @@ def _derived_seed(*keys: str | int) -> int:
 
 def _rules(blueprint: Blueprint, lang: str, counts: Sequence[int]) -> Exam:
     spec, subjects = blueprint.spec, []
-    for number, (subject, count) in enumerate(zip(spec.subjects.values(), counts, strict=True), 1):
-        untitled = say("exam.subject", lang, number=number) if counts[1:] else ""
-        title = one_line(pick(subject.title, lang)) or untitled
+    for subject, count in zip(spec.subjects.values(), counts, strict=True):
+        title = one_line(pick(subject.title, lang))
         subjects.append(Subject(title, count, float(subject.points or 1), float(subject.minimum)))
     note = one_line(pick(spec.note, lang))
-    return Exam(tuple(subjects), spec.minutes, spec.pass_mark, blueprint.penalty, note)
+    return Exam(titled(subjects, lang), spec.minutes, spec.pass_mark, blueprint.penalty, note)
+
+
+def titled(subjects: Sequence[Subject], lang: str) -> tuple[Subject, ...]:
+    """Among several, one without a title is named by its number, as the others are printed."""
+    key = "exam.subject_of_licence" if any(one.minimum for one in subjects) else "exam.subject"
+    return tuple(
+        one if one.title or not subjects[1:] else replace(one, title=say(key, lang, number=number))
+        for number, one in enumerate(subjects, 1)
+    )
 
 
 def shuffled(version: Version, exam: Exam, chance: Chance) -> Version:

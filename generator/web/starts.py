@@ -131,11 +131,16 @@ def _counts() -> list[tuple[Topic, list[str], int]]:
 
 @blueprint.get("/exam")
 def blueprints(error: UserError | None = None) -> Response:
+    """`follows` is a paper whose series is to go on."""
     listed, faults = list_blueprints(lang(), bank())
+    usual = MultiDict({"blueprint": "model-evaluation"})
+    if paper := request.args.get("follows", type=int):
+        usual["blueprint"], earlier = drafts.series_up_to(workspace(), paper)
+        usual.setlist("after", [*map(str, earlier)])
     return _page(
         "blueprint",
         error,
-        form=request.form or MultiDict({"blueprint": "model-evaluation"}),
+        form=request.form or usual,
         blueprints=listed.values(),
         papers=list_papers(workspace()),
         faults=faults.message(lang()),
@@ -145,6 +150,8 @@ def blueprints(error: UserError | None = None) -> Response:
 @blueprint.post("/exam")
 def from_blueprint() -> Response:
     try:
+        if "blueprint" not in request.form:  # The paper that it follows came from none.
+            raise UserError("editor.no_blueprint")
         with job():
             draft = draft_starts.blueprint_draft(
                 bank(),

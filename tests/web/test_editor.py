@@ -296,3 +296,15 @@ def test_edits_avoid_what_the_earlier_papers_of_a_series_asked(client, workspace
         assert len({one.skill for one in now} & {one.skill for one in first}) == 1  # The theme.
         [old] = (one.mistake_names for one in first if one.kind == "true-false")
         assert all(set(old).isdisjoint(x.mistake_names) for x in now if x.kind == "true-false")
+
+    page = client.get(f"/exam?follows={edit(client, draft, 'finish').rpartition('/')[2]}").text
+    ticked = re.findall(r'name="(?:blueprint|after)" value="(\w+)" checked', page)
+    assert sorted(ticked) == ["1", "2", "short"]
+
+
+def test_an_untitled_section_is_numbered_like_the_others_and_files_take_the_title(client):
+    draft = go(client, "/worksheet", **SHEET, **{"count.ranking": 1}, is_exam=1, paper_lang="ko")
+    edit(client, draft, f"split {keys_of(client, draft)[1]}")
+    record = finished(client, draft, title="중간 고사", **{"minimum.0": "40", "heading.0": "회귀"})
+    assert [one["title"] for one in record["exam"]["subjects"]] == ["회귀", "제2과목"]
+    assert record["name"].startswith("중간-고사-ko-")
