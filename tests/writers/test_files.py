@@ -71,7 +71,9 @@ folder, last, *names = sys.argv[1:]
 changes = itertools.count()
 
 def die(event, arguments):
-    if event in ("os.rename", "os.remove", "os.rmdir") and next(changes) == int(last):
+    is_change = event in ("os.rename", "os.remove", "os.rmdir")
+    # Only Windows has lock files. They are not counted, so that a number is one step everywhere.
+    if is_change and not str(arguments[0]).endswith("-lock") and next(changes) == int(last):
         os._exit(9)
 
 sys.addaudithook(die)
