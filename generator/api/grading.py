@@ -1,6 +1,6 @@
 """`grade`, and the files that come of it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path, PurePath
@@ -16,6 +16,7 @@ from ..marking.responses_file import SPREADSHEETS, read_responses
 from ..paper.assignments import assignments
 from ..paper.model import Paper
 from ..paper.record import read_record
+from ..paper.roster import Student
 from ..paper.validate_record import check_paper, check_version
 from ..paper.versions import Progress
 from ..writers.files import File
@@ -116,9 +117,10 @@ def mark_file(
     swapped: bool,
     confirm: bool,
     progress: Progress | None,
+    latecomers: Sequence[Student] = (),
 ) -> tuple[Marks, list[UserError]]:
     """The marks, and the notes on the file itself."""
-    register = Register(assignments(paper))
+    register = Register(assignments(paper), latecomers)
     read = read_responses(paper, register, path, name, corrections)
     submissions = read.submissions
     if any(read.scans):

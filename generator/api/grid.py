@@ -16,6 +16,7 @@ from ..paper.roster import MAX_NAME, MAX_NUMBER, Student
 from ..paper.versions import one_line
 from ..workspace.classes import students_of
 from ..workspace.database import Workspace
+from ..workspace.known_names import latecomers, present_names
 from ..workspace.papers import get_paper, read_stored_record, record_of, record_path
 from ..workspace.responses import (
     Row,
@@ -42,7 +43,8 @@ class _Layout(NamedTuple):
     labels: list[str]
     # By version: for each question, how many options it has if one is picked, and otherwise 0.
     keys: dict[str, list[int]]
-    listed: list[tuple[Student, str]]  # The students who have a named paper, with its version.
+    listed: dict[str, tuple[Student, str]]  # By row's key: who has a named paper, and its version.
+    register: Register
 
 
 class Grid(NamedTuple):
@@ -59,8 +61,9 @@ def _layout(record: Path) -> _Layout:
     paper = read_stored_record(record)
     typed = TypedRows(paper, register := Register(assignments(paper)))
     keys = {label: typed.option_counts(place) for place, label in register.labels.items()}
-    listed = [(Student(a.name, a.student_number or ""), a.label) for a in assignments(paper)]
-    return _Layout(typed.labels, keys, [one for one in listed if one[0].name])
+    labels = [one.label for one in assignments(paper)]
+    listed = {f"paper-{i}": (one, labels[i]) for i, one in register.expected().items()}
+    return _Layout(typed.labels, keys, listed, register)
 
 
 def grid_of(workspace: Workspace, id: int) -> Grid:
@@ -68,14 +71,19 @@ def grid_of(workspace: Workspace, id: int) -> Grid:
     with workspace.reading():
         stored, rows = get_paper(workspace, id), rows_of(workspace, id)
         layout = _layout(record_path(workspace, id))
-        listed = {f"paper-{i}": one for i, one in enumerate(layout.listed)}
-        if not listed and stored.class_id is not None:
-            students = students_of(workspace, stored.class_id).items()
-            listed = {f"student-{key}": (one, "") for key, one in students}
+        students = students_of(workspace, stored.class_id) if stored.class_id else {}
+        late = set(latecomers(workspace, stored))
+    listed = layout.listed | {
+        f"student-{key}": (one, "")
+        for key, one in students.items()
+        if not stored.named or (one in late and not layout.register.entries(one))
+    }
+    present = present_names(workspace, stored.class_id)
+    find_renamed = finder([present(row.student) for row in rows])
     find, free = finder([row.student for row in rows]), {row.key: row for row in rows}
     shown = []
     for key, (student, version) in listed.items():
-        keys = [key, *(rows[i].key for i in find(student))]
+        keys = [key, *(rows[i].key for i in find(student) or find_renamed(student))]
         if row := next((free.pop(one) for one in keys if one in free), None):
             shown.append(_shown(row))
         else:

@@ -1,6 +1,6 @@
 """The marks of a paper in the workspace, which always follow its responses and corrections."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache, partial
 from itertools import chain
@@ -13,16 +13,18 @@ from msgspec.structs import replace
 from ..bank.catalogue import Bank
 from ..errors import UserError
 from ..marking.corrections import Correction, Questions, added, described, points_for
-from ..marking.mark import NotMarkedError, mark
+from ..marking.mark import NotMarkedError, mark, mark_again
 from ..marking.model import Marks, Origin, Result, Submission, called
 from ..marking.register import Register
 from ..marking.review import Fresh
 from ..marking.typed_rows import TypedRows
 from ..paper.assignments import assignments
 from ..paper.model import Paper
+from ..paper.roster import Student
 from ..paper.versions import Progress
 from ..scanning.intake import ShownSheet
 from ..workspace.database import MissingError, Workspace, WorkspaceError
+from ..workspace.known_names import latecomers, present_names
 from ..workspace.papers import get_paper, read_stored_record, record_of, record_path
 from ..workspace.responses import (
     Decisions,
@@ -30,10 +32,11 @@ from ..workspace.responses import (
     changing,
     decisions_of,
     put_row,
+    removed_rows,
     rows_of,
     set_decisions,
 )
-from ..workspace.results import keep_results, stored_report
+from ..workspace.results import keep_results, scored_student, stored_report
 from ..workspace.scans import picture_of
 from ..writers.files import File
 from ..writers.report.pages import Editing, StudentPages, Undo, report_chunks
@@ -53,48 +56,77 @@ def marks_of(workspace: Workspace, id: int) -> Marks:
     return _current(workspace, id).marks
 
 
-def _current(workspace: Workspace, id: int) -> _Marked:
+def marks_by_present_names(workspace: Workspace, id: int) -> Marks:
+    """For a gradebook or a retake, which need each student as the class list now has them."""
+    marks = marks_of(workspace, id)
+    present = present_names(workspace, get_paper(workspace, id).class_id)
+    students = [one._replace(student=present(one.student)) for one in marks.students]
+    return marks._replace(students=students, missing=[*map(present, marks.missing)])
+
+
+class _Entered(NamedTuple):
+    """All that a marking depends on, besides the record."""
+
+    rows: list[Row]
+    decisions: Decisions
+    scanned: dict[str, list[str]]
+    latecomers: list[Student]
+
+
+def _entered(workspace: Workspace, id: int) -> _Entered:
     scanned = settled_pages(workspace, id)
     with workspace.reading():
-        stored, rows = get_paper(workspace, id), rows_of(workspace, id)
-        content = msgspec.json.encode((rows, decisions_of(workspace, id), scanned))
-        path = record_path(workspace, id)
-    if not rows:
+        late = latecomers(workspace, get_paper(workspace, id))
+        return _Entered(rows_of(workspace, id), decisions_of(workspace, id), scanned, late)
+
+
+def _current(workspace: Workspace, id: int) -> _Marked:
+    if not (entered := _entered(workspace, id)).rows:
         raise UserError("results.no_responses")
-    marks, rows = _marked(workspace, id, path, content)
-    return _Marked(marks._replace(source=stored.class_title or ""), rows)
+    marks, rows = _marked(workspace, id, record_path(workspace, id), msgspec.json.encode(entered))
+    return _Marked(marks._replace(source=get_paper(workspace, id).class_title or ""), rows)
 
 
 @lru_cache(maxsize=4)
 def _marked(workspace: Workspace, id: int, record: Path, content: bytes) -> _Marked:
-    """Kept by all that it depends on, so that each student's page need not mark the class."""
-    paper = read_stored_record(record)
-    shape = tuple[list[Row], Decisions, dict[str, list[str]]]
-    rows, decisions, scanned = msgspec.json.decode(content, type=shape)
-    pictures = partial(picture_of, workspace, id)
-    sheets = {scan: ShownSheet(pages, pictures) for scan, pages in scanned.items()}
-    register = Register(assignments(paper))
+    """Kept, so that a correction and the report that follows it share one marking."""
+    paper, entered = read_stored_record(record), msgspec.json.decode(content, type=_Entered)
+    register, decisions = Register(assignments(paper), entered.latecomers), entered.decisions
     marks = mark(
         paper,
-        list(_submissions(paper, register, rows, decisions, sheets)),
+        list(_submissions(workspace, id, paper, register, entered)),
         decisions.corrections,
         swapped=decisions.swapped,
         confirm=decisions.confirm,
         is_this_exam=True,
         register=register,
     )
-    return _Marked(marks, rows)
+    return _Marked(marks, entered.rows)
+
+
+def _result(workspace: Workspace, id: int, response: int) -> tuple[Row, Result]:
+    """Once the class has been marked as it stands, one student can be marked alone."""
+    with workspace.reading():
+        entered, student = _entered(workspace, id), scored_student(workspace, id, response)
+    row = _row(entered.rows, response)
+    if student is None:
+        marks, rows = _current(workspace, id)
+        row = _row(rows, response)
+        return row, marks.students[rows.index(row)]
+    paper = record_of(workspace, id)
+    register = Register(assignments(paper))
+    [submission] = _submissions(workspace, id, paper, register, entered._replace(rows=[row]))
+    result = mark_again(paper, submission, entered.decisions.corrections, register)
+    return row, result._replace(student=student)
 
 
 def _submissions(
-    paper: Paper,
-    register: Register,
-    rows: Sequence[Row],
-    decisions: Decisions,
-    sheets: Mapping[str, ShownSheet],
+    workspace: Workspace, id: int, paper: Paper, register: Register, entered: _Entered
 ) -> Iterator[Submission]:
-    typed = TypedRows(paper, register, decisions.corrections)
-    for row in rows:
+    typed = TypedRows(paper, register, entered.decisions.corrections)
+    pictures = partial(picture_of, workspace, id)
+    sheets = {scan: ShownSheet(pages, pictures) for scan, pages in entered.scanned.items()}
+    for row in entered.rows:
         locate = partial(_about, called(row.student) or UserError("results.row"))
         answers, faults = typed.read(row.student, row.version, row.answers)
         problems = [
@@ -132,7 +164,11 @@ def report_of(workspace: Workspace, id: int, lang: str) -> str:
     links = [
         None if one.absent else _address(r) for one, r in zip(marks.students, rows, strict=True)
     ]
-    editing = Editing(lang, revision, list(_undoable(marks, rows)))
+    removals = [
+        Undo(UserError("results.removed", student=called(row.student)), "removed", "row", str(key))
+        for key, row in removed_rows(workspace, id).items()
+    ]
+    editing = Editing(lang, revision, [*_undoable(marks, rows), *removals])
     report = _body(report_chunks(marks, links, editing))
     with suppress(WorkspaceError):  # A full disk must not hide the marks.
         keep_results(workspace, id, revision, marks, [row.id for row in rows], stamp, report)
@@ -189,9 +225,8 @@ class StudentPage(NamedTuple):
 
 
 def student_page(workspace: Workspace, id: int, response: int, bank: Bank) -> StudentPage:
-    marks, rows = _current(workspace, id)
-    row = _row(rows, response)
-    result, questions = marks.students[rows.index(row)], Questions(marks.paper)
+    row, result = _result(workspace, id, response)
+    questions = Questions(record_of(workspace, id))
     pages = _pages(record_path(workspace, id), bank)
     body = "" if result.absent else _body(pages.chunks(result))
     return StudentPage(row, result, questions.labels, list(_own_undoable(questions, row)), body)
@@ -229,9 +264,8 @@ def correct(workspace: Workspace, id: int, revision: int, changes: Changes) -> N
         decisions = decisions_of(workspace, id)
         corrections = changes.made_to(decisions.corrections, record_of(workspace, id))
         set_decisions(workspace, id, replace(decisions, corrections=corrections))
-        with suppress(
-            NotMarkedError
-        ):  # The report will say so, but a faulty correction stops here.
+        # The report will say why a class cannot be marked, but a faulty correction stops here.
+        with suppress(NotMarkedError):
             marks_of(workspace, id)
 
 
@@ -270,8 +304,8 @@ def fix_points(
         row = _row(rows_of(workspace, id), response)
         points = {key: value for key, value in row.points.items() if key != label}
         if text is not None:
-            marks, rows = _current(workspace, id)
-            questions, result = Questions(marks.paper), marks.students[rows.index(row)]
+            _, result = _result(workspace, id, response)
+            questions = Questions(record_of(workspace, id))
             if result.absent:
                 raise UserError("correct.absent", name=called(row.student))
             position = questions.place(label)

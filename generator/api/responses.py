@@ -1,5 +1,6 @@
 """Puts a paper's responses into the workspace, from a file or from scans."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import zip_longest
 from pathlib import Path
@@ -9,8 +10,9 @@ from msgspec.structs import replace
 
 from .. import notices
 from ..errors import UserError
-from ..marking.corrections import Corrections, Questions
+from ..marking.corrections import Corrections, Questions, added
 from ..marking.mark import UnprovenNote
+from ..marking.model import called
 from ..marking.register import Register, finder
 from ..marking.typed_rows import TypedRows
 from ..paper.assignments import assignments
@@ -18,45 +20,79 @@ from ..paper.model import Paper
 from ..paper.record import record_chunks
 from ..paper.roster import Student
 from ..paper.versions import Progress
-from ..workspace.database import Workspace
+from ..workspace.database import MissingError, Workspace
+from ..workspace.known_names import latecomers
 from ..workspace.papers import get_paper, list_papers, record_of
 from ..workspace.responses import (
     Row,
     changing,
     decisions_of,
+    put_back,
     put_row,
-    remove_row,
+    remove_for_now,
+    removed_rows,
     rows_of,
     set_decisions,
 )
 from .grading import mark_file
 
-__all__ = ["Row", "decisions_of"]
+__all__ = ["Corrections", "Row"]
 
 MAX_STUDENTS = 1000
 
 
 def rows_in_file(
+    workspace: Workspace,
+    id: int | None,
     paper: Paper,
     path: Path,
     name: str,
-    corrections: Corrections = (),
+    brought: Corrections = (),
     *,
     swapped: bool,
     confirm: bool,
     progress: Progress | None = None,
 ) -> list[Row]:
-    """Only from a file that `grade` would mark."""
-    marks, notes = mark_file(paper, path, name, corrections, swapped, confirm, progress)
+    """Only from a file that `grade` would mark. `id` is None for a paper that is not kept yet.
+
+    Points by hand among the corrections that were `brought` go into their students' rows.
+    """
+    corrections = _with(paper, decisions_of(workspace, id).corrections if id else (), brought)
+    corrections += tuple([one for one in brought if one.action == "points"])
+    late = latecomers(workspace, get_paper(workspace, id)) if id else []
+    marks, notes = mark_file(paper, path, name, corrections, swapped, confirm, progress, late)
     check_size(len(marks.students))
     # The report makes the other notes anew.
     for note in (*notes, *(one for one in marks.notes if isinstance(one, UnprovenNote))):
         notices.warn("grade.note", note=note)
     typed = TypedRows(paper, Register(assignments(paper)))
+    points: dict[Student, dict[str, float]] = defaultdict(dict)
+    for given in marks.corrections:
+        if given.action == "points":
+            points[given.student][given.question] = given.points or 0
     return [
-        Row(*one.student, one.version, typed.texts_of(one), from_file=True)
+        Row(
+            *one.student,
+            one.version,
+            typed.texts_of(one),
+            from_file=True,
+            points=points[one.student],
+        )
         for one in marks.students
     ]
+
+
+def _with(paper: Paper, saved: Corrections, brought: Corrections) -> Corrections:
+    return added(Questions(paper), saved, [one for one in brought if one.action != "points"])
+
+
+def bring_corrections(workspace: Workspace, id: int, brought: Corrections) -> None:
+    """Those of whole questions, from the file that `grade` keeps beside a record."""
+    if brought:
+        with changing(workspace, id, None):
+            old = decisions_of(workspace, id)
+            corrections = _with(record_of(workspace, id), old.corrections, brought)
+            set_decisions(workspace, id, replace(old, corrections=corrections))
 
 
 def check_size(students: int) -> None:
@@ -112,28 +148,28 @@ def merge_rows(
         revision, stored = get_paper(workspace, id).revision, rows_of(workspace, id)
         labels = Questions(record_of(workspace, id)).labels
     find, free = finder([one.student for one in stored]), dict(enumerate(stored))
-    merged, added, changed = [], [], []
+    merged, newcomers, changed = [], [], []
     for row in rows:
         found = [i for i in find(row.student) if i in free]
         if found[1:]:
             found = [i for i in found if stored[i].version == row.version]
         if len(found) != 1:
             merged.append(row)
-            added.append(row.student)
+            newcomers.append(row.student)
             continue
         old = free.pop(found[0])
         if any(row.answers):
             new, differences = _merged(old, row, labels, overwrite)
             merged.append(new)
             changed += [(old.student, differences)] * bool(differences)
-    same = len(rows) - len(added) - len(changed)
-    return Merge(revision, merged, added, changed, same, list(free.values()))
+    same = len(rows) - len(newcomers) - len(changed)
+    return Merge(revision, merged, newcomers, changed, same, list(free.values()))
 
 
 def _merged(old: Row, new: Row, labels: list[str], overwrite: bool) -> tuple[Row, list[Difference]]:
     row = replace(
-        new, id=old.id, token=old.token, points=old.points, scan=new.scan or old.scan,
-        name=new.name or old.name, number=new.number or old.number,
+        new, id=old.id, token=old.token, points=new.points | old.points,
+        scan=new.scan or old.scan, name=new.name or old.name, number=new.number or old.number,
     )  # fmt: skip
     cells = [*zip(labels, old.answers, new.answers, strict=False)]
     cells += [("version", old.version, new.version)] * bool(old.version and new.version)
@@ -162,7 +198,16 @@ def save_merge(
         for row in merge.rows:
             put_row(workspace, id, row)
         for row in merge.others if remove_others else ():
-            remove_row(workspace, id, row.id)
+            remove_for_now(workspace, id, row)
         check_size(get_paper(workspace, id).responses)
         old = decisions_of(workspace, id)
         set_decisions(workspace, id, replace(old, swapped=swapped or old.swapped, confirm=confirm))
+
+
+def undo_removal(workspace: Workspace, id: int, revision: int, key: int) -> None:
+    with changing(workspace, id, revision):
+        if not (row := removed_rows(workspace, id).get(key)):
+            raise MissingError
+        if finder([one.student for one in rows_of(workspace, id)])(row.student):
+            raise UserError("results.has_answers", student=called(row.student))
+        put_back(workspace, id, key, row)

@@ -1,7 +1,7 @@
 """A class over the term: its scores, and which mistakes persist. It reads only stored results."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from ..marking.register import finder
 from ..paper.roster import Student
 from ..workspace.classes import students_of
 from ..workspace.database import MissingError, Workspace
+from ..workspace.known_names import present_names
 from ..workspace.papers import StoredPaper, list_papers
 from ..workspace.results import MistakeCount, Score, class_mistakes, class_scores, own_mistakes
 from .marking import report_of
@@ -59,8 +60,9 @@ def term_of(workspace: Workspace, class_id: int, lang: str, response: int | None
         papers = [one for one in list_papers(workspace, class_id)[::-1] if one.responses]
         by_paper = class_mistakes(workspace, class_id)
         counts = {one.id: found for one in papers if (found := by_paper.get(one.id)) is not None}
+        present = present_names(workspace, class_id)
         listed = list(students_of(workspace, class_id).values())
-        students = _by_student(listed, class_scores(workspace, class_id))
+        students = _by_student(listed, class_scores(workspace, class_id), present)
         if response is not None:
             students = [s for s in students if response in [x.response for x in s.scores.values()]]
             if not students:
@@ -72,12 +74,14 @@ def term_of(workspace: Workspace, class_id: int, lang: str, response: int | None
     return Term(marked, stopped, students, _trends(counts, is_class=response is None))
 
 
-def _by_student(listed: list[Student], scores: Sequence[Score]) -> list[StudentScores]:
+def _by_student(
+    listed: list[Student], scores: Sequence[Score], present: Callable[[Student], Student]
+) -> list[StudentScores]:
     """The class list, and then anyone else who sat a paper."""
     students, find = [StudentScores(one, {}) for one in listed], finder(listed)
     known: dict[Student, StudentScores] = {}
     for score in scores:
-        student = Student(score.name, score.number)
+        student = present(Student(score.name, score.number))
         if student not in known or score.paper in known[student].scores:
             found = [students[i] for i in find(student)]
             if len(found) != 1 or score.paper in found[0].scores:

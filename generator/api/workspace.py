@@ -27,6 +27,7 @@ from ..workspace.database import (
     WorkspaceError,
 )
 from ..workspace.drafts import StoredDraft, list_drafts, stored_draft
+from ..workspace.known_names import classes_of
 from ..workspace.papers import (
     Printing,
     StoredPaper,
@@ -133,25 +134,29 @@ def join_class(workspace: Workspace, id: int, students: Sequence[Student]) -> No
             or (not one.number and one.name_key in names)
         }
         new = [one for one in students if one not in known]
-        if len(present) + len(new) > MAX_VERSIONS:
-            raise UserError("workspace.large_class", high=MAX_VERSIONS)
-        _check_numbers(new, present)
+        _check_room(new, present)
         classes.add_students(workspace, id, new)
     if known:
         tell("workspace.in_class_already", names=", ".join(str(s) for s in students if s in known))
     tell("workspace.students_added", count=len(new))
 
 
-def edit_student(workspace: Workspace, id: int, revision: int, name: str, number: str) -> None:
+def edit_student(
+    workspace: Workspace, id: int, revision: int, name: str, number: str, to: int | None = None
+) -> None:
+    """`to` is a class to move them to. Their marks stay with the papers that they sat."""
     student = typed_student(name, number)
     with workspace.writing():
-        classmates = students_of(workspace, get_student(workspace, id)[0])
-        _check_numbers([student], [one for key, one in classmates.items() if key != id])
-        classes.change_student(workspace, id, revision, student)
+        class_id = to or get_student(workspace, id)[0]
+        classmates = [one for key, one in students_of(workspace, class_id).items() if key != id]
+        _check_room([student], classmates)
+        classes.change_student(workspace, id, revision, student, class_id)
 
 
-def _check_numbers(new: Sequence[Student], present: Sequence[Student]) -> None:
-    """Marking and scanning find a student by their number."""
+def _check_room(new: Sequence[Student], present: Sequence[Student]) -> None:
+    """A number must be free, since marking and scanning find a student by it."""
+    if len(present) + len(new) > MAX_VERSIONS:
+        raise UserError("workspace.large_class", high=MAX_VERSIONS)
     owners = {one.number_key: one for one in present if one.number}
     for one in new:
         if owner := owners.get(one.number_key):
@@ -203,8 +208,8 @@ def loss_of(workspace: Workspace, kind: Kind, id: int) -> Loss:
             group = get_class(workspace, id)
             return Loss(group.title, group.students, list_papers(workspace, id))
         case "students":
-            class_id, student = get_student(workspace, id)
-            return Loss(str(student), 1, list_papers(workspace, class_id))
+            (_, student), own = get_student(workspace, id), classes_of(workspace, id)
+            return Loss(str(student), 1, [p for p in list_papers(workspace) if p.class_id in own])
         case "papers":
             paper = get_paper(workspace, id)
             return Loss(paper.title, paper.named, [paper])

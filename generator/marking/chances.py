@@ -1,10 +1,11 @@
 """How often each student made each mistake, of the times that they could have."""
 
 from collections import Counter
-from functools import lru_cache
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from ..paper.numbering import runs
+from ..question.model import Question
 from .corrections import UNJUDGED
 from .model import Marks, Result
 from .rulings import as_corrected
@@ -19,25 +20,44 @@ class Chances(NamedTuple):
 
 def chances(marks: Marks) -> list[Chances]:
     """For each of `marks.students`."""
-    unpacked = lru_cache(maxsize=32)(
-        lambda place: version_to_judge(marks.paper, place, len(marks.items))
-    )
+    known: dict[object, list[list[_Offer]]] = {}
+
+    def offers(result: Result) -> list[list[_Offer]]:
+        """Run by run. Most who sat a version have the same rulings, and so share these."""
+        actions = {position: one.action for position, one in result.rulings.items()}
+        if (key := (result.place, *actions.items())) not in known:
+            version = version_to_judge(marks.paper, result.place, len(marks.items))
+            questions = as_corrected(version, result.rulings).questions
+            known[key] = [
+                [_offer(i, questions[i]) for i in run if actions.get(i) not in UNJUDGED]
+                for run in runs(questions)
+            ]
+        return known[key]
 
     def of(result: Result) -> Chances:
-        questions, counted = as_corrected(unpacked(result.place), result.rulings).questions, []
-        for run in runs(questions):
-            made, met = set[Key](), set[Key]()
-            for i in run:
-                question, verdict, ruling = (
-                    questions[i],
-                    result.responses[i][1],
-                    result.rulings.get(i),
-                )
-                if verdict.outcome != "blank" and not (ruling and ruling.action in UNJUDGED):
-                    names, offers = question.mistake_names, question.options or question.traps
-                    met |= {(m, names.get(m, m)) for one in offers for m in one.mistakes}
-                    made |= {(m, names.get(m, m)) for m in verdict.mistakes}
-            counted.append((made, met))
-        return Chances(*(Counter(key for run in counted for key in run[i]) for i in (0, 1)))
+        made, met = list[Key](), list[Key]()
+        for run in offers(result):
+            made_here, met_here = set[Key](), set[Key]()
+            for position, names, keys in run:
+                if (verdict := result.responses[position].verdict).outcome != "blank":
+                    met_here |= keys
+                    for mistake in verdict.mistakes:
+                        made_here.add((mistake, names.get(mistake, mistake)))
+            made += made_here
+            met += met_here
+        return Chances(Counter(made), Counter(met))
 
     return list(map(of, marks.students))
+
+
+class _Offer(NamedTuple):
+    """The mistakes that a question has room for."""
+
+    position: int
+    names: Mapping[str, str]
+    keys: set[Key]
+
+
+def _offer(position: int, question: Question) -> _Offer:
+    names, answers = question.mistake_names, question.options or question.traps
+    return _Offer(position, names, {(m, names.get(m, m)) for one in answers for m in one.mistakes})

@@ -71,6 +71,16 @@ def mark(
     return marking.marks()
 
 
+def mark_again(
+    paper: Paper, submission: Submission, corrections: Corrections, register: Register
+) -> Result:
+    """One student of a class that `mark` has accepted. It checks nothing."""
+    marking = _Marking(paper, [submission], corrections, register, swapped=True)
+    [place] = marking.places
+    [result] = marking.mark_version(place).values()
+    return result
+
+
 def _is_beyond(question: Question, given: Given) -> bool:
     return bool(given.options) and given.options[-1] >= len(question.options)
 
@@ -143,7 +153,12 @@ class _Marking:
         origin = self._submissions[index].origin
         self._problems.append((index, origin.locate(problem) if origin else problem))
 
-    def mark_version(self, place: int) -> None:
+    @property
+    def places(self) -> list[int]:
+        """Of the versions that were sat."""
+        return [place for place, sitters in self._sitters.items() if sitters]
+
+    def mark_version(self, place: int) -> dict[int, Result]:
         version = version_to_judge(self._paper, place, len(self._questions.labels))
         if self._rulings.changes_keys:
             version = self._paper.versions[place]
@@ -176,6 +191,7 @@ class _Marking:
         unjudged = [position for position, one in rulings.items() if one.action in UNJUDGED]
         self._tally.add(as_corrected(version, rulings), present, unjudged)
         self._results |= results
+        return results
 
     def check_entries(self, confirm: bool) -> None:
         for index, problem in self._entries.problems():

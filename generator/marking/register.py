@@ -2,12 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from difflib import SequenceMatcher
 
 from ..errors import UserError
 from ..names import fold
-from ..paper.assignments import Assignment
+from ..paper.assignments import Assignment, is_erased
 from ..paper.roster import Student
 from ..paper.versions import version_label
 from .model import called
@@ -25,10 +25,14 @@ class Register:
     """The versions of a paper and, if it was made from a roster, who was given each.
 
     An `entry` is a position in `paper.versions`: one student's paper. A `place` is the first entry
-    with some label, and stands for all that share it.
+    with some label, and stands for all that share it. `latecomers` joined the class after the
+    paper was made, and may sit a spare copy of any version.
     """
 
-    def __init__(self, assignments: Iterable[Assignment]) -> None:
+    def __init__(
+        self, assignments: Iterable[Assignment], latecomers: Sequence[Student] = ()
+    ) -> None:
+        self._find_latecomer = finder(latecomers) if latecomers else lambda _: []
         self.labels: dict[int, str] = {}  # By place.
         self.roster: dict[int, Student] = {}  # By entry.
         self._places: dict[str, int] = {}
@@ -88,6 +92,13 @@ class Register:
         is_enough = not student.name or len(student.number_key) >= _LONG_NUMBER
         return [entry] if is_enough or likeness > 0.6 else []
 
+    def is_latecomer(self, student: Student) -> bool:
+        return bool(self._find_latecomer(student)) and not self.entries(student)
+
+    def expected(self) -> dict[int, Student]:
+        """The roster, without those who have been erased from it."""
+        return {entry: one for entry, one in self.roster.items() if not is_erased(entry, one.name)}
+
     def own_entries(self, student: Student, place: int) -> list[int]:
         return [entry for entry in self.entries(student) if self._place_of[entry] == place]
 
@@ -124,12 +135,12 @@ class Attendance:
         return student
 
     def missing(self) -> list[Student]:
-        roster = {} if self._is_other_class else self._register.roster
+        roster = {} if self._is_other_class else self._register.expected()
         return [one for entry, one in roster.items() if ("entry", entry) not in self._first]
 
     def _on_roster(self, student: Student, place: int | None) -> tuple[int | None, Student]:
         register = self._register
-        if not register.roster or self._is_other_class:
+        if not register.roster or self._is_other_class or register.is_latecomer(student):
             return None, student
         entries = register.entries(student)
         own = entries if place is None else register.own_entries(student, place)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import msgspec
 
 from ..errors import UserError
+from ..wording import LANGUAGES, say
 from .model import Paper, Version
 from .record import VersionsOnDisk
 
@@ -39,3 +40,12 @@ def distinct_versions(paper: Paper) -> Sequence[Version]:
         return paper.versions
     firsts = (paper.versions[labels.index(label)] for label in dict.fromkeys(labels))
     return [msgspec.structs.replace(one, student=None, student_number=None) for one in firsts]
+
+
+def erased_name(entry: int, lang: str) -> str:
+    """What a record has in place of a student who was deleted for good."""
+    return say("workspace.erased_name", lang, place=entry + 1)
+
+
+def is_erased(entry: int, name: str) -> bool:
+    return name.startswith("(") and any(name == erased_name(entry, one) for one in LANGUAGES)

@@ -78,15 +78,23 @@ def student(id: int, error: UserError | None = None) -> Response:
     with (kept := workspace()).reading():
         class_id, found = api.get_student(kept, id)
         group = api.get_class(kept, class_id)
-    form = request.form or found._asdict()
-    return page("web/edit-student.html", error, id=id, student=found, group=group, form=form)
+    return page(
+        "web/edit-student.html",
+        error,
+        id=id,
+        student=found,
+        group=group,
+        classes={str(one.id): one.title for one in api.list_classes(kept)},
+        form=request.form or {**found._asdict(), "class": str(class_id)},
+    )
 
 
 @blueprint.post("/students/<int:id>")
 def edit_student(id: int) -> Response:
     name, number = request.form.get("name", ""), request.form.get("number", "")
+    to = request.form.get("class", type=int)
     try:
-        api.edit_student(workspace(), id, revision(), name, number)
+        api.edit_student(workspace(), id, revision(), name, number, to)
     except UserError as error:
         return student(id, error)
     return _to(api.get_student(workspace(), id)[0], f"student-{id}")

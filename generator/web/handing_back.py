@@ -6,7 +6,7 @@ from flask import Blueprint, redirect, request, url_for
 from werkzeug import Response
 
 from ..api.handing_back import FilledGradebook, feedback_pdf, fill_gradebook, gradebook_file
-from ..api.marking import marks_of
+from ..api.marking import marks_by_present_names, marks_of
 from ..api.redrawing import follow_up, retake
 from ..api.workspace import add_paper, get_paper, list_papers, record_of
 from ..api.writing import Paper, Progress
@@ -75,7 +75,7 @@ def _number(field: str) -> float | None:
 
 def _filled(paper: int, uploads: Uploads) -> FilledGradebook:
     exported = uploads.required("gradebook").path
-    marks, assignment = marks_of(workspace(), paper), request.form.get("assignment")
+    marks, assignment = marks_by_present_names(workspace(), paper), request.form.get("assignment")
     return fill_gradebook(marks, exported, assignment=assignment, out_of=_number("out_of"))
 
 
@@ -95,7 +95,7 @@ def _retake(paper: int, progress: Progress) -> Paper:
         if this.title.startswith(one.title)
     ]
     return retake(
-        marks_of(workspace(), paper),
+        marks_by_present_names(workspace(), paper),
         below=_number("below"),
         absent="absent" in request.form,
         repeat_fixed="repeat_fixed" in request.form,

@@ -3,8 +3,17 @@
 from flask import Blueprint, redirect, request, url_for
 from werkzeug import Response
 
+from ..api.corrections import read_corrections
 from ..api.grading import NotMarkedError
-from ..api.responses import Row, decisions_of, kept_as, merge_rows, rows_in_file, save_merge
+from ..api.responses import (
+    Corrections,
+    Row,
+    bring_corrections,
+    kept_as,
+    merge_rows,
+    rows_in_file,
+    save_merge,
+)
 from ..api.workspace import add_paper, get_paper, list_papers, record_of
 from ..api.writing import Paper, Progress, read_record
 from ..errors import UserError
@@ -26,8 +35,8 @@ def choose(uploads: Uploads | None = None, error: UserError | None = None) -> Re
 def mark() -> Response:
     uploads = Uploads()
     try:
-        with uploads.received("record", "responses"), job() as progress:
-            if len(uploads) < 2:
+        with uploads.received("record", "responses", "corrections"), job() as progress:
+            if not {"record", "responses"} <= uploads.keys():
                 raise UserError("web.two_files")
             record = read_record(uploads["record"][0].path)
             rows = _rows(record, None, uploads, progress)
@@ -61,7 +70,7 @@ def upload(paper: int, uploads: Uploads | None = None, error: UserError | None =
 def receive(paper: int) -> Response:
     uploads, record = Uploads(), record_of(workspace(), paper)
     try:
-        with uploads.received("responses"), job() as progress:
+        with uploads.received("responses", "corrections"), job() as progress:
             return _take(paper, _rows(record, paper, uploads, progress), uploads)
     except UserError as error:
         return upload(paper, uploads, error)
@@ -75,8 +84,16 @@ def _allowed() -> dict[str, bool]:
 
 def _rows(record: Paper, paper: int | None, uploads: Uploads, progress: Progress) -> list[Row]:
     file = uploads.required("responses")
-    corrections = decisions_of(workspace(), paper).corrections if paper else ()
-    return rows_in_file(record, file.path, file.name, corrections, progress=progress, **_allowed())
+    brought = sent_corrections(record, uploads)
+    return rows_in_file(
+        workspace(), paper, record, file.path, file.name, brought, progress=progress, **_allowed()
+    )
+
+
+def sent_corrections(record: Paper, uploads: Uploads) -> Corrections:
+    return (
+        read_corrections(record, uploads["corrections"][0].path) if "corrections" in uploads else ()
+    )
 
 
 def _take(paper: int, rows: list[Row], uploads: Uploads) -> Response:
@@ -93,7 +110,9 @@ def _take(paper: int, rows: list[Row], uploads: Uploads) -> Response:
             allowed=_allowed(),
         )
     remove_others = is_seen and "remove" in request.form
-    save_merge(workspace(), paper, merge, remove_others=remove_others, **_allowed())
+    with (kept := workspace()).writing():
+        save_merge(kept, paper, merge, remove_others=remove_others, **_allowed())
+        bring_corrections(kept, paper, sent_corrections(record_of(kept, paper), uploads))
     uploads.discard()
     return redirect(url_for("results.show", paper=paper), 303)
 

@@ -6,6 +6,7 @@ from werkzeug import Response
 
 from ..api import marking
 from ..api.marking import Changes, NotMarkedError, OpenDoubtsError
+from ..api.responses import undo_removal
 from ..api.term import term_of
 from ..api.workspace import get_class, get_paper
 from ..errors import UserError
@@ -58,6 +59,15 @@ def correct(paper: int) -> Response:
             marking.allow(workspace(), paper, revision(), "swapped" in form, "confirm" in form)
         else:
             marking.correct(workspace(), paper, revision(), Changes(**changes))
+    except UserError as error:
+        return show(paper, error)
+    return _saved(url_for(".show", paper=paper))
+
+
+@blueprint.post("/papers/<int:paper>/removed")
+def bring_back(paper: int) -> Response:
+    try:
+        undo_removal(workspace(), paper, revision(), request.form.get("row", 0, type=int))
     except UserError as error:
         return show(paper, error)
     return _saved(url_for(".show", paper=paper))

@@ -18,6 +18,7 @@ from .site import Site, Store, lang, notices, workspace
 LIMITS = {"roster": MAX_SPREADSHEET, "responses": MAX_SPREADSHEET, "record": 100_000_000}
 LIMITS["backup"] = 4_000_000_000
 LIMITS["gradebook"] = MAX_SPREADSHEET
+LIMITS["corrections"] = 10_000_000
 LIMITS["data"] = MAX_SPREADSHEET
 LIMITS["question_file"] = 100_000_000
 MOST_FILES = 20  # in a field that takes several

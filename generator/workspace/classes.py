@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from time import time
 
 from msgspec import Struct
 
@@ -40,17 +41,25 @@ def rename_class(workspace: Workspace, id: int, revision: int, title: str) -> No
 def add_students(workspace: Workspace, id: int, students: Iterable[Student]) -> None:
     with workspace.writing():
         get_class(workspace, id)
+        joining = {"class": id, "joined": time()}
         for one in students:
-            workspace.insert("students", {"class": id, "name": one.name, "number": one.number})
+            workspace.insert("students", {"name": one.name, "number": one.number, **joining})
 
 
-def change_student(workspace: Workspace, id: int, revision: int, student: Student) -> None:
-    """`revision` is the class's."""
+def change_student(
+    workspace: Workspace, id: int, revision: int, student: Student, class_id: int
+) -> None:
+    """`revision` is that of the class that they are in, and `class_id` may be another."""
     with workspace.writing():
-        class_id, old = get_student(workspace, id)
-        with workspace.changing("classes", class_id, revision) as db:
-            db.execute("INSERT INTO former_names VALUES (?, ?, ?)", [id, *old])
+        old_class, _ = get_student(workspace, id)
+        with workspace.changing("classes", old_class, revision) as db:
+            before = "SELECT id, class, name, number, joined FROM students WHERE id = ?"
+            db.execute(f"INSERT INTO former_names {before}", [id])
             db.execute("UPDATE students SET name = ?, number = ? WHERE id = ?", [*student, id])
+            if class_id != old_class:
+                with workspace.changing("classes", class_id, None):
+                    query = "UPDATE students SET class = ?, joined = ? WHERE id = ?"
+                    db.execute(query, [class_id, time(), id])
 
 
 def get_student(workspace: Workspace, id: int) -> tuple[int, Student]:
@@ -72,7 +81,9 @@ def list_classes(workspace: Workspace) -> list[StoredClass]:
 
 def students_of(workspace: Workspace, id: int) -> dict[int, Student]:
     """By id, in the order of the class list."""
-    query = "SELECT id, name, number FROM students WHERE class = ? AND deleted IS NULL ORDER BY id"
+    query = """
+        SELECT id, name, number FROM students WHERE class = ? AND deleted IS NULL
+        ORDER BY joined, id"""
     with workspace.reading():
         get_class(workspace, id)
         rows = workspace.rows(tuple[int, str, str], query, id)

@@ -1,33 +1,30 @@
-"""Takes one student out of their class's papers, and leaves the others' as they are."""
+"""Takes one student out of their classes' papers, and leaves the others' as they are."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 
 import msgspec
 from msgspec.structs import replace
 
-from ..paper.assignments import assignments
+from ..paper.assignments import assignments, erased_name
 from ..paper.model import Paper, Version
 from ..paper.record import VersionsOnDisk, record_chunks
 from ..paper.roster import Student
-from ..wording import say
 from .database import DamagedError, Workspace, tables
+from .known_names import classes_of, known_in, recogniser
 from .papers import read_stored_record, record_path, set_summary
-
-_LONG_NUMBER = 6
-# Papers keep a name as it was when they were made, so former names count too.
-_NAMES = """
-    SELECT id, name, number FROM students WHERE class = ?1
-    UNION SELECT student, f.name, f.number FROM former_names f JOIN students s ON s.id = student
-    WHERE class = ?1"""
 
 
 def erase_student(workspace: Workspace, id: int) -> None:
     """Their rows go, and on a record a word takes the place of their name."""
+    for class_id in classes_of(workspace, id):
+        _erase_from_class(workspace, id, class_id)
+
+
+def _erase_from_class(workspace: Workspace, id: int, class_id: int) -> None:
     with workspace.writing() as db:
-        [class_id] = workspace.row(tuple[int], "SELECT class FROM students WHERE id = ?", id)
-        known = workspace.rows(tuple[int, str, str], _NAMES, class_id)
-        is_theirs = _test_for(id, known)
+        known = known_in(workspace, class_id)
+        is_theirs = recogniser(id, known)
         about_students = [
             t for t, has in tables(db).items() if {"paper", "name", "number"} <= {*has}
         ]
@@ -44,30 +41,11 @@ def erase_student(workspace: Workspace, id: int) -> None:
                         db.execute(f"DELETE FROM {table} WHERE rowid = ?", [row])
             # A photo that could not be read may be named after its student.
             query = "DELETE FROM unread_pages WHERE paper = ? AND instr(lower(file), lower(?))"
-            db.executemany(query, [(paper, name) for key, name, _ in known if key == id])
+            db.executemany(query, [(paper, one.name) for one in known if one.id == id])
             if db.total_changes > before:
                 db.execute("DELETE FROM results WHERE paper = ?", [paper])  # It names the absent.
                 db.execute("UPDATE papers SET revision = revision + 1 WHERE id = ?", [paper])
                 set_summary(workspace, paper, None, None)
-
-
-def _test_for(id: int, known: list[tuple[int, str, str]]) -> Callable[[Student], bool]:
-    """What fits a classmate as well is the classmate's: nobody else's marks may be lost."""
-    own = [Student(name, number) for key, name, number in known if key == id]
-    others = [Student(name, number) for key, name, number in known if key != id]
-    return lambda found: _fit(found, own) > 0 and _fit(found, own) > _fit(found, others)
-
-
-def _fit(found: Student, students: Iterable[Student]) -> int:
-    """0 for none of them, 1 for a number, 2 for a name and 3 for both."""
-    best = 0
-    for one in students:
-        has_name = found.name_key == one.name_key
-        has_number = bool(found.number) and found.number_key == one.number_key
-        # Beside another name, a short number is a place in the class, which another may have had.
-        if has_name or not found.name or len(found.number_key) >= _LONG_NUMBER:
-            best = max(best, 2 * has_name + has_number)
-    return best
 
 
 def _erase_from_record(workspace: Workspace, id: int, is_theirs: Callable[[Student], bool]) -> None:
@@ -81,7 +59,7 @@ def _erase_from_record(workspace: Workspace, id: int, is_theirs: Callable[[Stude
         if place not in places:
             return paper.versions[place]
         # The place stays, since the classmates' printed sheets are known by theirs.
-        word = say("workspace.erased_name", paper.lang, place=place + 1)
+        word = erased_name(place, paper.lang)
         return replace(paper.versions[place], student=word, student_number=None)
 
     versions = VersionsOnDisk(msgspec.json.encode(version(i)) for i in range(len(listed)))

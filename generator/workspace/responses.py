@@ -6,6 +6,7 @@ Write within `changing(workspace, paper, revision)`, which makes the stored resu
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from time import time
 
 import msgspec
 from msgspec import Struct
@@ -103,6 +104,37 @@ def put_row(workspace: Workspace, paper: int, row: Row) -> int:
 def remove_row(workspace: Workspace, paper: int, id: int) -> None:
     with workspace.writing() as db:
         db.execute("DELETE FROM responses WHERE id = ? AND paper = ?", [id, paper])
+
+
+def remove_for_now(workspace: Workspace, paper: int, row: Row) -> None:
+    """It is kept as long as a deleted item is."""
+    kept = {"paper": paper, **row.student._asdict(), "deleted": time()}
+    with workspace.writing():
+        workspace.insert("removed_responses", kept | {"content": msgspec.json.encode(row)})
+        remove_row(workspace, paper, row.id)
+
+
+def removed_rows(workspace: Workspace, paper: int) -> dict[int, Row]:
+    query = "SELECT id, content FROM removed_responses WHERE paper = ? ORDER BY id"
+    found = workspace.rows(tuple[int, bytes], query, paper)
+    return {key: workspace.decoded(content, Row) for key, content in found}
+
+
+def put_back(workspace: Workspace, paper: int, key: int, row: Row) -> None:
+    """One of `removed_rows`. Its scanned sheet, which the removal set aside, stays aside."""
+    with workspace.writing() as db:
+        db.execute("DELETE FROM removed_responses WHERE id = ?", [key])
+        put_row(workspace, paper, replace(row, id=0, token="", scan="", from_file=not row.is_typed))
+
+
+def erase_removed(workspace: Workspace, before: float) -> bool:
+    """Whether there were any."""
+    query = "SELECT DISTINCT paper FROM removed_responses WHERE deleted <= ?"
+    if papers := workspace.rows(tuple[int], query, before):
+        with workspace.writing() as db:
+            db.executemany("DELETE FROM results WHERE paper = ?", papers)  # A report names them.
+            db.execute("DELETE FROM removed_responses WHERE deleted <= ?", [before])
+    return bool(papers)
 
 
 def decisions_of(workspace: Workspace, paper: int) -> Decisions:

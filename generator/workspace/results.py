@@ -10,6 +10,7 @@ import msgspec
 from ..marking.chances import chances
 from ..marking.model import Marks
 from ..marking.tally import Key
+from ..paper.roster import Student
 from .database import Workspace
 from .papers import get_paper, set_summary
 
@@ -42,6 +43,14 @@ def stored_report(workspace: Workspace, paper: int, stamp: str) -> str | None:
         return zlib.decompress(found[0][0]).decode() if found else None
     except (zlib.error, UnicodeDecodeError):
         return None
+
+
+def scored_student(workspace: Workspace, paper: int, response: int) -> Student | None:
+    """Who that row was marked as, unless the paper has changed since."""
+    query = f"""
+        SELECT name, number FROM {_CURRENT} JOIN scores s ON s.paper = p.id
+        WHERE p.id = ? AND response = ?"""
+    return next(iter(workspace.rows(Student, query, paper, response)), None)
 
 
 def keep_results(

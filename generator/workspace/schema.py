@@ -22,14 +22,17 @@ CREATE TABLE students (
     class INTEGER NOT NULL REFERENCES classes ON DELETE CASCADE,
     name TEXT NOT NULL,
     number TEXT NOT NULL,
+    joined REAL NOT NULL, -- this class
     deleted REAL
 );
 CREATE INDEX students_of_class ON students (class);
--- As they were before an edit, so that erasing a student also finds them on earlier papers.
+-- As they were before an edit or a move, which is how earlier papers have them.
 CREATE TABLE former_names (
     student INTEGER NOT NULL REFERENCES students ON DELETE CASCADE,
+    class INTEGER NOT NULL REFERENCES classes ON DELETE CASCADE,
     name TEXT NOT NULL,
-    number TEXT NOT NULL
+    number TEXT NOT NULL,
+    joined REAL NOT NULL
 );
 CREATE INDEX former_names_of_student ON former_names (student);
 
@@ -90,6 +93,15 @@ CREATE TABLE responses (
     answers BLOB NOT NULL -- JSON
 );
 CREATE INDEX responses_to_paper ON responses (paper);
+-- Those that an upload removed, for as long as that can be undone.
+CREATE TABLE removed_responses (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    paper INTEGER NOT NULL REFERENCES papers ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    number TEXT NOT NULL,
+    deleted REAL NOT NULL,
+    content BLOB NOT NULL -- JSON: the whole row
+);
 
 -- `name` and `number` are those of the student whose page it now seems to be.
 CREATE TABLE scanned_pages (

@@ -10,6 +10,7 @@ from msgspec import Struct
 from .database import MissingError, Workspace
 from .erase_student import erase_student
 from .papers import read_stored_record
+from .responses import erase_removed
 from .restore import replaced_copies
 
 Kind = Literal["classes", "students", "papers", "drafts"]
@@ -100,10 +101,11 @@ def erase_copy(workspace: Workspace, copy: Path) -> None:
 def erase_expired(workspace: Workspace) -> bool:
     """Whether there was anything. It also removes the files that a kill left."""
     now = time()
-    if due := [one for one in list_deleted(workspace) if one.until <= now]:
+    due = [one for one in list_deleted(workspace) if one.until <= now]
+    if has_due := erase_removed(workspace, now - _KEPT_SECONDS) or bool(due):
         erase(workspace, due)
     workspace.sweep()
     for copy, made in replaced_copies(workspace).items():
         if erased_at(made) <= now:
             erase_copy(workspace, copy)
-    return bool(due)
+    return has_due

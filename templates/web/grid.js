@@ -5,6 +5,7 @@
 (() => {
   const [NAME, NUMBER, VERSION, FIRST] = [0, 1, 2, 3]; // columns
   const MOST_EDITS = 5000; // in one request
+  const PAUSE = 1500; // milliseconds
   const part = (name) => document.getElementById(`grid-${name}`);
   const frame = document.getElementById("grid");
   const words = frame.dataset;
@@ -20,7 +21,7 @@
   const history = []; // For each thing done: [row, column, what it was] for each cell.
   const table = frame.appendChild(document.createElement("table"));
   const input = Object.assign(document.createElement("input"), { type: "text", autocomplete: "off", spellcheck: false });
-  let at, timer, isSending, leaveBy, isStillTyping;
+  let at, timer, markTimer, isSending, leaveBy, isStillTyping;
 
   function addLine(section, cells, isHead) {
     const line = section.appendChild(document.createElement("tr"));
@@ -107,8 +108,15 @@
     for (const edit of answer.refused) tellOfClash(asSent.get(edit.key)[0], edit);
     if (unsent.size) return send();
     part("state").textContent = words.saved;
+    if (edits.length) markSoon();
     if (leaveBy && part("clash").hidden) leaveBy.click();
     leaveBy = undefined;
+  }
+
+  // In a pause, so that the report is ready when it is asked for, and lists show the new mean.
+  function markSoon() {
+    clearTimeout(markTimer);
+    markTimer = setTimeout(() => unsent.size || fetch("results", { method: "HEAD" }).catch(() => {}), PAUSE);
   }
 
   async function post(edits) {

@@ -138,7 +138,31 @@ def test_fixes_are_undone_and_the_zip_marks_alike_elsewhere(client, workspace, p
 def test_a_view_does_not_mark_again(client, paper, monkeypatch):
     report = send(client, paper, [slipping("Ann", paper.versions[0], 0)])
     monkeypatch.delattr("examsmith.api.marking._marked")
+    assert client.get("/papers/1/students/1").status_code == 200
     assert "19.0 / 20" in client.get(report.request.path).text
+
+
+def test_an_outside_record_brings_its_corrections(client, workspace, paper, tmp_path):
+    rows = [slipping("Ann", paper.versions[0], 0, 1), slipping("Bo", paper.versions[0], 1)]
+    (record := tmp_path / "record.json").write_bytes(b"".join(record_chunks(paper)))
+    grade(record, responses(tmp_path, rows), drop=1, points="Ann:2=0.5")
+    saved = (tmp_path / f"{paper.name}-corrections.json").read_bytes()
+    form = {"record": (BytesIO(record.read_bytes()), "r"), "corrections": (BytesIO(saved), "c")}
+    assert "single students" in client.post("/papers/add", data=form, follow_redirects=True).text
+    client.post("/papers/1/upload", data={"responses": as_file(rows)})
+    assert [(one.score, one.out_of) for one in marks_of(workspace, 1).students] == [(18, 19)] * 2
+    send(client, paper, rows, corrections=(BytesIO(saved), "c.json"))
+    assert scores(workspace) == {"Ann": 18.5, "Bo": 18}
+
+
+def test_a_student_marked_alone_gets_the_page_that_the_class_gives(client, workspace, paper):
+    send(client, paper, [slipping(name, paper.versions[1], 0, 1, 2) for name in ("Ann", "Bo")])
+    post(client, workspace, "corrections", action="drop", question=paper.versions[1].order[0] + 1)
+    with_class = post(client, workspace, "students/2", points_question=2, points="0.5").text
+    client.get("/papers/1/results")
+    alone = client.get("/papers/1/students/2").text
+    assert "17.5 / 19" in alone
+    assert alone.partition("crumbs")[2] == with_class.partition("crumbs")[2]
 
 
 def test_a_file_keeps_its_meaning_when_it_is_stored(client, workspace, tmp_path):
