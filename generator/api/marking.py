@@ -69,7 +69,7 @@ class _Entered(NamedTuple):
 
     rows: list[Row]
     decisions: Decisions
-    scanned: dict[str, list[str]]
+    scanned: dict[str, tuple[str, ...]]
     latecomers: list[Student]
 
 

@@ -7,7 +7,7 @@ from io import BytesIO
 import pytest
 from examsmith.api.marking import OpenDoubtsError, fix_answer, marks_of
 from examsmith.api.scans import scans_of
-from examsmith.api.workspace import Workspace, add_class, add_paper, get_paper
+from examsmith.api.workspace import Workspace, add_class, add_paper, get_paper, join_class
 from examsmith.paper.record import record_chunks
 from examsmith.paper.roster import Student
 from examsmith.workspace.erase_student import erase_student
@@ -166,7 +166,7 @@ def test_erasing_a_student_erases_their_scan_and_no_others(client, workspace):
 def test_a_student_who_joins_the_class_list_settles_their_sheet(client, workspace):
     send(client, paper := kept(workspace), {"late.jpg": pile()["late.jpg"]})
     assert "777" in client.get(f"/papers/{paper}/scans/review", follow_redirects=True).text
-    workspace.insert("students", {"class": 1, "name": "Eve", "number": "777"})
+    join_class(workspace, 1, [Student("Eve", "777")])
     assert scores(workspace, paper) == {"Eve": 10}
 
 
