@@ -32,7 +32,8 @@ def fit(
     leeway: float,
 ) -> Fit:
     """The least effort that will do, and the penalties for it."""
-    scores = np.array(sample, dtype=float).T  # By rule, set and draw. A long last axis is quickest.
+    # By rule, set and draw, since a long last axis is quickest.
+    scores = np.ascontiguousarray(np.array(sample, dtype=float).T)
     rules = len(scores) - len(shares)
     ceilings = np.array([1 / options + leeway] * rules + list(shares))
     least_excess = np.inf
@@ -56,8 +57,7 @@ def _solve(scores: Array, draws: int, ceilings: Array) -> tuple[Array, Array]:
     excess = scores.max(axis=1)[:, rivals].max(axis=1).mean(axis=1) - ceilings
     penalties, live = np.zeros(len(ceilings)), excess > 0
     if live.any():
-        contiguous = np.ascontiguousarray(scores[live])
-        excess[live], penalties[live] = _ascend(contiguous, rivals, ceilings[live])
+        excess[live], penalties[live] = _ascend(scores[live], rivals, ceilings[live])
     return excess, penalties
 
 
