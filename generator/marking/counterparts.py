@@ -15,7 +15,9 @@ _MARKED = re.compile(r"(\w+)\. (.+)", re.DOTALL)
 
 def meaning(question: Question, option: Option) -> Hashable:
     """Equal for the options, or the traps, that are counterparts in two versions of a question."""
-    if option.correct and type(question.response) is OneOf:
+    # In these two kinds, each version may have another statement for its key.
+    is_statement = question.kind in ("concept", "claims")
+    if option.correct and type(question.response) is OneOf and not is_statement:
         return "key"
     if named := _named_lines(question, option):
         return named

@@ -2,6 +2,7 @@
 
 One record may serve two classes, which may share a name, or all of their numbers. So saved points
 keep a trace of a few rows of the class, and apply only where most of those rows are found again.
+The first row is the student's own. It must be unchanged, unless they are found by their name.
 """
 
 from collections.abc import Mapping, Sequence
@@ -36,9 +37,14 @@ class HandPoints:
         self._given: dict[tuple[int, str], Correction] = {}
         self.unused: list[Correction] = []  # Saved ones that do nothing in this marking.
         self.notes: list[UserError] = []
+        self._unsure: dict[Correction, int] = {}  # Saved ones, and who now has their number.
         for one in corrections:
             if one.action == "points":
                 (self._add_saved if one.rows else self._add_new)(one)
+        for one, index in self._unsure.items():
+            if one in self.unused and (index, one.question) not in self._given:
+                correction = described(questions, one)
+                self.notes.append(UserError("correct.number_changed", correction=correction))
         for index, student in students.items():
             for label, points in submissions[index].points.items():
                 one = Correction("points", label, (), *student, points)
@@ -60,11 +66,23 @@ class HandPoints:
         found = [i for i, student in self._students.items() if _is_same(student, one.student)]
         is_this_class = self._has_rows(one.rows)
         if is_this_class and len(found) == 1 and not self._submissions[found[0]].is_blank:
-            self._given[found[0], one.question] = one
+            if self._is_surely(found[0], one):
+                self._given[found[0], one.question] = one
+            else:
+                self._unsure[one] = found[0]
+                self.unused.append(one)
         elif is_this_class:
             self._set_aside(one, "correct.student_gone")
         else:
             self._set_aside(one, "correct.other_class" if found else "")
+
+    def _is_surely(self, index: int, saved: Correction) -> bool:
+        """A number is not enough: it may have been mistyped, or be a seat in any class."""
+        name = saved.student.name_key
+        if name and name == self._students[index].name_key:
+            return True
+        is_taken = bool(name) and any(name == one.name_key for one in self._students.values())
+        return not is_taken and not self._changed(index, saved.rows[0].partition(" ")[2])
 
     def _set_aside(self, one: Correction, why: str) -> None:
         self.unused.append(one)
@@ -114,10 +132,13 @@ class HandPoints:
         before, found = dict(row.partition(" ")[::2] for row in rows), 0
         for index, student in self._students.items():
             if old := before.get(_checksum(student)):
-                pairs = zip(old, map(_character, self._submissions[index].answers), strict=False)
-                changed = sum(was not in (now, _BLANK) for was, now in pairs)
-                found += changed <= (len(old) + 6) // 10
+                found += self._changed(index, old) <= (len(old) + 6) // 10
         return 2 * found > min(len(rows), len(self._students))
+
+    def _changed(self, index: int, old: str) -> int:
+        """How many of the answers in an `old` trace are now different."""
+        pairs = zip(old, map(_character, self._submissions[index].answers), strict=False)
+        return sum(was not in (now, _BLANK) for was, now in pairs)
 
 
 def _checksum(student: Student) -> str:

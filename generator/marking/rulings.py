@@ -98,7 +98,9 @@ class Rulings:
         found: dict[Action, list[Option]] = {"key": [], "accept": []}
         for one in corrections:
             counterparts = [self._counterpart(one.question, question, a) for a in one.answers]
-            if all(counterparts):
+            if one.action == "key" and question.options:
+                counterparts = self._new_keys(one.question, question, counterparts)
+            if counterparts and all(counterparts):
                 found[one.action] += filter(None, counterparts)
             else:
                 self.without[one].add(version.label)
@@ -107,6 +109,19 @@ class Rulings:
         if question.options:
             return _with_options(question, found["key"], found["accept"])
         return _with_values(question, found["key"], found["accept"], self._questions.lang)
+
+    def _new_keys(
+        self, label: str, question: Question, named: list[Option | None]
+    ) -> list[Option | None]:
+        """The right options under a new key, of whose options this version has those `named`.
+
+        The teacher has judged only the first version's options, so any other stays as it is.
+        """
+        letters = [marks("en")[key] for key in self._questions[label].keys]
+        old = [self._counterpart(label, question, letter) for letter in letters]
+        right = [one for one in question.options if one.correct]
+        new = [one for one in question.options if one in named or (one in right and one not in old)]
+        return [] if new == right and not all(named) else [*new]
 
     def _counterpart(self, label: str, question: Question, answer: str) -> Option | None:
         """For a number, a trap stands for the value."""

@@ -312,6 +312,60 @@ def test_points_by_hand_stay_with_their_class(paper, record, tmp_path):
     assert (kims(one, undo="Kim:1"), kims(namesake)) == (-0.5, 2)
 
 
+def test_points_by_hand_follow_the_student_and_not_their_number(paper, record, tmp_path):
+    first = paper.versions[0]
+    missed, blank = but("", first, q1=wrong)[1:], but("", first, q1="")[1:]
+    others = [[f"S{n}", n, *row("", first)[1:]] for n in range(3, 7)]
+
+    def marked(*rows, **corrections):
+        header = ["name", "student number", "version", *range(1, 6)]
+        return grade(record, responses(tmp_path, [*rows, *others], header), **corrections)
+
+    def earned(*rows, **corrections):
+        return [one.points[0] for one in marked(*rows, **corrections).students[:2]]
+
+    assert earned(["Ann", 1, *missed], ["Bo", 2, *missed], points="Ann:1=1") == [1, -0.5]
+    assert earned(["Bo", 2, *missed], ["Ann", 1, *missed]) == [-0.5, 1]
+    assert earned(["Anne Lee", 1, *missed], ["Bo", 2, *missed]) == [1, -0.5]
+    assert earned(["Cy", 1, *blank], ["Bo", 2, *missed]) == [0, -0.5]
+    swapped = ["Ann", 2, *missed], ["Bo", 1, *missed]
+    assert earned(*swapped) == [-0.5, -0.5]
+    assert "that number now has another name" in marked(*swapped).notes[-1].message("en")
+
+
+def test_points_by_hand_stay_with_a_class_that_has_only_seat_numbers(paper, record, tmp_path):
+    def first_seat(answer, **corrections):
+        rows = [but(1, paper.versions[0], q1=answer)]
+        rows += [row(seat, paper.versions[0]) for seat in range(2, 7)]
+        path = responses(tmp_path, rows, ["student number", "version", *range(1, 6)])
+        return grade(record, path, **corrections).students[0].points[0]
+
+    assert (first_seat(wrong, points="1:1=1"), first_seat(right), first_seat(wrong)) == (1, 2, 1)
+
+
+@pytest.mark.parametrize(
+    ("what", "kind"), [("f1", "select-all"), ("f1", "claims"), ("about_r2", "concept")]
+)
+def test_a_new_key_spares_a_right_option_that_version_a_lacks(what, kind, tmp_path):
+    paper = worksheet(what, n=1, kind=kind, difficulty="medium", versions=12, seed=2)
+    first, *others = (version.questions[0] for version in paper.versions)
+
+    def about(option):
+        return option.text if kind == "concept" else option.mistakes or option.text.split(":")[0]
+
+    known = {about(one) for one in first.options}
+    rows = [
+        row(version.label, version)
+        for version, question in zip(paper.versions[1:], others, strict=True)
+        if known.isdisjoint(about(question.options[key]) for key in question.keys)
+    ]
+    path = responses(tmp_path, rows)
+    for place in set(range(4)).difference(first.keys):
+        marks = grade(paper, path, key={1: place + 1}, confirm=True)
+        # In select-all, they may have left an option that has become right.
+        assert min(scores(marks)) >= (0.5 if kind == "select-all" else 1)
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
@@ -397,11 +451,11 @@ def test_a_true_claim_is_the_same_metric_in_every_version(tmp_path, kind):
     ]
     metric = max(true[0], key=lambda name: sum(name in one for one in true))
     marks = grade(paper, path, key=f"1={'ABCD'[true[0][metric]]}")
-    keys = [one.rulings[0].question.keys if one.rulings else None for one in marks.students]
-    assert [key and list(key) for key in keys] == [
-        [one[metric]] if metric in one else None for one in true
-    ]
-    assert sum(map(bool, keys)) > 1
+    for own, result in zip(true, marks.students, strict=True):
+        if metric in own:
+            keys = result.rulings[0].question.keys
+            assert [name for name in true[0] if own.get(name) in keys] == [metric]
+    assert sum(metric in own for own in true) > 1
 
 
 def test_a_run_that_stops_saves_no_change_and_a_late_student_needs_no_force(
