@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -13,6 +14,9 @@ from ..paper.roster import students_in
 from ..paper.versions import Progress, check_size, header_of, one_line
 from .arguments import FilePath, Folders
 from .writing import read_record
+
+if TYPE_CHECKING:
+    from ..marking.corrections import Corrections
 
 
 def render(
@@ -58,8 +62,11 @@ def warn_of_corrections(record: Path, paper: Paper, new: Paper) -> None:
         return
     from .corrections import corrections_path, read_corrections
 
-    saved = read_corrections(paper, corrections_path(paper, record))
-    if labels := dict.fromkeys(one.question for one in saved if one.action != "points"):
+    warn_not_corrected(read_corrections(paper, corrections_path(paper, record)))
+
+
+def warn_not_corrected(corrections: "Corrections") -> None:
+    if labels := dict.fromkeys(one.question for one in corrections if one.action != "points"):
         warn("redraw.not_corrected", numbers=", ".join(labels))
 
 

@@ -11,9 +11,10 @@ from ..paper.draft_plan import all_redrawn
 from ..paper.reuse import for_class
 from ..paper.versions import Progress, new_seed
 from ..workspace.papers import draft_of
+from ..workspace.responses import decisions_of
 from .arguments import Folders, open_bank
 from .redrawing import with_new_numbers
-from .rendering import retitled
+from .rendering import retitled, warn_not_corrected
 from .workspace import (
     Workspace,
     delete,
@@ -59,6 +60,7 @@ def use_again(
             old, students=students, versions=how.versions, bank=bank, progress=progress
         )
         content = None
+    warn_not_corrected(decisions_of(workspace, id).corrections)
     return keep_paper(workspace, new, how.class_id, printing_of(workspace, id), content)
 
 
