@@ -14,9 +14,8 @@ from ..marking.typed_rows import TypedRows
 from ..paper.assignments import assignments
 from ..paper.roster import MAX_NAME, MAX_NUMBER, Student
 from ..paper.versions import one_line
-from ..workspace.classes import students_of
 from ..workspace.database import Workspace
-from ..workspace.known_names import latecomers, present_names
+from ..workspace.known_names import present_names, without_own_copy
 from ..workspace.papers import get_paper, read_stored_record, record_of, record_path
 from ..workspace.responses import (
     Row,
@@ -44,7 +43,6 @@ class _Layout(NamedTuple):
     # By version: for each question, how many options it has if one is picked, and otherwise 0.
     keys: dict[str, list[int]]
     listed: dict[str, tuple[Student, str]]  # By row's key: who has a named paper, and its version.
-    register: Register
 
 
 class Grid(NamedTuple):
@@ -63,7 +61,7 @@ def _layout(record: Path) -> _Layout:
     keys = {label: typed.option_counts(place) for place, label in register.labels.items()}
     labels = [one.label for one in assignments(paper)]
     listed = {f"paper-{i}": (one, labels[i]) for i, one in register.expected().items()}
-    return _Layout(typed.labels, keys, listed, register)
+    return _Layout(typed.labels, keys, listed)
 
 
 def grid_of(workspace: Workspace, id: int) -> Grid:
@@ -71,14 +69,9 @@ def grid_of(workspace: Workspace, id: int) -> Grid:
     with workspace.reading():
         stored, rows = get_paper(workspace, id), rows_of(workspace, id)
         layout = _layout(record_path(workspace, id))
-        students = students_of(workspace, stored.class_id) if stored.class_id else {}
-        late = set(latecomers(workspace, stored))
-    listed = layout.listed | {
-        f"student-{key}": (one, "")
-        for key, one in students.items()
-        if not stored.named or (one in late and not layout.register.entries(one))
-    }
-    present = present_names(workspace, stored.class_id)
+        others = without_own_copy(workspace, stored, [one for one, _ in layout.listed.values()])
+        present = present_names(workspace, stored.class_id)
+    listed = layout.listed | {f"student-{key}": (one, "") for key, one in others.items()}
     find_renamed = finder([present(row.student) for row in rows])
     find, free = finder([row.student for row in rows]), {row.key: row for row in rows}
     shown = []

@@ -12,16 +12,16 @@ from ..errors import UserError
 from ..marking.mark import NotMarkedError
 from ..marking.register import Register, finder
 from ..marking.typed_rows import TypedRows
-from ..paper.assignments import assignments
+from ..paper.assignments import assignments, is_erased
 from ..paper.roster import Student
 from ..scanning.intake import Page, printed_students
 from ..scanning.model import UnreadPage
 from ..scanning.review import Step, steps
 from ..scanning.sheets import ClassList, Decision, Identified, SetAside, Sheet, gather
 from ..workspace import scans as stored
-from ..workspace.classes import students_of
 from ..workspace.database import Workspace
-from ..workspace.papers import get_paper, read_stored_record, record_path
+from ..workspace.known_names import without_own_copy
+from ..workspace.papers import StoredPaper, get_paper, read_stored_record, record_path
 from ..workspace.responses import Row, changing, put_row, remove_row, rows_of
 from ..workspace.scans import StoredPage
 
@@ -53,7 +53,8 @@ def scans_of(workspace: Workspace, id: int) -> Scans:
             pass
     sheets, aside, missing = state.gathered
     find = finder([row.student for row in state.rows if not row.scan and any(row.answers)])
-    missing = [student for student in missing if not find(student)]
+    erased = {one for entry, one in enumerate(state.roster) if is_erased(entry, one.name)}
+    missing = [student for student in missing if student not in erased and not find(student)]
     return Scans(sheets, steps(sheets), aside, state.roster, missing, unread, last)
 
 
@@ -99,7 +100,7 @@ class _State:
         self.rows = rows_of(workspace, id)
         self._row_of = {row.scan: row for row in self.rows if row.scan}
         paper = get_paper(workspace, id)
-        self.roster = self._roster(bool(paper.named), paper.class_id)
+        self.roster = self._roster(paper)
         pages = [one.page for one in self._pages.values()]
         decisions = stored.decisions_on(workspace, id)
         self.gathered = gather(pages, self.roster, decisions, paper.lang)
@@ -112,10 +113,10 @@ class _State:
             self._pages |= {one.page.id: one for one in self.edited}
             self.gathered = gather(pages, self.roster, [*decisions, *self.edits], paper.lang)
 
-    def _roster(self, is_named: bool, class_id: int | None) -> list[Student]:
-        if is_named:
-            return _printed_students(record_path(self._workspace, self._id))
-        students = [] if class_id is None else [*students_of(self._workspace, class_id).values()]
+    def _roster(self, paper: StoredPaper) -> list[Student]:
+        path = record_path(self._workspace, self._id)
+        printed = _printed_students(path) if paper.named else []
+        students = [*printed, *without_own_copy(self._workspace, paper, printed).values()]
         # One who has left the class since their sheet was settled is still known.
         listed = ClassList(students)
         sent = (one.owner for one in self._pages.values() if one.sent and one.owner.number)

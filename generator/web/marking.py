@@ -17,6 +17,7 @@ from ..api.responses import (
 from ..api.workspace import add_paper, get_paper, list_papers, record_of
 from ..api.writing import Paper, Progress, read_record
 from ..errors import UserError
+from ..notices import warn
 from .jobs import job
 from .site import page, revision, workspace
 from .uploads import LIMITS, Uploads
@@ -51,10 +52,11 @@ def mark() -> Response:
 def scan_outside() -> Response:
     uploads = Uploads()
     try:
-        with uploads.received("record"), job():
+        with uploads.received("record", "corrections"), job():
             record = read_record(uploads.required("record").path)
             with workspace().writing():
                 paper = kept_as(workspace(), record, []) or add_paper(workspace(), record)
+                take_corrections(paper, record, uploads)
             uploads.discard()
     except UserError as error:
         return choose(error=error)
@@ -84,13 +86,20 @@ def _allowed() -> dict[str, bool]:
 
 def _rows(record: Paper, paper: int | None, uploads: Uploads, progress: Progress) -> list[Row]:
     file = uploads.required("responses")
-    brought = sent_corrections(record, uploads)
+    brought = _sent_corrections(record, uploads)
     return rows_in_file(
         workspace(), paper, record, file.path, file.name, brought, progress=progress, **_allowed()
     )
 
 
-def sent_corrections(record: Paper, uploads: Uploads) -> Corrections:
+def take_corrections(paper: int, record: Paper, uploads: Uploads) -> None:
+    """For a record that comes without responses."""
+    bring_corrections(workspace(), paper, brought := _sent_corrections(record, uploads))
+    if any(one.action == "points" for one in brought):
+        warn("results.points_need_responses")
+
+
+def _sent_corrections(record: Paper, uploads: Uploads) -> Corrections:
     return (
         read_corrections(record, uploads["corrections"][0].path) if "corrections" in uploads else ()
     )
@@ -112,7 +121,7 @@ def _take(paper: int, rows: list[Row], uploads: Uploads) -> Response:
     remove_others = is_seen and "remove" in request.form
     with (kept := workspace()).writing():
         save_merge(kept, paper, merge, remove_others=remove_others, **_allowed())
-        bring_corrections(kept, paper, sent_corrections(record_of(kept, paper), uploads))
+        bring_corrections(kept, paper, _sent_corrections(record_of(kept, paper), uploads))
     uploads.discard()
     return redirect(url_for("results.show", paper=paper), 303)
 

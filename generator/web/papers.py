@@ -6,14 +6,12 @@ from werkzeug.datastructures import MultiDict
 
 from ..api import reusing
 from ..api import workspace as api
-from ..api.responses import bring_corrections
 from ..api.writing import paper_files, read_record
 from ..errors import UserError
-from ..notices import warn
 from . import forms
 from .downloads import send_zip
 from .jobs import MAX_VERSIONS, check_job, job
-from .marking import sent_corrections
+from .marking import take_corrections
 from .site import bank, page, workspace
 from .uploads import LIMITS, Uploads
 
@@ -116,12 +114,9 @@ def add() -> Response:
     try:
         with uploads.received("record", "corrections"), job():
             record = read_record(uploads.required("record").path)
-            brought = sent_corrections(record, uploads)
             with workspace().writing():
                 paper = api.keep_paper(workspace(), record, request.form.get("class", type=int))
-                bring_corrections(workspace(), paper, brought)
-            if any(one.action == "points" for one in brought):
-                warn("results.points_need_responses")
+                take_corrections(paper, record, uploads)
     except UserError as error:
         return choose_record(uploads, error)
     uploads.discard()

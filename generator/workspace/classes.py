@@ -57,9 +57,12 @@ def change_student(
             db.execute(f"INSERT INTO former_names {before}", [id])
             db.execute("UPDATE students SET name = ?, number = ? WHERE id = ?", [*student, id])
             if class_id != old_class:
-                with workspace.changing("classes", class_id, None):
-                    query = "UPDATE students SET class = ?, joined = ? WHERE id = ?"
-                    db.execute(query, [class_id, time(), id])
+                get_class(workspace, class_id)
+                query = "UPDATE students SET class = ?, joined = ? WHERE id = ?"
+                db.execute(query, [class_id, time(), id])
+                # A tab from before the move has the old class's revision, which must not fit.
+                query = "UPDATE classes SET revision = max(revision, ?) + 1 WHERE id = ?"
+                db.execute(query, [revision, class_id])
 
 
 def get_student(workspace: Workspace, id: int) -> tuple[int, Student]:

@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import NamedTuple
 
+from ..marking.register import finder
 from ..paper.roster import Student
+from .classes import students_of
 from .database import Workspace
 from .papers import StoredPaper
 
@@ -42,6 +44,19 @@ def classes_of(workspace: Workspace, student: int) -> list[int]:
 def latecomers(workspace: Workspace, paper: StoredPaper) -> list[Student]:
     """Those who joined its class after it was made, so that no copy bears their name."""
     return [one.student for one in known_in(workspace, paper.class_id) if one.joined > paper.made]
+
+
+def without_own_copy(
+    workspace: Workspace, paper: StoredPaper, printed: Iterable[Student]
+) -> dict[int, Student]:
+    """By id, those of its class who may sit it besides the students whose names are `printed`."""
+    students = students_of(workspace, paper.class_id) if paper.class_id else {}
+    if not paper.named:
+        return students
+    if not (late := set(latecomers(workspace, paper))):
+        return {}
+    find = finder(printed)
+    return {id: one for id, one in students.items() if one in late and not find(one)}
 
 
 def present_names(workspace: Workspace, class_id: int | None) -> Callable[[Student], Student]:

@@ -10,6 +10,7 @@ from examsmith.api import workspace as api
 from examsmith.api.grid import Edit, grid_of, save_cells
 from examsmith.api.marking import NotMarkedError, marks_of
 from examsmith.api.responses import merge_rows, save_merge
+from examsmith.api.scans import scans_of
 from examsmith.api.term import term_of
 from examsmith.api.workspace import Student
 from examsmith.workspace import trash
@@ -42,6 +43,7 @@ def term_rows(workspace, class_id=1):
 def test_a_latecomer_is_offered_and_marked_but_a_stranger_is_not(filled, client):
     api.join_class(filled, 1, [LATE])
     assert [Student(*row.cells[:2]) for row in grid_of(filled, 2).rows] == [*CLASS_1, LATE]
+    assert scans_of(filled, 2).missing == [LATE]
     cells = type_in(filled, LATE)
     assert term_rows(filled)[-1] == (LATE, 100)
     sheet = BytesIO(f"name,student number,version,1,2,3\n{','.join(cells)}".encode()), "late.csv"
@@ -72,13 +74,15 @@ def test_a_renamed_student_keeps_one_row_and_is_handed_back_by_the_new_name(fill
 def test_a_moved_student_leaves_their_marks_behind_and_is_erased_from_both(filled, client):
     taken = Student("Zenobia Quill", "20270051")
     assert edit(client, filled, 1, taken, **{"class": 2}).status_code == 422
+    edit(client, filled, 2, CLASS_1[1])
     edit(client, filled, 1, CLASS_1[0], **{"class": 2})
+    assert edit(client, filled, 1, Student("Stale"), revision=2).status_code == 422
     assert [*api.students_of(filled, 2).values()][2:] == [CLASS_1[0]]
     assert term_rows(filled)[-1] == (CLASS_1[0], 100)
     assert [one.id for one in api.loss_of(filled, "students", 1).papers] == [3, 2]
     erase(filled, 1)
     assert files_with(filled.folder, "Zenobia") == []
-    assert marks_of(filled, 2).missing == []
+    assert marks_of(filled, 2).missing == scans_of(filled, 2).missing == []
     assert [Student(*row.cells[:2]) for row in grid_of(filled, 2).rows] == CLASS_1[1:]
 
 
