@@ -52,6 +52,7 @@ def test_a_class_is_scanned_and_settled_by_keyboard_across_a_restart(page, tmp_p
 
     with serving(tmp_path, page=page) as address:
         page.goto(f"{address}/marking")
+        page.locator(".listing a").first.click()
         page.get_by_role("link", name="Mark by scan").click()
         files = [{"name": n, "mimeType": "image/jpeg", "buffer": c} for n, c in pile().items()]
         page.set_input_files("#scans", [*files[:4], files[0] | {"name": "x.jpg", "buffer": b"x"}])
@@ -129,7 +130,7 @@ def test_a_sheet_follows_its_row_and_keeps_its_fixes_when_retaken(client, worksp
     send(client, paper, {"bo.png": pile()["2.png"]})
     decide(client, workspace, paper, "answer", choice="")
     sheets = {one.student.name: one.sheet.pages for one in marks_of(workspace, paper).students}
-    assert sheets == {"Eve": [*again], "Bo Kim": [*scans_of(workspace, paper).sheets[1].ids]}
+    assert sheets == {"Eve": (*again,), "Bo Kim": scans_of(workspace, paper).sheets[1].ids}
     with changing(workspace, paper, None):
         remove_row(workspace, paper, row.id)
     assert scores(workspace, paper) == {"Bo Kim": 12}
