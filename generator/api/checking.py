@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from ..bank.catalogue import Bank
+from ..bank.catalogue import Bank, loose_blueprints
 from ..bank.files import SPREADSHEETS
 from ..bank.schema import LEVELS
 from ..bank.search import select
@@ -40,7 +40,7 @@ def check(
     bank: Folders = (),
     progress: Progress | None = None,
 ) -> Report:
-    """Try out question files or folders, or names in the bank. With neither, the whole bank.
+    """Try out question files, blueprints, folders or names in the bank. With none, the whole bank.
 
     A teacher's folder is checked with its `lessons` and `exams`.
     """
@@ -48,13 +48,15 @@ def check(
         raise UserError("errors.out_of_range", name="draws", low=1, high=MAX_DRAWS)
     lang, given = language(lang), open_bank(bank)
     paths = [Path(name) for name in what if _is_path(name, given)]
-    opened = Bank([*given.given, *paths], given.default) if paths else given
+    exams = [exam for path in paths for exam in loose_blueprints(path)]
+    banks = [path for path in paths if path not in exams]
+    opened = Bank([*given.given, *banks], given.default) if banks else given
     given_files = (name for name in opened.own if name not in opened.on_request)
     files = [n for n in given_files if any(opened.paths[n].is_relative_to(p) for p in paths)]
     folders = paths if what else opened.folders
     known = lesson_paths(opened) if folders else {}
     lessons = [name for name, path in known.items() if path.parents[1] in folders]
-    exams = [path for path in blueprint_paths(opened).values() if path.parents[1] in folders]
+    exams += [path for path in blueprint_paths(opened).values() if path.parents[1] in folders]
     if paths and not (files or lessons or exams):
         raise UserError("checking.no_files", path=paths[0])
     sources, faults = _readable(opened, files if what else list(opened.paths))

@@ -13,9 +13,18 @@ from unicodedata import normalize
 import msgspec
 
 from ..errors import Problems, UserError, unknown
+from ..reading import read_text
 from ..wording import data_folder
 from .calculation import Calculation
-from .files import MAX_PROBLEMS, SPREADSHEETS, at, parsed_together, read_built_in, read_spec
+from .files import (
+    MAX_BYTES,
+    MAX_PROBLEMS,
+    SPREADSHEETS,
+    at,
+    parsed_together,
+    read_built_in,
+    read_spec,
+)
 from .schema import FileSpec, QuestionSpec, Spec, Text, ours
 from .sources import (
     BankFile,
@@ -34,6 +43,9 @@ MAX_FILES = 1000
 MAX_CHAIN = 10  # of `extends` or `like`
 OWN_TOPIC = "own"
 _NOT_QUESTIONS = {"exams", "lessons", "balance", "output"}
+_SUBJECT = re.compile(
+    r"^[ \t]*\[ *subjects *[.\]]", re.MULTILINE
+)  # No question file has that table.
 
 
 class Topic(Spec, frozen=True):
@@ -363,16 +375,23 @@ def id_of(path: Path) -> str:
 
 
 def question_files(folder: Path, only: str | None = None) -> Iterator[Path]:
-    """Those at most one folder down. A link that leads out of the folder is not followed.
+    """With `only`, those of that id."""
+    return filter(_is_question_file, _files_in(folder, only))
 
-    With `only`, those of that id.
-    """
+
+def loose_blueprints(given: Path) -> Iterator[Path]:
+    """That file, or those among that folder's question files, if they are blueprints."""
+    return filter(_is_blueprint, _files_in(given) if given.is_dir() else [given])
+
+
+def _files_in(folder: Path, only: str | None = None) -> Iterator[Path]:
+    """Those at most one folder down. A link that leads out of the folder is not followed."""
     paths = [*folder.glob("*"), *folder.glob("*/*")]
     for path in sorted(path for path in paths if only is None or id_of(path) == only):
         parts = path.relative_to(folder).parts
         hidden = any(part.startswith((".", "~$")) or part in _NOT_QUESTIONS for part in parts)
         inside = path.is_file() and path.resolve().is_relative_to(folder.resolve())
-        if inside and not hidden and _is_question_file(path):
+        if inside and not hidden:
             yield path
 
 
@@ -381,7 +400,17 @@ def _is_question_file(path: Path) -> bool:
         from .spreadsheet import holds_questions
 
         return holds_questions(path)
+    return _is_toml(path) and not _is_blueprint(path)
+
+
+def _is_toml(path: Path) -> bool:
     return path.name.lower().endswith((".toml", ".toml.txt"))  # Notepad adds the .txt.
+
+
+def _is_blueprint(path: Path) -> bool:
+    with suppress(UserError):  # Reading it as a question file will say what is wrong.
+        return _is_toml(path) and bool(_SUBJECT.search(read_text(path, MAX_BYTES)))
+    return False
 
 
 def _read_own(path: Path) -> tuple[FileSpec, dict[str, str]]:

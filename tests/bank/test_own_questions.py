@@ -219,3 +219,16 @@ def test_questions_from_a_spreadsheet(cli):
 def test_an_answer_that_is_both_a_position_and_a_text_is_refused(cli):
     path = bank_with("question,A,B,C,answer\n1+1?,2,3,4,2\n", "quiz.csv")
     assert "row 2: the answer '2' does not single out" in cli("check", path, code=1).stderr
+
+
+@pytest.mark.parametrize("given", ["bank", "bank/midterm.toml"])
+def test_a_blueprint_among_question_files_is_checked_as_a_blueprint(cli, given):
+    bank_with(DOUBLE)
+    blueprint = '[subjects.a]\nquestions.a = { what = "mse", count = 2 }\n'
+    bank_with(blueprint, "midterm.toml")
+    assert "No problems found" in cli("check", given, "--draws", 5).stdout
+    assert len(drawn(cli, "mine")) == 1
+    bank_with(blueprint.replace("mse", "msee"), "midterm.toml")
+    told = cli("check", given, "--draws", 5, code=1).stderr
+    assert "midterm.toml:2" in told
+    assert "msee" in told
