@@ -1,14 +1,16 @@
 """The bank of a server that stays up while a teacher edits their files."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
 
 from ..errors import Problems, UserError
+from ..notices import listening
 from .catalogue import Bank
 from .default_folder import bank_with_default, files_in
+from .files import SPREADSHEETS
 
 
 class LoadedBank(NamedTuple):
@@ -28,7 +30,10 @@ class BankReloader:
         """Read again whenever one of the teacher's files has changed."""
         with self._lock:
             if (stamps := _stamps([self.default, *self._folders])) != self._stamps:
+                before = self._stamps or []
+                edited = {path for path, _, _ in set(before).difference(stamps)}
                 self._loaded, self._stamps = _read(self._folders, self.default), stamps
+                _read_sheets_silently(self._loaded.bank, edited)
             return self._loaded
 
 
@@ -40,6 +45,15 @@ def _stamps(folders: Sequence[Path]) -> list[tuple[Path, int, int]]:
                 status = path.stat()
                 stamps.append((path, status.st_mtime_ns, status.st_size))
     return stamps
+
+
+def _read_sheets_silently(bank: Bank, edited: Collection[Path]) -> None:
+    """Their import has told what was left out of them. Only those `edited` since tell it again."""
+    with listening(lambda _: None):
+        for name in bank.on_request:
+            if (path := bank.paths[name]).suffix.lower() in SPREADSHEETS and path not in edited:
+                with suppress(UserError):  # It is being written, and will be read again.
+                    bank.file(name)
 
 
 def _read(folders: Sequence[Path], default: Path) -> LoadedBank:
