@@ -8,7 +8,7 @@ from werkzeug import Response
 from ..api.importing import Imported, import_upload
 from ..errors import UserError
 from .jobs import job
-from .questions import folder
+from .questions import folder, target
 from .site import lang, page
 from .uploads import LIMITS, Uploads
 
@@ -40,4 +40,4 @@ def _page(
     uploads: Uploads, error: UserError | None = None, done: Imported | None = None
 ) -> Response:
     values = {"uploads": uploads, "limits": LIMITS, "form": request.form, "done": done}
-    return page("web/question-import.html", error, **values)
+    return page("web/question-import.html", error, target=target(), **values)

@@ -3,10 +3,11 @@
 from pathlib import Path
 from typing import Any
 
-from flask import Blueprint, abort, jsonify, redirect, request, url_for
+from flask import Blueprint, abort, has_request_context, jsonify, redirect, request, url_for
 from werkzeug import Response
 
 from ..api import my_questions as mine
+from ..api.drafts import StoredDraft, stored_draft
 from ..api.listing import list_topics
 from ..api.my_questions import Editing, Tried
 from ..errors import UserError
@@ -19,10 +20,25 @@ blueprint = Blueprint("questions", __name__, url_prefix="/questions")
 MAX_PICTURE = 25_000_000  # bytes, as a phone takes it
 _MAX_TEXT = 10_000_000  # bytes. In a form, a question file's megabyte may be three times as long.
 _EDITORS = ("fixed", "story", "text")
+_PAGES, _ADDING = ("questions", "importing"), ("browse.preview", "starts.topics")
 
 
 def folder() -> Path:
     return site().reloader.default
+
+
+def target() -> StoredDraft | None:
+    """The draft from which these pages were opened."""
+    id = request.args.get("draft", type=int)
+    return stored_draft(workspace(), id) if id else None
+
+
+@blueprint.app_url_defaults
+def carry_draft(endpoint: str, values: dict[str, Any]) -> None:
+    """Their links pass that draft on, to one another and to the pages that add to it."""
+    is_ours = has_request_context() and request.blueprint in _PAGES
+    if is_ours and (endpoint.partition(".")[0] in _PAGES or endpoint in _ADDING):
+        values.setdefault("draft", request.args.get("draft", type=int))
 
 
 @blueprint.get("")
@@ -35,6 +51,7 @@ def index() -> Response:
         built_in=mine.built_in_files(bank(), lang()),
         starters=mine.TEXT_STARTERS,
         folder=folder(),
+        target=target(),
     )
 
 
@@ -198,4 +215,5 @@ def _editor(
         kinds=mine.FIXED_KINDS,
         rows=mine.ROWS,
         most_bytes=MAX_PICTURE,
+        target=target(),
     )

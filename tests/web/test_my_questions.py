@@ -277,3 +277,26 @@ def test_a_deleted_question_is_restored_from_the_trash(client, save, folder):
     token = client.get("/trash").text.partition('name="token" value="')[2].partition('"')[0]
     client.post("/questions/restore", data={"token": token})
     assert keys(asked(folder, "fruit")) == {"Pear"}
+
+
+def test_what_an_import_left_out_is_told_once(client):
+    sheet = b"Week 3 quiz\nquestion,A,B,answer\nWhich?,Apple,Pear,B\n"
+    page = client.post("/questions/import", data={"question_file": (io.BytesIO(sheet), "w3.csv")})
+    assert "Week 3 quiz" in page.text
+    asked = {"only": "w3", "count.own": "1"}
+    page = client.post("/worksheet", data=asked, follow_redirects=True)
+    assert "Apple" in page.text
+    assert "Week 3 quiz" not in page.text
+
+
+def test_writing_and_importing_lead_back_to_the_draft(client):
+    draft = client.post("/drafts").location
+    query = f"draft={draft.rpartition('/')[2]}"
+    assert f'href="/questions/import?{query}"' in client.get(draft).text
+    for address in ("/questions", "/questions/new", "/questions/import"):
+        assert f'href="{draft}"' in client.get(f"{address}?{query}").text
+        assert f'href="{draft}"' not in client.get(address).text
+    fields = CHOICE | {"action": "save", "name": "fruit"}
+    saved = client.post(f"/questions/new?{query}", data=fields, follow_redirects=True).text
+    assert f'href="{draft}"' in saved
+    assert f'href="/bank/fruit?{query}"' in saved
