@@ -24,8 +24,8 @@ from .printing.compose import explained
 _SCRIPT = {
     "practice": ("judge", "screen", "question", "exam", "marks", "page"),
     "site": (
-        "unpack", "stored", "catalogue", "offline", "standing", "study", "round", "mocks",
-        "notebook", "progress", "reading", "routes",
+        "stored", "catalogue", "offline", "standing", "study", "round", "mocks", "notebook",
+        "progress", "reading", "routes",
     ),
 }  # fmt: skip
 _BORROWED_WORDS = {

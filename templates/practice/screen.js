@@ -5,7 +5,6 @@ const $$ = (selector, within = document) => [...within.querySelectorAll(selector
 
 // What Python put in the page: its words, and the paper's rules or the site's packed catalogue.
 const data = JSON.parse($("#page-data").textContent);
-if (data.packed) Object.assign(data, unpack(data.packed));
 
 // A sentence of templates/wording/. One with a `count` of 1 may have a wording of its own.
 function say(key, values = {}) {

@@ -1,5 +1,5 @@
 // The script's last part. The others only define things.
 
 startFrame();
-if (data.skills) startSite();
+if (data.packed) startSite();
 else startPage();

@@ -1,12 +1,20 @@
 // What the site holds, and the loading of its questions. writers/site/ describes both.
 
-const skills = new Map((data.skills ?? []).map(([id, title, topic, pack, kinds]) => [id, {
-  id,
-  title,
-  topic: data.topics[topic],
-  file: data.packs[pack],
-  kinds: data.kinds.filter((_, bit) => kinds & (1 << bit)),
-}]));
+// Undoes `pack` of writers/site/packing.py.
+function unpack(base64) {
+  const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+  return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate-raw"))).json();
+}
+
+const skills = new Map();
+
+async function openCatalogue() {
+  Object.assign(data, await unpack(data.packed));
+  for (const [id, title, topic, pack, kindBits] of data.skills) {
+    const kinds = data.kinds.filter((_, bit) => kindBits & (1 << bit));
+    skills.set(id, { id, title, topic: data.topics[topic], file: data.packs[pack], kinds });
+  }
+}
 
 const examOf = (id) => data.exams.find((exam) => exam.id === id);
 const subjectOf = ({ exam, subject }) => examOf(exam)?.subjects.find(({ id }) => id === subject);
@@ -59,7 +67,7 @@ function questionsIn(listed) {
 // Its questions, and its notes as [fact, heading, text].
 async function loadSkill(skill) {
   if (!skill.loaded) {
-    const { questions, notes } = unpack((await loadFile(skill.file))[skill.id]);
+    const { questions, notes } = await unpack((await loadFile(skill.file))[skill.id]);
     skill.loaded = { questions: questionsIn(questions), notes };
   }
   return skill.loaded;
@@ -90,7 +98,7 @@ async function loadPaper(file) {
     const isOnSite = data.exams.some(({ mocks }) => mocks.includes(file));
     const packed = isOnSite ? await loadFile(file) : await keptPapers((kept) => kept.get(file));
     if (!packed) return undefined;
-    const { scheme, names, questions: listed } = unpack(packed);
+    const { scheme, names, questions: listed } = await unpack(packed);
     const questions = questionsIn(listed).flatMap((question) => question.variants().map((variant) => ({ ...question, variant })));
     papers.set(file, { packed, questions, scheme, names, variants: questions.map(({ variant }) => variant) });
   }

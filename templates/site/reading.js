@@ -15,7 +15,7 @@ function lessonScreen({ id }) {
 async function termsScreen() {
   if (!data.glossary) return null;
   // By skill, its terms as [fact, name, the name in the other language].
-  const glossary = unpack(await loadFile(data.glossary));
+  const glossary = await unpack(await loadFile(data.glossary));
   const sets = [...skills.values()].filter(({ id }) => Object.hasOwn(glossary, id));
   const folded = (text) => text.normalize("NFKC").toLowerCase().replace(/[\s\-·]/g, "");
   const list = h("div", {});

@@ -104,7 +104,13 @@ function refresh(key) {
   if (isSitting || !$("#tabs").hidden) route("changed");
 }
 
-function startSite() {
+async function startSite() {
+  try {
+    new DecompressionStream("deflate-raw");
+  } catch {
+    return showWarning(data.oldBrowser);
+  }
+  await openCatalogue();
   history.scrollRestoration = "manual";
   store.load();
   addEventListener("click", (event) => {

@@ -1,11 +1,8 @@
 """The study site in a browser, as a student uses it."""
 
-import base64
 import json
-import random
 import re
 import shutil
-import zlib
 from pathlib import Path
 
 import examsmith
@@ -34,6 +31,7 @@ def press(page, name, role="button"):
 
 
 def visit(page, address, shown="#screen > *"):
+    page.wait_for_selector("#screen > *")
     page.evaluate("(address) => { $('#screen').replaceChildren(); go(address); }", address)
     page.locator(shown).first.wait_for()
 
@@ -88,6 +86,7 @@ def hand_in(page):
 
 
 def until_saved(page, state="ready"):
+    page.wait_for_selector("#screen > *")
     page.evaluate("offline.begin()")
     page.wait_for_selector(f"#offline.{state}")
 
@@ -314,6 +313,7 @@ def test_it_works_offline_and_through_a_rebuild_in_the_middle_of_an_exam(page, h
 def test_an_open_page_whose_files_are_gone_loads_the_new_build(page, host):
     page.add_init_script(PLAIN_HTTP)
     page.goto(host.url)
+    page.wait_for_selector("#screen > *")
     examsmith.site("big_data_vs", "dikw_levels", "data_units", folder=host.folder, title="New")
     page.evaluate("go('#practise?skill=big_data_vs')")
     page.wait_for_selector("#question")
@@ -363,6 +363,7 @@ def test_blocked_or_full_storage_is_told_and_a_file_keeps_the_answers(page, host
 
 
 def test_the_frozen_file_opens_and_any_other_is_refused_or_stays_text(page, host):
+    page.clock.set_fixed_time(1_798_908_600)  # Or its open exam would be handed in meanwhile.
     page.goto(host.url)
     frozen = FROZEN.read_text("utf-8")
     assert restore(page, frozen).endswith("Answers: 3. Mock exams: 2.")
@@ -405,14 +406,7 @@ def test_the_screens_are_usable_when_dark_narrow_and_at_twice_the_size(page, hos
         assert_usable(page)
 
 
-def test_the_script_unpacks_whatever_zlib_packs(page, small_site):
-    page.goto((small_site / "index.html").as_uri())
-    chance = random.Random(1)
-    words = ["".join(chance.choices("가나다abc<>/", k=chance.randint(1, 400))) for _ in range(99)]
-    for text in ("", "a" * 1000, "".join(chance.choices(words, k=1000))):
-        for level, strategy in [(0, 0), (6, 0), (6, zlib.Z_FIXED)]:
-            packer = zlib.compressobj(level, wbits=-15, strategy=strategy)
-            packed = packer.compress(json.dumps(text, ensure_ascii=False).encode()) + packer.flush()
-            assert (
-                page.evaluate("(text) => unpack(text)", base64.b64encode(packed).decode()) == text
-            )
+def test_a_browser_that_cannot_unpack_the_site_is_told_to_update(page, host):
+    page.add_init_script("delete window.DecompressionStream")
+    page.goto(host.url)
+    expect(page.get_by_role("alert")).to_contain_text("iOS to 16.4")

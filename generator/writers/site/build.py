@@ -192,6 +192,7 @@ def _pages(plan: SitePlan, catalogue: dict[str, Any], files: _Files) -> list[Fil
     catalogue["megabytes"] = -(-sum(map(len, files.values())) // 10**6)
     build = sha256(json.encode(catalogue)).hexdigest()[:16]
     data = {"title": plan.title, "build": build, "packed": pack(catalogue)}
+    data["oldBrowser"] = say("site.old_browser", lang)
     page = render(
         "site/index.html", lang=lang, data=data, as_json=interactive.as_json, sheet=sheet,
         script=script, **head,
