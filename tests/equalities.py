@@ -162,7 +162,7 @@ def links(chain, given):
         later = sides[at + 1 :]
         if relations[at] != "=":
             later = [side for side in later if PLAIN.fullmatch(side.replace(" ", ""))] or later[-1:]
-        ways = (value, value_of(sides[at], given))
+        ways = (value, value_of(sides[at], given)) if given else (value,)
         yield any(agree(way, later[0], relations[at]) for way in ways)
 
 

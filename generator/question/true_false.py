@@ -102,16 +102,17 @@ def _most_alike(story: Story, request: Request) -> tuple[_Claim, _Claim]:
             )
             true.append(key)
             false += request.chance.shuffled(others)
-        a, b = min(product(true, false), key=_unlikeness)
+        alike = [(a, b) for a, b in product(true, false) if a.look == b.look]
+        a, b = min(alike or product(true, false), key=_gap_in_size)
         sizes = [claim.size for claim in true]
-        if a.look == b.look and min(sizes) <= b.size <= max(sizes):
+        if alike and min(sizes) <= b.size <= max(sizes):
             break
     return a, b
 
 
-def _unlikeness(pair: tuple[_Claim, _Claim]) -> tuple[bool, float]:
+def _gap_in_size(pair: tuple[_Claim, _Claim]) -> float:
     a, b = pair
-    return a.look != b.look, abs(a.size - b.size) / (abs(a.size) + abs(b.size) or 1)
+    return abs(a.size - b.size) / (abs(a.size) + abs(b.size) or 1)
 
 
 def _appearance(scope: Scope, value: Value) -> tuple[float, Hashable]:
