@@ -8,6 +8,7 @@ import pytest
 import term
 from click.testing import CliRunner
 from examsmith.cli import main
+from examsmith.private import questions_folder
 from examsmith.web.app import create_app
 from examsmith.workspace.database import Workspace
 from hypothesis import HealthCheck, settings
@@ -43,6 +44,14 @@ def pytest_collection_finish():
     """As the command line does, look for cycles seldom, and never among what has been imported."""
     gc.freeze()
     gc.set_threshold(150_000, 20, 20)
+
+
+@pytest.fixture(autouse=True)
+def _empty_default_bank():
+    """Every command finds this folder, so what one test leaves there would reach the next."""
+    folder = questions_folder()
+    yield
+    shutil.rmtree(folder, ignore_errors=True)
 
 
 @pytest.fixture

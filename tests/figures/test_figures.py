@@ -612,7 +612,8 @@ def test_a_kind_is_imported_only_when_drawn():
 
 def test_the_reference_covers_every_kind():
     reference = (Path(__file__).parents[2] / "docs" / "figures.md").read_text(encoding="utf-8")
-    assert [kind for kind in KINDS if f"| `{kind}` |" not in reference] == []
+    heads = re.findall(r"(?m)^- (.*?):", reference)
+    assert sorted(re.findall(r"`(\w+)`", " ".join(heads))) == sorted(KINDS)
 
 
 @pytest.mark.parametrize("lang", ["en", "ko"])

@@ -368,7 +368,7 @@ def test_the_frozen_file_opens_and_any_other_is_refused_or_stays_text(page, host
     frozen = FROZEN.read_text("utf-8")
     assert restore(page, frozen).endswith("Answers: 3. Mock exams: 2.")
     record = json.loads(frozen)
-    stored = page.evaluate("JSON.stringify({ ...localStorage })")
+    stored = page.evaluate("({ ...localStorage })")
     for content, said in [
         ("", "not a saved progress file"),
         ('{"answers": []}', "not a saved progress file"),
@@ -377,7 +377,7 @@ def test_the_frozen_file_opens_and_any_other_is_refused_or_stays_text(page, host
         (json.dumps(record | {"version": 2}), "newer version"),
     ]:
         assert said in restore(page, content)
-    assert page.evaluate("JSON.stringify({ ...localStorage })") == stored
+    assert page.evaluate("({ ...localStorage })") == stored
 
     [sitting] = [one for one in record["sittings"] if one["result"]]
     sitting |= {"id": "x", "title": "<img src=x>", "paper": "https://example.org/mock.js"}
