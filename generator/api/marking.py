@@ -309,7 +309,7 @@ def fix_points(
             if result.absent:
                 raise UserError("correct.absent", name=called(row.student))
             position = questions.place(label)
-            planned = questions.labels[result.order[position] if result.order else position]
+            planned = questions.labels[result.planned(position)]
             one = points_for(questions, row.student, planned, text)
             added(questions, decisions_of(workspace, id).corrections, [one])
             points = row.points | {planned: one.points or 0}

@@ -58,7 +58,7 @@ class EntryChecks:
     def add(self, version: Version, results: Mapping[int, Result]) -> None:
         for position, question in enumerate(version.questions):
             if (way := type(question.response)) is WrittenAnswer or way is OneNumber:
-                planned = version.order[position] if version.order else position
+                planned = version.planned(position)
                 add = self._add_written if way is WrittenAnswer else self._add_number
                 for index, result in results.items():
                     ruling = result.rulings.get(position)

@@ -87,6 +87,14 @@ class Result(NamedTuple):
     def percent(self) -> Fraction:
         return 100 * self.score / self.out_of
 
+    def planned(self, position: int) -> int:
+        """As `Version.planned`."""
+        return self.order[position] if self.order else position
+
+    def points_at(self, position: int) -> Fraction:
+        """For the question at that position on the student's own paper."""
+        return self.points[self.planned(position)]
+
 
 class AnswerCount(NamedTuple):
     """The students who gave one sort of answer to a question, in any version."""

@@ -176,7 +176,7 @@ class Tally:
                     made.add((key, run))
                     self._times[key] += 1
                     self._who[key].add(index)
-                    self._where[key].add(version.order[position] if version.order else position)
+                    self._where[key].add(version.planned(position))
         for test, by_run in trials.items():
             self._evidence[test].add(index, list(by_run.values()))
 

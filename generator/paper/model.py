@@ -20,6 +20,10 @@ class Version(Struct, frozen=True):
         """Where it prints the question that was planned there."""
         return self.order.index(planned) if self.order else planned
 
+    def planned(self, position: int) -> int:
+        """Where the question that it prints there was planned."""
+        return self.order[position] if self.order else position
+
     def as_planned(self) -> list[Question]:
         """In the order that all versions share, so that the i-th of each are variants."""
         moved = dict(zip(self.order or range(len(self.questions)), self.questions, strict=True))

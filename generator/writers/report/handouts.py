@@ -182,9 +182,7 @@ class Handouts:
         is_written = type(question.response) is WrittenAnswer
         earned = self._say(
             "grade.earned",
-            points=words.points(
-                result.points[result.order[position] if result.order else position]
-            ),
+            points=words.points(result.points_at(position)),
             out_of=words.points(question.points),
         )
         picked = "".join(option_marks(lang)[i] for i in given.options)

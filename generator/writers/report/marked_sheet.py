@@ -56,7 +56,7 @@ def _marks(
         return drawn
     if not place.bubbles:
         if type(question.response) is WrittenAnswer:
-            points = result.points[result.order[position] if result.order else position]
+            points = result.points_at(position)
             text = f"{words.points(points)} / {words.points(question.points)}"
         else:
             text = "" if is_right else say("scan.key_is", lang, answer=question.answer.text)

@@ -196,7 +196,7 @@ class StudentPages:
                 [block for key in question.keys for block in question.options[key].feedback]
             )
             told += why * (why != diagnosed)
-        points, earned = result.points[result.order[position] if result.order else position], ""
+        points, earned = result.points_at(position), ""
         if points or question.part or not own:
             out_of = words.points(question.points)
             earned = say("grade.earned", lang, points=words.points(points), out_of=out_of)

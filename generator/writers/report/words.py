@@ -77,7 +77,7 @@ def own_corrections(
             lang,
             n=labels[position],
             answers=", ".join(option_marks(lang)[i] for i in places) or plain(question.answer.line),
-            points=points(result.points[result.order[position] if result.order else position]),
+            points=points(result.points_at(position)),
             out_of=points(question.points),
         )
 
