@@ -29,7 +29,7 @@ from ..paper.draft_questions import Standing, source_of, standing
 from ..paper.model import Paper
 from ..paper.numbering import question_labels
 from ..paper.roster import Student
-from ..paper.versions import Progress
+from ..paper.versions import Progress, name_given
 from ..question.model import Question
 from ..workspace import drafts as kept
 from ..workspace.classes import get_class, students_of
@@ -102,7 +102,7 @@ def series_up_to(workspace: Workspace, paper: int) -> tuple[str, list[int]]:
     """The blueprint that a kept paper is named after, and the ids of it and of those it follows."""
     record, content = record_of(workspace, paper), draft_of(workspace, paper)
     draft = decode_draft(content) if content else None
-    name = draft.name if draft else record.name.removesuffix(f"-{record.lang}-{record.code}")
+    name = draft.name if draft else name_given(record)
     codes = {record.code, *(draft.series.codes if draft else ())}
     return name, [one.id for one in list_papers(workspace) if one.code in codes]
 

@@ -11,9 +11,9 @@ from ..notices import tell, warn
 from ..paper.assignments import distinct_versions
 from ..paper.model import Paper, Version
 from ..paper.numbering import question_labels
-from ..paper.redraw import Seen, name_like
+from ..paper.redraw import Seen
 from ..paper.series import identity, items_asked
-from ..paper.versions import Job, one_line, version_label
+from ..paper.versions import Job, name_like, one_line, version_label
 from ..question.model import Question
 from .model import CommonMistake, Marks
 from .review import Fresh, Run
@@ -48,7 +48,7 @@ def follow_up_paper(marks: Marks, bank: Bank, each: int, seed: int) -> Paper:
     tell("redraw.follow_up_on", lines=Problems(lines))
     code = Job(bank, (), seed, old.lang).code(old.code, each, [one.id for one in shared])
     version = Version(version_label(0), tuple(questions))
-    name = name_like(old, "-follow-up", code)
+    name = name_like(old, code, "-follow-up")
     return replace(old, seed=seed, name=name, code=code, exam=None, versions=[version])
 
 

@@ -32,7 +32,7 @@ from .model import Exam, Header, Paper, Subject
 from .numbering import runs
 from .plan import Slot
 from .roster import Student
-from .versions import Job, Progress, check_size, code_of, file_stem, new_seed, worth
+from .versions import Job, Progress, check_size, code_of, file_stem, name_given, new_seed, worth
 from .worksheet import subject_of
 
 
@@ -180,7 +180,7 @@ def from_paper(bank: Bank, paper: Paper) -> Draft:
         starts = [span.start for _, span in exam.spans()]
     draft = replace(
         with_sections(empty_draft(paper.seed, settings), sections),
-        name=paper.name.removesuffix(f"-{paper.lang}-{paper.code}"),
+        name=name_given(paper),
         count=len(sections) + len(questions),
     )
     repeats: Counter[str] = Counter()

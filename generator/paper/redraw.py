@@ -28,7 +28,7 @@ from .numbering import question_labels, runs
 from .plan import Slot
 from .roster import Student
 from .series import identity, items_asked
-from .versions import MAX_VERSIONS, Job, Progress, check_size, file_stem
+from .versions import MAX_VERSIONS, Job, Progress, check_size, name_like
 
 _REDRAWS = 20
 
@@ -146,16 +146,11 @@ def redrawn_paper(old: Paper, bank: Bank, how: Redraw, progress: Progress | None
     return replace(
         old,
         seed=how.seed,
-        name=name_like(old, how.suffix, code),
+        name=name_like(old, code, how.suffix),
         code=code,
         exam=exam,
         versions=exam_versions(job, count, how.students, moves, progress),
     )
-
-
-def name_like(old: Paper, suffix: str, code: str) -> str:
-    stem = old.name.removesuffix(f"-{old.lang}-{old.code}").removesuffix(suffix)
-    return file_stem(stem + suffix, old.lang, code)
 
 
 class _Planner:

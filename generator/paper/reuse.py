@@ -10,7 +10,7 @@ from .assignments import assignments
 from .model import Paper, Version
 from .record import VersionsOnDisk
 from .roster import Student, printed_names
-from .versions import IN_MEMORY, check_size, code_of, file_stem
+from .versions import IN_MEMORY, check_size, code_of, name_like
 
 
 def for_class(
@@ -42,6 +42,6 @@ def for_class(
     return replace(
         paper,
         code=code,
-        name=file_stem(paper.name.removesuffix(f"-{paper.lang}-{paper.code}"), paper.lang, code),
+        name=name_like(paper, code),
         versions=VersionsOnDisk(map(msgspec.json.encode, made)) if is_large else list(made),
     )

@@ -24,7 +24,7 @@ from ..question.given import meant
 from ..question.make import SECONDS, contest_of, make_questions, question_count
 from ..question.model import Question
 from ..question.request import Request
-from .model import Header, Version
+from .model import Header, Paper, Version
 from .pictures import decode_version
 from .plan import Slot, mistakes_of
 from .record import VersionsOnDisk
@@ -192,6 +192,16 @@ def file_stem(subject: str, lang: str, code: str) -> str:
     """Safe on Windows too, and different for each seed and language."""
     safe = re.sub(r"\W+", "-", subject).strip("-")[:40]
     return f"{safe or 'sheet'}-{lang}-{code}"
+
+
+def name_given(paper: Paper) -> str:
+    """Its name without the language and the code that `file_stem` added."""
+    return paper.name.removesuffix(f"-{paper.lang}-{paper.code}")
+
+
+def name_like(old: Paper, code: str, suffix: str = "") -> str:
+    """For a paper that is made from the `old` one. The `suffix` is never there twice."""
+    return file_stem(name_given(old).removesuffix(suffix) + suffix, old.lang, code)
 
 
 def one_line(text: str) -> str:
