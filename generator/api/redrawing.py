@@ -10,10 +10,10 @@ from ..notices import tell, warn
 from ..paper.model import Paper
 from ..paper.redraw import Redraw, redrawn_paper
 from ..paper.roster import Student
-from ..paper.versions import Progress, check_size, chosen_seed, header_of, one_line
+from ..paper.versions import Progress, check_title, chosen_seed, header_of, one_line
 from ..wording import say
 from .arguments import FilePath, Folders, open_bank
-from .writing import read_record
+from .writing import paper_of
 
 MOST_EACH = 8  # follow-up questions on one mistake
 
@@ -33,7 +33,7 @@ def with_new_numbers(
     There are as many `versions` as before or, if each student had their own, one for each.
     """
     how = Redraw(chosen_seed(seed, warn), students, versions)
-    return redrawn_paper(_paper(record), open_bank(bank), how, progress)
+    return redrawn_paper(paper_of(record), open_bank(bank), how, progress)
 
 
 def retake(
@@ -59,7 +59,7 @@ def retake(
     from ..marking.retake import retake_paper
 
     old, how = marks.paper, Redraw(chosen_seed(seed, warn), versions=versions)
-    how = how._replace(after=[*map(_paper, after)], keeps_fixed=repeat_fixed)
+    how = how._replace(after=[*map(paper_of, after)], keeps_fixed=repeat_fixed)
     heading = _heading(old, "retake", title, date)
     return retake_paper(
         marks._replace(paper=heading), open_bank(bank), how, below, absent, progress
@@ -89,13 +89,9 @@ def follow_up(
     )
 
 
-def _paper(record: Paper | FilePath) -> Paper:
-    return record if isinstance(record, Paper) else read_record(record)
-
-
 def _heading(old: Paper, kind: str, title: str | None, date: str | None) -> Paper:
     """The old paper under the new one's title and date."""
-    check_size(1, 1, title or "")
+    check_title(title or "")
     ending = say(f"redraw.{kind}_title", old.lang, title="")
     usual = old.title.removesuffix(ending) + ending
     header = header_of(old.header.course, old.header.teacher, date or "")

@@ -11,9 +11,9 @@ from ..notices import warn
 from ..paper.model import Paper
 from ..paper.reuse import for_class
 from ..paper.roster import students_in
-from ..paper.versions import Progress, check_size, header_of, one_line
+from ..paper.versions import Progress, check_title, header_of, one_line
 from .arguments import FilePath, Folders
-from .writing import read_record
+from .writing import paper_of
 
 if TYPE_CHECKING:
     from ..marking.corrections import Corrections
@@ -40,7 +40,7 @@ def render(
     """
     if seed is not None and not new_numbers:
         raise UserError("workspace.seed_alone")
-    paper = record if isinstance(record, Paper) else read_record(record)
+    paper = paper_of(record)
     paper = retitled(paper, title, "" if new_numbers and date is None else date)
     paper, students = replace(paper, tables=tables or paper.tables), students_in(roster)
     if new_numbers:
@@ -71,7 +71,7 @@ def warn_not_corrected(corrections: "Corrections") -> None:
 
 
 def retitled(paper: Paper, title: str | None, date: str | None) -> Paper:
-    check_size(1, 1, title or "")
+    check_title(title or "")
     old = paper.header
     header = header_of(old.course, old.teacher, old.date if date is None else date)
     return replace(paper, title=one_line(title or "") or paper.title, header=header)

@@ -9,7 +9,7 @@ from ..bank.schema import pick
 from ..errors import UserError
 from ..lessons.loading import Lesson, lesson_paths, open_lesson
 from ..notices import tell, warn
-from ..paper.versions import Progress, check_size, one_line
+from ..paper.versions import Progress, check_title, one_line
 from ..practice.site_contents import Contents, site_contents
 from ..wording import say
 from ..writers.files import File
@@ -53,7 +53,7 @@ def site_files(
     bank: Folders,
     progress: Progress | None = None,
 ) -> list[File]:
-    check_size(1, 1, title or "")
+    check_title(title or "")
     opened, lang, url = open_bank(bank), language(lang), _checked(url) if url else ""
     contents = site_contents(opened, what)
     present = {skill.topic for skill in contents.skills.values()}

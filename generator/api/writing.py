@@ -91,6 +91,10 @@ def read_record(path: FilePath) -> Paper:
     return paper
 
 
+def paper_of(given: Paper | FilePath) -> Paper:
+    return given if isinstance(given, Paper) else read_record(given)
+
+
 def write(
     paper: Paper,
     folder: FilePath = "output",

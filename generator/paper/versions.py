@@ -159,6 +159,10 @@ def check_size(questions: int, versions: int, title: str = "") -> None:
         raise UserError("errors.version_count", high=MAX_VERSIONS)
     if questions * versions > MAX_IN_ALL:
         raise UserError("errors.job_size", size=questions * versions, high=MAX_IN_ALL)
+    check_title(title)
+
+
+def check_title(title: str) -> None:
     if len(title) > MAX_TITLE:
         raise UserError("errors.long_title", high=MAX_TITLE)
 
