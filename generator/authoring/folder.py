@@ -20,7 +20,7 @@ from ..bank.catalogue import MAX_FILES, id_of, question_files
 from ..bank.files import MAX_BYTES, SPREADSHEETS
 from ..bank.starters import check_name
 from ..errors import UserError
-from ..private import make_private_folder, open_private, sync, sync_folder
+from ..private import make_private_folder, replacing, sync_folder
 from ..reading import decoded, read_bytes
 
 KEPT_DAYS = 30
@@ -206,14 +206,8 @@ def _id_of_version(path: Path) -> str:
 def _write(path: Path, content: bytes) -> None:
     """Whole or not at all."""
     make_private_folder(path.parent)
-    draft = path.with_name(f".{os.urandom(4).hex()}.part")
-    try:
-        with open_private(draft) as stream:
-            stream.write(content)
-            sync(stream)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    with replacing(path) as stream:
+        stream.write(content)
     sync_folder(path.parent)
 
 
