@@ -8,6 +8,7 @@ from ..errors import UserError
 from ..paper.draft import Draft, decode_draft, encode_draft, without_history
 from ..paper.draft_paper import draft_paper
 from ..paper.draft_plan import all_redrawn
+from ..paper.model import Paper
 from ..paper.reuse import for_class
 from ..paper.versions import Progress, new_seed
 from ..workspace.papers import draft_of
@@ -68,6 +69,17 @@ def _has_own_choices(draft: Draft) -> bool:
     """A record does not say that it is on the teacher's data, mistakes or statements."""
     recipes = (drawn.recipe for drawn in draft.others())
     return any(one.data is not None or one.mistakes or one.asks for one in recipes)
+
+
+def earlier_sittings(workspace: Workspace, id: int) -> list[Paper]:
+    """The papers of which this one is a retake. Its title starts with theirs."""
+    this = get_paper(workspace, id)
+    return [
+        record_of(workspace, one.id)
+        for one in list_papers(workspace, this.class_id)
+        if one.class_id == this.class_id and one.responses and one.id < id
+        if this.title.startswith(one.title)
+    ]
 
 
 def delete_class(workspace: Workspace, id: int, keeps_questions: bool) -> None:

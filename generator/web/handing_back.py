@@ -8,7 +8,8 @@ from werkzeug import Response
 from ..api.handing_back import FilledGradebook, feedback_pdf, fill_gradebook, gradebook_file
 from ..api.marking import marks_by_present_names, marks_of
 from ..api.redrawing import follow_up, retake
-from ..api.workspace import add_paper, get_paper, list_papers, record_of
+from ..api.reusing import earlier_sittings
+from ..api.workspace import add_paper, get_paper
 from ..api.writing import Paper, Progress
 from ..errors import UserError
 from ..notices import listening
@@ -86,20 +87,12 @@ def _download(paper: int, uploads: Uploads) -> Response:
 
 
 def _retake(paper: int, progress: Progress) -> Paper:
-    this = get_paper(workspace(), paper)
-    # A retake's title starts with that of the paper before it, which its students have seen too.
-    earlier = [
-        record_of(workspace(), one.id)
-        for one in list_papers(workspace(), this.class_id)
-        if one.class_id == this.class_id and one.responses and one.id < paper
-        if this.title.startswith(one.title)
-    ]
     return retake(
         marks_by_present_names(workspace(), paper),
         below=_number("below"),
         absent="absent" in request.form,
         repeat_fixed="repeat_fixed" in request.form,
-        after=earlier,
+        after=earlier_sittings(workspace(), paper),
         date=request.form.get("date"),
         bank=bank(),
         progress=progress,
