@@ -13,7 +13,7 @@ from ...option_marks import marks as option_marks
 from ...paper.model import Version
 from ...paper.numbering import question_labels
 from ...question.judge import diagnosis
-from ...question.model import OneOf, Question, WrittenAnswer
+from ...question.model import Question, WrittenAnswer
 from ...wording import say
 from ..printing import compose
 from ..printing.fitting import height
@@ -201,9 +201,7 @@ class Handouts:
         blocks += (
             self._labelled("paper.model_answer" if is_written else "grade.right_answer", right),
         )
-        if type(question.response) is OneOf:
-            why = tuple([one for i in question.keys for one in question.options[i].feedback])
-            blocks += why * (why != told)
+        blocks += words.why_right(question, told)
         if is_written or verdict.credit:
             blocks += (Paragraph((earned,)),)
         return Entry(title, question.body * _is_asked_briefly(question) + blocks, short, position)

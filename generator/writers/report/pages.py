@@ -18,7 +18,7 @@ from ...paper.model import Paper, Version
 from ...paper.numbering import question_labels
 from ...question.given import meant
 from ...question.judge import diagnosis
-from ...question.model import OneOf, Question, WrittenAnswer
+from ...question.model import Question, WrittenAnswer
 from ...wording import say
 from ..layouts import environment, render
 from ..printing import compose
@@ -191,11 +191,7 @@ class StudentPages:
             own = AnswerBar(self._word("your_answer"), picked or (Choice("", (written,)),))
             told.append(AnswerBar(self._word("right_answer"), right.choices))
             working = compose.working(question) if question.steps else None
-        if type(question.response) is OneOf:
-            why = tuple(
-                [block for key in question.keys for block in question.options[key].feedback]
-            )
-            told += why * (why != diagnosed)
+        told += words.why_right(question, diagnosed)
         points, earned = result.points_at(position), ""
         if points or question.part or not own:
             out_of = words.points(question.points)

@@ -6,6 +6,7 @@ from fractions import Fraction
 from gmpy2 import mpq
 
 from ...document.text import plain
+from ...document.tree import Blocks
 from ...formula.numbers import fixed
 from ...marking.corrections import Questions, described
 from ...marking.model import AnswerCount, CommonMistake, Marks, RejectedKey, Result, called
@@ -13,6 +14,7 @@ from ...option_marks import marks as option_marks
 from ...paper.model import Version
 from ...paper.roster import Student
 from ...paper.versions import one_line
+from ...question.model import OneOf, Question
 from ...wording import say
 
 _SHOWN_MISTAKES = 3
@@ -56,6 +58,13 @@ def none_shared(marks: Marks, lang: str) -> str:
 
 def answer(count: AnswerCount, lang: str) -> str:
     return " + ".join(count.mistakes) or say(f"grade.answer_{count.kind}", lang)
+
+
+def why_right(question: Question, told: Blocks) -> Blocks:
+    """The feedback of the one option to pick, unless the student has just been `told` the same."""
+    keys = question.keys if type(question.response) is OneOf else ()
+    why = tuple([block for key in keys for block in question.options[key].feedback])
+    return () if why == told else why
 
 
 def corrections(marks: Marks, lang: str) -> list[str]:
