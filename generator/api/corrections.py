@@ -75,7 +75,7 @@ def corrections_path(paper: Paper, record: Path) -> Path:
 
 
 def read_corrections(paper: Paper, path: Path) -> Corrections:
-    """None, if there is no such file."""
+    """Empty, if there is no such file."""
     if not path.exists():
         return ()
     content = read_bytes(path, _MAX_BYTES).removeprefix(b"\xef\xbb\xbf")
@@ -95,7 +95,7 @@ def read_corrections(paper: Paper, path: Path) -> Corrections:
 
 
 def corrections_bytes(paper: Paper, corrections: Corrections) -> bytes:
-    """A correction to a line."""
+    """JSON, with each correction on a line of its own."""
     head = msgspec.json.encode(_Saved(FORMAT_VERSION, paper.code, ())).removesuffix(b"]}")
     return b"%b\n%b\n]}\n" % (head, b",\n".join(map(msgspec.json.encode, corrections)))
 

@@ -53,7 +53,7 @@ def shown(bank: Bank, choice: Choice, lang: str) -> Run:
 
 
 def digest_of(run: Run) -> str:
-    """By which a page says what it showed."""
+    """A checksum, which a form sends back to show which question was on screen."""
     return sha256(msgspec.json.encode(run)).hexdigest()[:16]
 
 

@@ -40,7 +40,7 @@ class Trend(NamedTuple):
 
 
 class Term(NamedTuple):
-    papers: list[StoredPaper]  # Those that are marked, the first first.
+    papers: list[StoredPaper]  # Those that are marked, oldest first.
     stopped: list[StoredPaper]  # Those with responses that cannot be marked yet.
     students: list[StudentScores]
     mistakes: list[Trend]

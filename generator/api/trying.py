@@ -27,7 +27,7 @@ class Message(NamedTuple):
 
 
 class View(NamedTuple):
-    """What a preview shows. Whatever the file does not have gives way to what it has."""
+    """What a preview shows. A question, kind or level that the file lacks becomes the default."""
 
     lang: str
     question: str = ""  # Its name within the file.

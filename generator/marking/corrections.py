@@ -116,7 +116,7 @@ def of_answers(
         keys = list(next(newer, keys))
     others = [one for one in answers if one not in keys]
     if action == "accept" and type(question.response) is ManyOf and len(others) < len(answers):
-        # With part of the key it is a whole answer, so what it leaves of the key may be left.
+        # Naming part of the key names a whole answer, so the rest of the key becomes optional.
         others += [one for one in keys if one not in answers]
     if not others and (action == "accept" or len(answers) == len(keys)):
         key = shown(question, keys, questions.lang)
@@ -250,7 +250,7 @@ def _conflict(earlier: Correction, later: Correction, is_same_run: bool) -> bool
 
 
 def check(questions: Questions, corrections: Corrections) -> None:
-    """What marking assumes of them. They may come from a file that was edited."""
+    """Refuses corrections that marking cannot apply, as from a file that was edited by hand."""
     added(questions, (), [one for one in corrections if one.action != "points"])
     for one in corrections:
         question = questions[one.question]

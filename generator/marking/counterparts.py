@@ -1,4 +1,4 @@
-"""What an answer to one version of a question is in another. Its position says nothing."""
+"""Matches an answer in one version of a question to the same answer in another, by content."""
 
 import re
 from collections.abc import Hashable

@@ -128,7 +128,7 @@ class HandPoints:
         return f"{_checksum(self._students[index])} {answers}"
 
     def _has_rows(self, rows: Sequence[str]) -> bool:
-        """A row is found again in spite of a few answers that were put right, or filled in."""
+        """Whether most of them are in this class. Blanks may be filled, and a tenth changed."""
         before, found = dict(row.partition(" ")[::2] for row in rows), 0
         for index, student in self._students.items():
             if old := before.get(_checksum(student)):

@@ -86,7 +86,7 @@ def _is_beyond(question: Question, given: Given) -> bool:
 
 
 def _uncorrected(result: Result) -> Sequence[Response]:
-    """For the tests of fit, in which a corrected answer is no evidence, and so is a blank."""
+    """For the tests of fit. Corrected answers become blanks, which those tests ignore."""
     if not result.rulings:
         return result.responses
     blank = Response(Given(), Verdict("blank"))

@@ -62,7 +62,7 @@ def as_corrected(version: Version, rulings: Mapping[int, Ruling]) -> Version:
 
 
 class Rulings:
-    """Fed one version at a time. It keeps those in which an answer has no counterpart."""
+    """Applies corrections to one version at a time, and notes where one has no counterpart."""
 
     def __init__(self, questions: Questions, corrections: Corrections) -> None:
         self._questions = questions
@@ -124,7 +124,7 @@ class Rulings:
         return [] if new == right and not all(named) else [*new]
 
     def _counterpart(self, label: str, question: Question, answer: str) -> Option | None:
-        """For a number, a trap stands for the value."""
+        """This version's option for that answer. A typed number is given as a trap."""
         first, offered = self._questions[label], question.options or question.traps
         if is_mistake(answer):
             self._mistakes[label].update(m for one in offered for m in one.mistakes)

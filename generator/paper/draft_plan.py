@@ -348,7 +348,7 @@ def replaced(bank: Bank, draft: Draft, key: int) -> Draft:
 
 
 def _replacements(bank: Bank, draft: Draft, item: Item) -> Iterator[tuple[Sources, Level | None]]:
-    """Where to look, the likest first."""
+    """Where to look, the most similar first."""
     old = draft.drawn[item.drawn]
     recipe = old.recipe
     pool: dict[Source, tuple[Kind, ...]] = {}
