@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from ..api.authoring import default_folder
 from ..api.importing import import_questions
+from ..api.starters import default_folder
 from ..errors import UserError
 from . import options
 from .options import option

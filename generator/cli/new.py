@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from ..api.authoring import STARTERS, default_folder, save, starter_file
+from ..api.starters import STARTERS, default_folder, save, starter_file
 from ..errors import UserError
 from . import options
 from .options import named, option
