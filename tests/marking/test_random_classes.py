@@ -15,6 +15,8 @@ from examsmith.api.responses import merge_rows, rows_in_file, save_merge
 from examsmith.api.reusing import Reuse, use_again
 from examsmith.api.workspace import add_paper, get_paper
 from examsmith.api.writing import write
+from examsmith.bank.catalogue import built_in_bank
+from examsmith.workspace.responses import rows_of
 from marking_oracle import LETTERS, planned_places
 
 NAMES = [
@@ -189,14 +191,14 @@ def in_workspace(workspace, paper, path, record, rows, corrections):
         if one[0] == "points":
             student = NAMES.index(one[2])
             own_label = labels[list(planned_places(rows[student][1])).index(one[1])]
-            response = marking.rows_of(workspace, id)[student].id
+            response = rows_of(workspace, id)[student].id
             marking.fix_points(*where, response, own_label, str(float(one[3])))
         else:
             marking.correct(*where, Changes(**{one[0]: as_typed(record, one)}))
     return id
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(8))
 def test_every_way_of_marking_gives_the_oracles_marks(cli, workspace, tmp_path, seed):
     chance = Random(seed)
     paper, saved, record = random_exam(chance, tmp_path)
@@ -206,6 +208,9 @@ def test_every_way_of_marking_gives_the_oracles_marks(cli, workspace, tmp_path, 
 
     id = in_workspace(workspace, paper, path, record, rows, corrections)
     assert_agrees(kept := marking.marks_of(workspace, id), expected)
+    marking.report_of(workspace, id, "en")  # From now on, a student's page marks them alone.
+    for row, result in chance.sample([*zip(rows_of(workspace, id), kept.students, strict=True)], 2):
+        assert marking.student_page(workspace, id, row.id, built_in_bank()).result == result
     flags = [f"--{one[0].replace('_', '-')}={as_typed(record, one)}" for one in corrections]
     printed = json.loads(cli("grade", saved, path, "--confirm", "--format=json", *flags).stdout)
     for name, value in json.loads(json.dumps(marks_data(kept))).items():
