@@ -6,8 +6,8 @@ from contextlib import closing
 import examsmith
 from classroom import letter
 from examsmith.api import workspace as api
-from examsmith.api.marking import report_of
 from examsmith.api.responses import Row, merge_rows, save_merge
+from examsmith.api.results import report_of
 from examsmith.api.reusing import Reuse, use_again
 from examsmith.api.workspace import Student
 

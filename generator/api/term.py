@@ -13,7 +13,7 @@ from ..workspace.database import MissingError, Workspace
 from ..workspace.known_names import present_names
 from ..workspace.papers import StoredPaper, list_papers
 from ..workspace.results import MistakeCount, Score, class_mistakes, class_scores, own_mistakes
-from .marking import report_of
+from .results import report_of
 
 LISTED = 20  # mistakes
 

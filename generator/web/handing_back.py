@@ -6,8 +6,8 @@ from flask import Blueprint, redirect, request, url_for
 from werkzeug import Response
 
 from ..api.handing_back import FilledGradebook, feedback_pdf, fill_gradebook, gradebook_file
-from ..api.marking import marks_by_present_names, marks_of
 from ..api.redrawing import follow_up, retake
+from ..api.results import marks_by_present_names, marks_of
 from ..api.reusing import earlier_sittings
 from ..api.workspace import add_paper, get_paper
 from ..api.writing import Paper, Progress

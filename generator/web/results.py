@@ -4,9 +4,9 @@ from flask import Blueprint, redirect, request, url_for
 from markupsafe import Markup
 from werkzeug import Response
 
-from ..api import marking
-from ..api.marking import Changes, NotMarkedError, OpenDoubtsError
+from ..api import results
 from ..api.responses import undo_removal
+from ..api.results import Changes, NotMarkedError, OpenDoubtsError
 from ..api.term import term_of
 from ..api.workspace import get_class, get_paper
 from ..errors import UserError
@@ -22,7 +22,7 @@ blueprint = Blueprint("results", __name__)
 def show(paper: int, error: UserError | None = None) -> Response:
     stored, body, stop = get_paper(workspace(), paper), "", None
     try:
-        body = marking.report_of(workspace(), paper, lang())
+        body = results.report_of(workspace(), paper, lang())
     except UserError as refusal:
         stop = refusal
     return page(
@@ -42,7 +42,7 @@ def show(paper: int, error: UserError | None = None) -> Response:
 def download(paper: int) -> Response:
     try:
         with job() as progress:
-            return send_zip(*marking.results_files(workspace(), paper, bank(), progress))
+            return send_zip(*results.results_files(workspace(), paper, bank(), progress))
     except UserError as error:
         return show(paper, error)
 
@@ -56,9 +56,9 @@ def correct(paper: int) -> Response:
     changes = {action: asked} if action in Changes._fields else {"undo": form.getlist("undo")}
     try:
         if action == "allow":
-            marking.allow(workspace(), paper, revision(), "swapped" in form, "confirm" in form)
+            results.allow(workspace(), paper, revision(), "swapped" in form, "confirm" in form)
         else:
-            marking.correct(workspace(), paper, revision(), Changes(**changes))
+            results.correct(workspace(), paper, revision(), Changes(**changes))
     except UserError as error:
         return show(paper, error)
     return _saved(url_for(".show", paper=paper))
@@ -77,7 +77,7 @@ def bring_back(paper: int) -> Response:
 def student(paper: int, response: int, error: UserError | None = None) -> Response:
     stored = get_paper(workspace(), paper)
     try:
-        own = marking.student_page(workspace(), paper, response, bank())
+        own = results.student_page(workspace(), paper, response, bank())
     except NotMarkedError:
         return redirect(url_for(".show", paper=paper), 303)
     values = {"paper": stored, "own": own, "body": Markup(own.body), "form": request.form}
@@ -88,7 +88,7 @@ def student(paper: int, response: int, error: UserError | None = None) -> Respon
 def fix(paper: int, response: int) -> Response:
     form, where = request.form, (workspace(), paper, revision(), response)
     try:
-        for name, change in (("answer", marking.fix_answer), ("points", marking.fix_points)):
+        for name, change in (("answer", results.fix_answer), ("points", results.fix_points)):
             if f"undo_{name}" in form:
                 change(*where, form[f"undo_{name}"], None)
             elif name in form:

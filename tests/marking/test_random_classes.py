@@ -8,7 +8,7 @@ import marking_oracle as oracle
 import pytest
 from classroom import make_exam, responses
 from examsmith import notices
-from examsmith.api import marking
+from examsmith.api import results
 from examsmith.api.grading import Changes, grade, marks_data
 from examsmith.api.rendering import render
 from examsmith.api.responses import merge_rows, rows_in_file, save_merge
@@ -192,9 +192,9 @@ def in_workspace(workspace, paper, path, record, rows, corrections):
             student = NAMES.index(one[2])
             own_label = labels[list(planned_places(rows[student][1])).index(one[1])]
             response = rows_of(workspace, id)[student].id
-            marking.fix_points(*where, response, own_label, str(float(one[3])))
+            results.fix_points(*where, response, own_label, str(float(one[3])))
         else:
-            marking.correct(*where, Changes(**{one[0]: as_typed(record, one)}))
+            results.correct(*where, Changes(**{one[0]: as_typed(record, one)}))
     return id
 
 
@@ -207,10 +207,10 @@ def test_every_way_of_marking_gives_the_oracles_marks(cli, workspace, tmp_path, 
     assert_agrees(grade(saved, path, confirm=True), oracle.marks(record, rows, []))
 
     id = in_workspace(workspace, paper, path, record, rows, corrections)
-    assert_agrees(kept := marking.marks_of(workspace, id), expected)
-    marking.report_of(workspace, id, "en")  # From now on, a student's page marks them alone.
+    assert_agrees(kept := results.marks_of(workspace, id), expected)
+    results.report_of(workspace, id, "en")  # From now on, a student's page marks them alone.
     for row, result in chance.sample([*zip(rows_of(workspace, id), kept.students, strict=True)], 2):
-        assert marking.student_page(workspace, id, row.id, built_in_bank()).result == result
+        assert results.student_page(workspace, id, row.id, built_in_bank()).result == result
     flags = [f"--{one[0].replace('_', '-')}={as_typed(record, one)}" for one in corrections]
     printed = json.loads(cli("grade", saved, path, "--confirm", "--format=json", *flags).stdout)
     for name, value in json.loads(json.dumps(marks_data(kept))).items():

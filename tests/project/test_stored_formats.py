@@ -8,7 +8,7 @@ import examsmith
 import msgspec
 import pytest
 from examsmith.api import workspace as api
-from examsmith.api.marking import marks_of
+from examsmith.api.results import marks_of
 from examsmith.writers.formats import FORMATS
 
 RECORDS = Path(__file__).parents[1] / "records"

@@ -8,8 +8,8 @@ import pytest
 from classroom import letter
 from examsmith.api import workspace as api
 from examsmith.api.grid import Edit, grid_of, save_cells
-from examsmith.api.marking import NotMarkedError, marks_of
 from examsmith.api.responses import merge_rows, save_merge
+from examsmith.api.results import NotMarkedError, marks_of
 from examsmith.api.scans import scans_of
 from examsmith.api.term import term_of
 from examsmith.api.workspace import Student

@@ -5,7 +5,7 @@ import re
 from io import BytesIO
 
 import pytest
-from examsmith.api.marking import OpenDoubtsError, fix_answer, marks_of
+from examsmith.api.results import OpenDoubtsError, fix_answer, marks_of
 from examsmith.api.scans import scans_of
 from examsmith.api.workspace import Workspace, add_class, add_paper, get_paper, join_class
 from examsmith.paper.record import record_chunks

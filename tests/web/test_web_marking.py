@@ -7,7 +7,7 @@ from io import BytesIO
 import pytest
 from classroom import by_mistake, letter, make_exam, responses, row, wrong
 from examsmith.api.grading import grade
-from examsmith.api.marking import marks_of
+from examsmith.api.results import marks_of
 from examsmith.api.worksheets import worksheet
 from examsmith.api.workspace import add_class, add_paper, get_paper, list_papers
 from examsmith.paper.record import record_chunks
@@ -137,7 +137,7 @@ def test_fixes_are_undone_and_the_zip_marks_alike_elsewhere(client, workspace, p
 
 def test_a_view_does_not_mark_again(client, paper, monkeypatch):
     report = send(client, paper, [slipping("Ann", paper.versions[0], 0)])
-    monkeypatch.delattr("examsmith.api.marking._marked")
+    monkeypatch.delattr("examsmith.api.results._marked")
     assert client.get("/papers/1/students/1").status_code == 200
     assert "19.0 / 20" in client.get(report.request.path).text
 

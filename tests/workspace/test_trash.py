@@ -6,7 +6,7 @@ from time import time
 
 import pytest
 from examsmith.api import workspace as api
-from examsmith.api.marking import marks_of, report_of
+from examsmith.api.results import marks_of, report_of
 from examsmith.api.reusing import Reuse, use_again
 from examsmith.api.workspace import Student
 from examsmith.workspace import trash
