@@ -106,8 +106,26 @@ def test_hints_go_step_by_step_and_stop_short_of_the_answer(example):
 def test_hints_on_a_concept_rule_out_all_but_two_options(history):
     attempt = drill("about_r2", history=history).next()
     said = " ".join(plain(hint.say) for hint in iter(attempt.hint, None))
-    left = [option for option in attempt.question.options if option.text not in said]
+    options = zip("ABCD", attempt.question.options, strict=True)
+    left = [option for mark, option in options if f"Rule out: {mark} {option.text}" not in said]
     assert sorted(option.correct for option in left) == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("what", "kind"), [("about_r2", "concept"), ("dikw_levels", "match"), ("mse", "faulty-step")]
+)
+def test_a_hint_does_not_say_what_would_mend_a_wrong_combination(history, what, kind):
+    attempt = drill(what, kind=kind, difficulty="hard", seed=1, history=history).next()
+    assert attempt.question.steps  # Of a concept, only a box of statements has a working.
+    hints = list(iter(attempt.hint, None))
+    assert [(plain(hint.say)[:9], hint.blocks) for hint in hints] == [("Rule out:", ())] * 2
+
+
+def test_a_hint_does_not_work_out_the_value_that_is_claimed_wrongly(history):
+    attempt = drill("precision", kind="claims", seed=1, history=history).next()
+    ruled_out = {plain(hint.say).removeprefix("Rule out: ")[0] for hint in iter(attempt.hint, None)}
+    assert len(ruled_out) == 2
+    assert ruled_out < set("ABCD") - {"ABCD"[attempt.question.key]}
 
 
 @pytest.mark.parametrize("errors", ["2, -3, 2", "2 −3 2", "(2,-3,2)", "2,0; -3,0; 4 / 2"])
