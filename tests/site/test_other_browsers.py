@@ -26,6 +26,7 @@ const shown = (tag) => [...document.querySelectorAll(tag)].filter((one) => one.c
 const isRight = {
     mfrac: ([top, bottom]) => box(top).bottom <= box(bottom).top + 1,
     msup: ([base, power]) => box(power).bottom < box(base).bottom,
+    mover: ([base, accent]) => box(base).top - box(accent).top < 8,
     msqrt: ([inside]) => box(inside).left > box(inside.parentNode).left + 4,
 };
 return {
