@@ -26,6 +26,7 @@ function decimal(text) {
 
 // Gives { value, places }, or { problem }: the name of a notice.
 function readNumber(text, unit) {
+  if (/[²³¹⁰-₎]|\p{Nd}[¼-¾⅐-⅞]/u.test(text)) return { problem: "unreadable" }; // Not 25 for 2⁵, nor 11/2 for 1½.
   const typed = text.normalize("NFKC").trim().replace(/⁄/g, "/").replace(/[−\u2010-\u2015]/g, "-")
     .replace(/\s*([-/%])\s*/g, "$1")
     .replace(/^[-+]?(\d+|[1-9]\d{0,2}( \d{3})+)([.,](\d{3} )*\d+)?%?$/, (spaced) => spaced.replace(/ /g, ""));

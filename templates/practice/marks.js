@@ -43,8 +43,10 @@ function marksView(marks, isLate, judgeOwn) {
   const counts = (row) => ["right", "partly", "wrong"].filter((name) => name !== "partly" || total.partly)
     .map((name) => `${say(`practice.${name}_count`)} ${row[name]}`).join(" · ");
 
+  const fallsShort = (row) => !row.enough && !row.unmarked;
+
   function subjectRow(row) {
-    const isBelow = !row.enough && !row.unmarked;
+    const isBelow = fallsShort(row);
     return h("li", {},
       h("div", { class: "line" }, h("strong", {}, row.title || say("practice.total")), h("span", { class: "points" }, row.points)),
       meter(row.percent, [row.needed], isBelow ? "wrong" : ""),
@@ -56,6 +58,7 @@ function marksView(marks, isLate, judgeOwn) {
       h("h2", { tabindex: -1 }, say("practice.marks")),
       h("p", { id: "percent" }, asPercent(total.percent)),
       result && h("p", { id: "outcome" }, say(`practice.${result}`)),
+      subjects.filter(fallsShort).map(({ title }) => h("p", { class: "small below" }, `${title}: ${say("practice.below")}`)),
       meter(total.percent, [total.needed], tone),
       h("ul", { id: "standing", class: "facts" },
         h("li", {}, `${say("practice.points")}: ${total.points}`),

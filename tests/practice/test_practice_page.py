@@ -299,7 +299,7 @@ def test_a_double_tap_answers_nothing_and_changes_nothing(page, written, double_
 def test_the_script_reads_numbers_as_python_does(page, written):
     page.goto(written(sheet(n=1)).as_uri())
     chance = random.Random(1)
-    pieces = [*"0125.,  /%e-+−‐‑‒–—―５⁄\u00a0\u202f", "000", "12", "400", " 000", ",234"]
+    pieces = [*"0125.,  /%e-+−‐‑‒–—―５⁄²½\u00a0\u202f", "000", "12", "400", " 000", ",234"]
     texts = ["".join(chance.choices(pieces, k=chance.randint(1, 5))) for _ in range(20_000)]
     texts += ["2.400 00", "12 000", "‐3", "1 2"]
 

@@ -214,6 +214,7 @@ def test_a_mock_exam_from_the_clock_to_the_notebook_and_the_standings(page, host
     expect(page.locator("#time-up")).to_be_visible()
     expect(page.locator("#percent")).to_have_text("40%")
     expect(page.locator("#outcome")).to_have_text("Not a pass")
+    expect(page.locator(".score .below")).to_have_text("Ideas: below the minimum")
     expect(page.locator(".standings li:has(.below)")).to_contain_text("Ideas")
     press(page, "Question 3 Not right.")
     expect(page.locator(".outcome")).to_have_text("Not right.")
