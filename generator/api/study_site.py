@@ -84,6 +84,9 @@ def _checked(url: str) -> str:
         raise UserError("site.bad_url", url=one_line(url)[:100])
     if parts.scheme == "http":
         warn("site.plain_http")
+    # Without its last slash, a folder's address is outside what the site keeps for offline use.
+    if "." not in (last := parts.path.rpartition("/")[2]) and last:
+        return parts._replace(path=f"{parts.path}/").geturl()
     return whole
 
 

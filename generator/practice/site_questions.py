@@ -49,6 +49,11 @@ class Drawn(NamedTuple):
     source: Source
     run: Run
 
+    @property
+    def with_numbers(self) -> Run:
+        """The questions that hold all its numbers. In a set, each part has only its own."""
+        return self.run if isinstance(self.source, PartSet) else self.run[:1]
+
 
 Ask = Callable[..., Run]
 
@@ -96,8 +101,8 @@ def mocks_of(contents: Contents, blueprint: Blueprint, lang: str) -> list[Paper]
     return papers
 
 
-def _numbers_of(question: Question) -> Hashable:
-    return question.calculation, *map(from_json, question.data.values())
+def _numbers_of(*parts: Question) -> Hashable:
+    return parts[0].calculation, *(from_json(one) for part in parts for one in part.data.values())
 
 
 def _of_calculation(stories: Sequence[Story], ask: Ask) -> list[Drawn]:
@@ -112,7 +117,8 @@ def _of_calculation(stories: Sequence[Story], ask: Ask) -> list[Drawn]:
             kinds.append(kind)
         run = ask(story, kind, level, avoided)
         if run and len(found) < wanted:
-            found.setdefault(_numbers_of(run[0]), Drawn(story, run))
+            drawn = Drawn(story, run)
+            found.setdefault(_numbers_of(*drawn.with_numbers), drawn)
         return bool(run)
 
     turns = [(story, LEVELS[(i + n) % 3]) for n in range(3) for i, story in enumerate(stories)]

@@ -75,6 +75,16 @@ def test_the_smallest_calculations_have_20_variants_and_none_is_an_exams(name, t
     assert not on_site & in_exams
 
 
+def test_a_set_whose_first_part_never_changes_has_five_variants_each_part_with_a_link(tmp_path):
+    examsmith.site("testing_independence", "judging_a_point", "silhouette", folder=tmp_path)
+    packed = {}
+    for pack in catalogue(tmp_path)["packs"]:
+        packed |= json.loads((tmp_path / pack).read_text("utf-8")[len("deliver(") : -len(");\n")])
+    assert len({id for id, *_ in unpacked(packed["testing_independence"])["questions"]}) == 5
+    for *_, html in unpacked(packed["judging_a_point"])["questions"]:
+        assert html.count("<template") == html.count('href="#lesson?id=clustering-metrics"')
+
+
 def test_a_calculation_comes_in_every_kind_that_it_has():
     kinds = {run[0].kind for _, run in drawn("precision")}
     assert kinds == {kind for one in built_in_bank().sources("precision") for kind in one.offered}
@@ -168,11 +178,12 @@ def test_an_address_that_is_none_is_refused(cli, tmp_path, url):
 
 
 def test_the_qr_page_scans_and_prints_on_one_sheet(page, tmp_path):
-    url = "https://example.org/통계/?class=3&b=2"
+    url = "https://example.org/통계?class=3&b=2"
     [_, (_, path)] = examsmith.site("big_data_vs", folder=tmp_path, url=url, title="<b>", lang="ko")
     page.goto(path.as_uri())
     assert page.inner_text("h1") == "<b>"
-    assert zxingcpp.read_barcode(Image.open(io.BytesIO(page.screenshot()))).text == url
+    scanned = zxingcpp.read_barcode(Image.open(io.BytesIO(page.screenshot()))).text
+    assert scanned == "https://example.org/%ED%86%B5%EA%B3%84/?class=3&b=2"
     assert len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) == 1
 
 
@@ -203,10 +214,11 @@ def test_the_web_app_gives_it_as_a_zip(page, tmp_path):
         page.fill("#url", "no address")
         page.get_by_role("button", name="Download the site").click()
         expect(page.get_by_role("alert")).to_contain_text("not a web address")
-        page.fill("#url", "example.org/study/")
+        page.fill("#url", "http://example.org/study")
         with page.expect_download() as download:
             page.get_by_role("button", name="Download the site").click()
+        expect(page.locator(".told", has_text="will not work offline")).to_be_visible()
         with ZipFile(download.value.path()) as archive:
             archive.extractall(tmp_path)
     assert [topic["id"] for topic in catalogue(tmp_path / "study-site")["topics"]] == ["privacy"]
-    assert "https://example.org/study/" in (tmp_path / "study-site/qr.html").read_text("utf-8")
+    assert "http://example.org/study/" in (tmp_path / "study-site/qr.html").read_text("utf-8")

@@ -1,10 +1,14 @@
 """Puts the study site together: its catalogue, its questions, its lessons and its page."""
 
+import gc
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from hashlib import sha256
+from string import punctuation
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
 from msgspec import json
 
@@ -58,6 +62,18 @@ class _Files(dict[str, bytes]):
         return self.add(stem, "js", b"deliver(%s);\n" % json.encode(value))
 
 
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """At Python's usual rate, looking for cycles takes a sixth of a build, and finds few."""
+    usual = gc.get_threshold()
+    gc.set_threshold(150_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+@_collecting_seldom()
 def build_site(plan: SitePlan) -> Site:
     contents, lang, files = plan.contents, plan.lang, _Files()
     packed, mocks = _drawn(plan)
@@ -229,7 +245,8 @@ def _manifest(plan: SitePlan, icons: dict[int, str]) -> dict[str, Any]:
 def _qr_page(plan: SitePlan) -> File:
     import zxingcpp
 
-    svg = zxingcpp.create_barcode(plan.url, zxingcpp.BarcodeFormat.QRCode, ec_level="M").to_svg()
+    in_ascii = quote(plan.url, safe=punctuation)  # A camera would have to guess the encoding.
+    svg = zxingcpp.create_barcode(in_ascii, zxingcpp.BarcodeFormat.QRCode, ec_level="M").to_svg()
     code = f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
     page = render(
         "site/qr.html", lang=plan.lang, title=plan.title, url=plan.url, code=code,

@@ -97,7 +97,7 @@ class Links:
                 for spelt in spellings(term.name):
                     self._named.setdefault(fold(spelt), {}).setdefault(source.topic, fact)
 
-    def of(self, source: Source, question: Question) -> list[Link]:
+    def of(self, source: Source, question: Question, run: Sequence[Question]) -> list[Link]:
         """At most a lesson, a few terms and one page of notes. Failing those, the glossary."""
         items, names = source.file.items, tested(source, question)
         asked = [one for one in names if one in items] or sorted(
@@ -106,10 +106,14 @@ class Links:
         shown = [*(fact for name in asked for fact in items[name].shows), *source.file.spec.shows]
         if isinstance(source, Story):
             shown.insert(0, question.calculation or source.calculation.id)
+            # A part that only compares or interprets is about the parts before it.
+            earlier = run[: question.part.place] if question.part else ()
+            shown += [part.calculation for part in reversed(earlier) if part.calculation]
             named = filter(None, (self._named.get(fold(one)) for one in spellings(question.title)))
-            terms = [topics.get(source.topic) or next(iter(topics.values())) for topics in named][
-                :1
-            ]
+            by_topic = next(named, {})
+            terms = (
+                [by_topic[source.topic]] if source.topic in by_topic else [*by_topic.values()][:1]
+            )
         elif isinstance(source, TermSet):
             terms = [f"{source.id}.{name}" for name in names]
         else:
@@ -126,11 +130,8 @@ class Links:
 
     def _notes_on(self, facts: Sequence[str]) -> Iterator[Link]:
         for id, _, fact in (one.partition(".") for one in facts):
-            if (skill := self._skills.get(id)) and type(skill.sources[0]) in (
-                Story,
-                Theme,
-                TermSet,
-            ):
+            skill = self._skills.get(id)
+            if skill and type(skill.sources[0]) in (Story, Theme, TermSet):
                 yield self._link("notes", skill.title, "notes", skill=id, fact=fact)
 
     def _link(self, sort: str, title: Text, screen: str, **values: str) -> Link:

@@ -16,7 +16,7 @@ from ...paper.blueprint import Blueprint
 from ...paper.numbering import question_labels, runs
 from ...practice.hints import hints_for
 from ...practice.site_contents import Contents, Skill, skill_id
-from ...practice.site_questions import Drawn, missed, mocks_of, questions_of, tested
+from ...practice.site_questions import Drawn, Run, missed, mocks_of, questions_of, tested
 from ...question.given import meant
 from ...question.model import Question
 from ..html.fragments import Html
@@ -67,17 +67,17 @@ class Packer:
     def _listed(
         self, drawn: Sequence[Drawn], penalty: Fraction, shows_points: bool, in_exam: bool
     ) -> dict[str, Any]:
-        def extras(source: Source, question: Question) -> Extras:
+        def extras(source: Source, run: Run, question: Question) -> Extras:
             return Extras(
                 () if in_exam else hints_for(source, question, self._lang),
-                self._links.of(source, question),
+                self._links.of(source, question, run),
                 partial(missed, source, question) if isinstance(source, Theme) else None,
             )
 
         questions = []
         for source, run in drawn:
-            parts = variants(run, self._lang, penalty, shows_points, partial(extras, source))
-            row = [_id_of(source, run[0]), run[0].kind, tested(source, run[0]), "".join(parts)]
+            parts = variants(run, self._lang, penalty, shows_points, partial(extras, source, run))
+            row = [_id_of(Drawn(source, run)), run[0].kind, tested(source, run[0]), "".join(parts)]
             questions.append([*row, skill_id(source)] if in_exam else row)
         return {"questions": questions}
 
@@ -87,7 +87,10 @@ def pack(value: object) -> str:
     return b64encode(zlib.compress(json.encode(value), wbits=-zlib.MAX_WBITS)).decode()
 
 
-def _id_of(source: Source, question: Question) -> str:
+def _id_of(drawn: Drawn) -> str:
     """Equal for two questions on the same numbers, so that the notebook can ask on others."""
-    what = question.data or [question.stem, sorted(option.text for option in question.options)]
-    return sha256(json.encode([skill_id(source), what])).hexdigest()[:10]
+    what = [
+        one.data or [one.stem, sorted(option.text for option in one.options)]
+        for one in drawn.with_numbers
+    ]
+    return sha256(json.encode([skill_id(drawn.source), *what])).hexdigest()[:10]
