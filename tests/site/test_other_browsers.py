@@ -35,6 +35,9 @@ return {
     ),
     fractions: shown("mfrac").length,
 };"""
+FILL_STORAGE = """for (let size = 1 << 20, key = 0; size; key++) {
+    try { localStorage.setItem(key, "x".repeat(size)); } catch { size >>= 1; }
+}"""
 FONT_IS_LOADED = """return [...document.fonts].some(
     (font) => font.family.includes("Page Math") && font.status === "loaded")"""
 
@@ -140,6 +143,14 @@ def test_a_miss_is_typeset_kept_through_a_reload_and_cleared_from_the_notebook(p
     phone.find(".outcome", "Right.")
     phone.driver.get(host.url + "#notebook")
     phone.find("#percent", "0")
+
+
+def test_storage_that_is_really_full_is_told(phone, host):
+    phone.driver.get(host.url + "#practise?skill=mse&kind=choice")
+    phone.run(FILL_STORAGE)
+    phone.pick(False)
+    phone.find("#unsaved", "full")
+    phone.run("localStorage.clear()")
 
 
 def test_a_mock_exam_is_sat_offline_through_a_reload_and_marked(phone, host):
