@@ -7,12 +7,14 @@ already printed depend on every length here: a change needs a new `LAYOUT`, besi
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from hashlib import sha256
 from math import ceil
 from typing import NamedTuple
 
 from ..question.model import ManyOf, NumberList, Question, WrittenAnswer
 from .model import Paper, Version
+from .numbering import question_labels
 
 LAYOUT = 1
 WIDTH, HEIGHT = 186.0, 258.0
@@ -21,6 +23,7 @@ BUBBLE, SQUARE = 4.6, 4.4  # across
 PITCH_X, PITCH_Y = 6.8, 6.3  # between the centres of bubbles
 LABEL_WIDTH, HEADING_HEIGHT = 7.5, 4.5
 NUMBER_DIGITS = 12
+TYPE_SIZE = 3.2  # of questions' numbers and of captions
 
 _COLUMNS, _COLUMN_WIDTH, _COLUMN_GAP = 4, 44.25, 3.0
 _BLOCK_ROWS = 5
@@ -52,6 +55,10 @@ class Rect(NamedTuple):
 
     def grown(self, by: float) -> "Rect":
         return Rect(self.x - by, self.y - by, self.width + 2 * by, self.height + 2 * by)
+
+    def within(self, other: "Rect") -> "Rect":
+        x, y = max(self.x, other.x), max(self.y, other.y)
+        return Rect(x, y, min(self.right, other.right) - x, min(self.bottom, other.bottom) - y)
 
 
 # Clockwise from the top left.
@@ -95,12 +102,23 @@ class Writing(NamedTuple):
     question: int
     box: Rect
     fields: tuple[Rect, ...]
+    captions: tuple[str, ...]
 
 
 class SheetPage(NamedTuple):
     columns: list[Column]
     writings: list[Writing]
     number: Block | None
+
+    @property
+    def blocks(self) -> list[Block]:
+        return [block for column in self.columns for block in column.blocks]
+
+    @property
+    def room(self) -> Rect:
+        """The part of the page that is for answers."""
+        top = _UNNAMED_TOP if self.number else _NAMED_TOP
+        return Rect(0, top, WIDTH, _BOTTOM - top)
 
 
 class Stamp(NamedTuple):
@@ -155,15 +173,16 @@ def sheet_pages(paper: Paper, version: Version, room: int) -> list[SheetPage]:
     ends = [column.blocks[-1].frame.bottom + _WRITING_GAP for column in pages[-1].columns]
     x, y = 0.0, max(ends, default=top)
     below = y
-    for position, question in enumerate(questions):
-        if question.options:
+    for position, label in enumerate(question_labels(questions, paper.lang)):
+        if questions[position].options:
             continue
-        writing = _writing(position, question, room, x, y)
+        placed_at = partial(_writing, position, questions[position], label, room)
+        writing = placed_at(x, y)
         if writing.box.right > WIDTH:
-            writing = _writing(position, question, room, 0, below)
+            writing = placed_at(0, below)
         if writing.box.bottom > _BOTTOM:
             pages.append(SheetPage([], [], number))
-            writing, below = _writing(position, question, room, 0, top), top
+            writing, below = placed_at(0, top), top
         pages[-1].writings.append(writing)
         x, y = writing.box.right + _COLUMN_GAP, writing.box.y
         below = max(below, writing.box.bottom + _WRITING_GAP)
@@ -221,15 +240,19 @@ def _number_grid() -> Block:
     return Block(frame, tuple(columns))
 
 
-def _writing(position: int, question: Question, room: int, x: float, y: float) -> Writing:
+def _writing(
+    position: int, question: Question, label: str, room: int, x: float, y: float
+) -> Writing:
     response = question.response
+    heads = response.heads if type(response) is NumberList else ("",)
+    unit = f"({question.answer.unit})" if question.answer.unit else ""
+    captions = tuple(" ".join(filter(None, (f"{label}.", head, unit))) for head in heads)
     if type(response) is WrittenAnswer:
         lines = min(max(ceil((2 + min(len(response.guide), 4)) * room / 2), 2), 14)
         fields = [Rect(x, y + _CAPTION, WIDTH, lines * _LINE_HEIGHT)]
     else:
-        count = len(response.heads) if type(response) is NumberList else 1
         # A long list has narrower fields, so that it stays on one page.
-        across = max(_COLUMNS, ceil(count / 7))
+        across = max(_COLUMNS, ceil(len(heads) / 7))
         step = (WIDTH + _COLUMN_GAP) / across
         fields = [
             Rect(
@@ -238,10 +261,10 @@ def _writing(position: int, question: Question, room: int, x: float, y: float) -
                 step - _COLUMN_GAP,
                 _FIELD_HEIGHT,
             )
-            for i in range(count)
+            for i in range(len(heads))
         ]
     width = round(max(field.right for field in fields) - x, 6)
-    return Writing(position, Rect(x, y, width, fields[-1].bottom - y), tuple(fields))
+    return Writing(position, Rect(x, y, width, fields[-1].bottom - y), tuple(fields), captions)
 
 
 def _runs(positions: range, size: int) -> list[range]:

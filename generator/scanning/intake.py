@@ -22,7 +22,8 @@ from ..paper.roster import Student
 from ..question.model import ManyOf, NumberList, OneNumber, OneOf, Response, WrittenAnswer
 from .model import Box, PageReading
 
-SUFFIXES = (".pdf", ".tif", ".tiff", ".jpg", ".jpeg", ".png", ".heic", ".heif")
+_PHOTOS = (".jpg", ".jpeg", ".png", ".heic", ".heif")
+SUFFIXES = (".pdf", ".tif", ".tiff", *_PHOTOS)
 # How a question is answered, as one letter of `Page.ways`.
 ONE, MANY, NUMBER, WRITTEN = "omnw"
 _WAYS = {OneOf: ONE, ManyOf: MANY, OneNumber: NUMBER, NumberList: NUMBER, WrittenAnswer: WRITTEN}
@@ -90,7 +91,8 @@ class _Outline(Struct):
 
 
 def place_in_file(file: str, page: int | None) -> UserError:
-    return UserError("scan.file" if page is None else "scan.file_page", file=file, page=page)
+    is_whole = page is None or (page == 1 and file.lower().endswith(_PHOTOS))
+    return UserError("scan.file" if is_whole else "scan.file_page", file=file, page=page)
 
 
 def file_name(name: str) -> str:

@@ -13,13 +13,14 @@ from typing import Any
 import numpy as np
 import pi_heif
 import pypdfium2 as pdfium
-from PIL import Image, ImageChops, UnidentifiedImageError
+from PIL import Image, ImageChops, JpegImagePlugin, UnidentifiedImageError
 
 from .model import Reason
 
 MAX_MEGAPIXELS = 70  # A4 at 600 dpi has 35, and most phones' largest photos 48 to 64.
+MAX_JPEG_MEGAPIXELS = 210  # Some have 200, and a plain JPEG can be decoded at a smaller size.
 
-_FORMATS = ("JPEG", "PNG", "TIFF", "HEIF")
+_FORMATS = ("PNG", "TIFF", "HEIF")  # JPEG is opened by `_grey_jpeg`.
 _LARGE = 16e6  # pixels. Larger pictures are decoded one at a time, to bound memory.
 _PAGES_PER_OPENING = 40  # PDFium keeps all that it has read until the file is closed.
 _LOCK = RLock()  # PDFium is not thread-safe, even with different files.
@@ -55,6 +56,9 @@ class Loader:
             if b"%PDF-" in start:
                 self._kinds[path] = "PDF"
                 return len(self._opened(path))
+            if start.startswith(b"\xff\xd8\xff"):
+                self._kinds[path] = "JPEG"
+                return 1
             with Image.open(path, formats=_FORMATS) as image:
                 self._kinds[path] = image.format
                 if image.format == "TIFF":
@@ -78,6 +82,8 @@ class Loader:
                         with closing(page.render(scale, may_draw_forms=False)) as bitmap:
                             return _grey(bitmap.to_pil(), side)
                 source = BytesIO(jpeg)
+            if self._kinds[path] in ("PDF", "JPEG"):
+                return _grey_jpeg(source, side)
             with Image.open(source, formats=_FORMATS) as image:
                 return _grey(image, side)
 
@@ -124,9 +130,9 @@ def _count_frames(image: Image.Image) -> int:
         count += 1
 
 
-def _check_size(size: tuple[int, int]) -> None:
-    if size[0] * size[1] > MAX_MEGAPIXELS * 1e6:
-        raise Unreadable("oversized", MAX_MEGAPIXELS)
+def _check_size(size: tuple[int, int], megapixels: int = MAX_MEGAPIXELS) -> None:
+    if size[0] * size[1] > megapixels * 1e6:
+        raise Unreadable("oversized", megapixels)
 
 
 def _only_jpeg(page: Any) -> bytes | None:
@@ -154,11 +160,20 @@ def _only_jpeg(page: Any) -> bytes | None:
         raise Unreadable("damaged") from None
 
 
+def _grey_jpeg(source: Path | BytesIO, side: int) -> Image.Image:
+    """Not by `Image.open`, which goes by the full size, and refuses the largest photos."""
+    with JpegImagePlugin.JpegImageFile(source) as image:
+        # A progressive one is held whole while it is decoded, however small it comes out.
+        is_whole = "progressive" in image.info
+        _check_size(image.size, MAX_MEGAPIXELS if is_whole else MAX_JPEG_MEGAPIXELS)
+        shrink = max(max(image.size) // side, 1)
+        image.draft(None, (max(image.width // shrink, 1), max(image.height // shrink, 1)))
+        return _grey(image, side)
+
+
 def _grey(image: Image.Image, side: int) -> Image.Image:
     """The darkest of red, green and blue, in which ink of any colour shows."""
     _check_size(image.size)
-    shrink = max(max(image.size) // side, 1)
-    image.draft(None, (max(image.width // shrink, 1), max(image.height // shrink, 1)))
     with _LOCK if image.width * image.height > _LARGE else nullcontext():
         if image.mode.startswith(("I", "F")):
             levels = np.asarray(image)

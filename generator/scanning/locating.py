@@ -23,6 +23,8 @@ _CORNERS = np.array([[(0, 0), (1, 0), (1, 1), (0, 1)]]) * CODE_SIZE + [[box[:2]]
 _AS_SEEN, _MIRRORED = [0, 1, 2, 3], [0, 3, 2, 1]  # orders of a code's corners
 _MISFIT = 2.5  # millimetres by which a bent sheet's codes may miss a flat one's
 _WIDEST_MARK = 9  # millimetres. Anything dark that is wider both ways is taken for a shadow.
+_WHITE = 225
+_DEEPEST_SHADOW = 0.4  # of the brightest paper. What is darker is a thing, and is shown as dark.
 _MOST_TRIES = 1296  # ways to take one code for each corner: six sheets that are all alike
 
 
@@ -59,6 +61,15 @@ class Straightened(NamedTuple):
     paper: Array  # How bright the paper is, at half the scale.
     contrast: float  # The darkness of that black, before it was made 1.
 
+    def evenly_lit(self) -> Image.Image:
+        """For people to look at: white paper, where a photo has grey and shadows."""
+        if (self.paper > _WHITE).mean() > 0.95:  # A scan, as a rule.
+            return self.picture
+        lit = np.maximum(self.paper, np.float32(_DEEPEST_SHADOW * self.paper.max() + 1))
+        gain = (255 / lit).repeat(2, 0).repeat(2, 1)
+        gain *= np.asarray(self.picture)
+        return Image.fromarray(gain.clip(max=255, out=gain).astype(np.uint8))
+
 
 def pixels(millimetres: Any) -> Array:
     """Where points of the sheet are in its straightened picture, if it lay flat."""
@@ -89,10 +100,10 @@ def straighten(picture: Image.Image, sheet: Found) -> Straightened:
     if (shrink := int(sheet.resolution / SCALE / 1.5 + 0.8)) > 1:  # Or thin lines could be missed.
         picture, to_picture = picture.reduce(shrink), np.diag([1, 1, shrink]) @ to_picture
     picture = _view(picture, to_picture, Rect(0, 0, WIDTH, HEIGHT).grown(MARGIN))
-    paper = paper_brightness(picture.reduce(2), _WIDEST_MARK * SCALE // 2)
+    paper = paper_brightness(picture.reduce(2), _WIDEST_MARK * SCALE // 2).clip(16)
     around = np.asarray(Image.fromarray(paper).resize(SIZE, Image.Resampling.BILINEAR))
     darkness = np.subtract(around, np.asarray(picture), dtype=np.float32)
-    darkness /= np.maximum(around, 16)
+    darkness /= around
     boxes = [pixel_box(CODES[code.stamp.corner]) for code in sheet.codes]
     inside = [darkness[top:bottom:2, left:right:2].ravel() for left, top, right, bottom in boxes]
     contrast = float(np.percentile(np.concatenate(inside), 90))

@@ -28,7 +28,7 @@ _FAINT_FILL = 0.62  # As a share of the student's usual tone. A lighter fill may
 _DARK_TONE = 0.5  # unless it is this dark, which no eraser leaves.
 _STRUCK_SPIKES = 0.9  # The millimetres of stroke that stick out of a fill that is crossed out.
 _MOST_CARELESS_SPIKES = 2.5  # A student whose fills are all spiky is allowed up to this much more.
-_GROUND_OF_FILL = 0.35  # Smudge as a share of peak. Between a thick cross's arms there is less.
+_GROUND_OF_FILL = 0.25  # Smudge as a share of peak. Between a thick cross's arms there is less.
 
 # Strokes
 _LEAST_PEAK, _LEAST_EXCESS = 0.17, 0.012  # Those of a small tick in light pencil.
@@ -40,13 +40,16 @@ _ALIKE_COVER = 0.27  # Marks that differ more in cover were made in different wa
 _SAME_SIZE_COVER = 0.2  # Those that differ less should have much the same spikes.
 
 # Rings
-_RING_CIRCLE, _RING_AROUND = 0.6, 0.25  # Ink goes most of the way round, and partly outside.
+_RING_CIRCLE, _RING_AROUND = 0.6, 0.25  # Ink goes most of the way round, and partly outside,
+_RING_RIM = 1.55  # or so close to the outline that it thickens it.
 _RING_TONE = 0.1  # The inside stays clean.
 _TRACED_CIRCLE, _TRACED_RIM, _TRACED_TONE = 0.5, 1.25, 0.07  # The outline may have been drawn over.
+_LOOSE_AROUND = 0.35  # Or a ring may be light and off centre. A neighbour's ring gives less.
 
 # Ink that missed its bubble. Any of these keeps a row from being read as blank.
 _MISSED_CIRCLE, _MISSED_AROUND, _MISSED_RIM = 0.45, 0.1, 1.45
 _ARC_CIRCLE, _ARC_RIM = 0.3, 1.15  # Less of each is enough, if they come together.
+_SPECK_AROUND = 0.05  # A spike that is narrower is a speck of toner that touches the outline.
 
 # Erasures. "Erased" ink is too light to compete with a mark in its row.
 _LIGHT_SHARE, _LIGHT_STRENGTH = 0.47, 0.38  # Under both: a share of the usual strength, and a cap.
@@ -60,6 +63,7 @@ _RIVAL_TONE = 0.5  # An erasure with this share of the mark's tone is a doubt af
 _RIVAL_PEAK = 0.42  # Likewise of its peak, in a select-all row, where it may be one more mark.
 
 _REMNANT_PEAK = 0.35  # A copier turns the bits that it keeps of a light mark at least this dark.
+_BOLD_LETTER = 3.5  # Or it keeps nothing but a letter that is bolder than chance makes any.
 
 # A student's habit is known from a few marks, and how far they vary from many.
 _FEW, _MANY = 3, 8
@@ -89,7 +93,9 @@ def judge_page(
             if ink.is_visible and _is_mark(ink)
         ]
         habit = _Habit(marks)
-        results = [_judge_row(inks[row], row.is_select_all, habit) for row in rows]
+        # Beside a number that hit its bubbles, ink in an empty column is from the last digit.
+        may_miss = group is answers or len(marks) < _FEW or any(map(_is_ring, marks))
+        results = [_judge_row(inks[row], row.is_select_all, habit, may_miss) for row in rows]
         judged.update(zip(rows, results, strict=True))
         is_pale |= _is_pale(results, marks)
     if is_pale:
@@ -110,7 +116,7 @@ def _is_pale(rows: Sequence[Judged], marks: Sequence[Ink]) -> bool:
     )
 
 
-def _judge_row(row: Sequence[Ink], takes_many: bool, habit: "_Habit") -> Judged:
+def _judge_row(row: Sequence[Ink], takes_many: bool, habit: "_Habit", may_miss: bool) -> Judged:
     if not all(ink.is_visible for ink in row):
         return Judged(doubt="hidden")
     verdicts = [habit.verdict(ink) for ink in row]
@@ -125,9 +131,9 @@ def _judge_row(row: Sequence[Ink], takes_many: bool, habit: "_Habit") -> Judged:
     if (takes_many or not marked) and any(ink.rim < _PALED_RIM for ink in row):
         return Judged(doubt="hidden")
     if not marked:
-        if erased:
+        if erased or any(ink.boldness > _BOLD_LETTER for ink in row):
             return Judged(doubt="faint")
-        is_stray = any(map(_has_ink_around, row))
+        is_stray = may_miss and any(map(_has_ink_around, row))
         return Judged(doubt="stray" if is_stray else None)
     if not all(_is_alike(row[marked[0]], row[i]) for i in marked):
         return Judged(doubt="stray")  # One kind of mark may take back the other.
@@ -154,12 +160,18 @@ def _has_ink_around(ink: Ink) -> bool:
         ink.rim > (_ARC_RIM if ink.circle > _ARC_CIRCLE else _MISSED_RIM)
         or ink.circle > _MISSED_CIRCLE
         or ink.around > _MISSED_AROUND
-        or ink.spikes > 0
+        or (ink.spikes > 0 and ink.around > _SPECK_AROUND)
     )
 
 
 def _is_ring(ink: Ink) -> bool:
-    return ink.circle >= _RING_CIRCLE and ink.around >= _RING_AROUND and ink.tone < _RING_TONE
+    is_drawn = ink.around >= _RING_AROUND or ink.rim > _RING_RIM
+    return is_drawn and ink.circle >= _RING_CIRCLE and ink.tone < _RING_TONE
+
+
+def _may_be_ring(ink: Ink) -> bool:
+    is_traced = ink.circle > _TRACED_CIRCLE and ink.rim > _TRACED_RIM
+    return (is_traced or ink.around > _LOOSE_AROUND) and ink.tone < _TRACED_TONE
 
 
 def _is_remnant(ink: Ink) -> bool:
@@ -202,7 +214,7 @@ class _Habit:
     def verdict(self, ink: Ink) -> Verdict:
         if _is_ring(ink):
             return "marked" if self._is_usual(ink) else "stray"
-        if ink.circle > _TRACED_CIRCLE and ink.rim > _TRACED_RIM and ink.tone < _TRACED_TONE:
+        if _may_be_ring(ink):
             return "stray"
         noise = _CLEAN_EXCESS if ink.tone < _CLEAN_TONE else _EMPTY_EXCESS
         if ink.excess < noise and ink.tone < _EMPTY_TONE:
@@ -228,7 +240,8 @@ class _Habit:
         if is_light and (ink.cover > _SMEAR_COVER or ink.peak < _TRACE_SHARE * self._strength):
             return "erased"
         is_smeared = ink.tone < _SMEAR_TONE and ink.smudge > _SMEAR_SMUDGE * ink.peak
-        if is_smeared or ink.peak < _FAINT_STROKE * self._stroke_peak:
+        is_only_letter = _is_remnant(ink) and not ink.outer_peak
+        if is_smeared or is_only_letter or ink.peak < _FAINT_STROKE * self._stroke_peak:
             return "faint"
         if ink.excess > self._most_ink:
             return "crossed_out"

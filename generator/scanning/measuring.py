@@ -35,9 +35,11 @@ class Ink(NamedTuple):
     spikes: float  # The length in millimetres of the strokes that stick out of it.
     is_ruled: bool  # Whether one straight line goes right through it, as a scanner's streak does.
     smudge: float  # The darkness of the cleanest quarter of the inside.
+    boldness: float  # How much darker it is than others with its letter, in their usual spreads.
 
 
-def measure(darkness: Array, centres: Array, squares: Array) -> list[Ink]:
+def measure(darkness: Array, centres: Array, squares: Array, letters: Array) -> list[Ink]:
+    """`letters` has the same number for bubbles that have the same letter printed in them."""
     x, y = np.floor(centres).astype(int).clip(_EDGE, np.array(SIZE) - _EDGE - 1).T
     at, flat = y * SIZE[0] + x, darkness.ravel()
     inside = flat.take(at[:, None] + _inside_offsets())
@@ -55,6 +57,7 @@ def measure(darkness: Array, centres: Array, squares: Array) -> list[Ink]:
     lightest = np.percentile(outside.mean(1)[is_empty], 30)
     is_empty &= outside.mean(1) <= lightest + 0.3 * abs(lightest)
     empty = inside[is_empty].mean(0)
+    boldness = _boldness(tones, letters)
     noise = float(np.median(beyond[is_empty, -1].std(1)))
     # Letters differ, and so does their place within a pixel.
     limit = np.percentile(inside[is_empty], 90, axis=0)[_letter_neighbours()].max(1) + 0.04 + noise
@@ -84,6 +87,7 @@ def measure(darkness: Array, centres: Array, squares: Array) -> list[Ink]:
     is_stroke &= is_inked
     # Something that lies on the sheet darkens a wide arc, all the way out.
     is_visible &= ~spread(np.tile(beyond.min(1) > 0.2, 2), 4, 1, np.minimum)[:, 4:-4].any(1)
+    spikes = _spikes((is_stroke * _ray_reaches()[squares, len(_ON_LINE) :]).max(1))
     columns = (
         is_visible,
         tones,
@@ -94,11 +98,22 @@ def measure(darkness: Array, centres: Array, squares: Array) -> list[Ink]:
         rims / max(np.median(rims[is_empty]), 0.01),
         is_inked.any(1).mean(1),
         (outside > 1.35 * np.median(outside[is_empty]) + 0.15).mean(1),
-        _spikes((is_stroke * _ray_reaches()[squares, len(_ON_LINE) :]).max(1)),
+        np.maximum(spikes, 2 * _BEYOND[1] * _is_slashed(is_inked)),
         _is_ruled(is_stroke),
         np.sort(inside - empty, axis=1)[:, len(empty) // 4],
+        boldness,
     )
     return list(map(Ink, *[column.tolist() for column in columns]))
+
+
+def _boldness(tones: Array, letters: Array) -> Array:
+    """Where a scan in black and white drops a light fill, it leaves the letter under it bolder."""
+    added = np.zeros_like(tones)
+    is_unfilled = tones < np.percentile(tones, 15) + 0.2
+    for letter in np.unique(letters):
+        if len(others := tones[is_unfilled & (letters == letter)]) > 5:
+            added[letters == letter] = tones[letters == letter] - np.median(others)
+    return np.asarray(added / max(1.5 * np.median(np.abs(added[is_unfilled])), 0.008))
 
 
 def _is_only_letter(inside: Array, is_empty: Array, usual_line: float) -> Array:
@@ -118,9 +133,15 @@ def _spikes(reach: Array) -> Array:
     sectors = np.where(height > 0.4, height, 0).reshape(len(reach), 12, -1).max(2)
     # A short one may be a slip of the hand, unless it has another on the far side.
     facing = np.max([np.roll(sectors, turn, 1) for turn in range(4, 9)], axis=0)
-    return np.asarray(
-        np.where((sectors > 0) & (sectors + facing > 1.6) | (sectors > 1.1), sectors, 0).sum(1)
-    )
+    is_meant = (sectors + facing > 1.6) | (sectors > 1.1)
+    return np.asarray(np.where(is_meant, sectors, 0).sum(1))
+
+
+def _is_slashed(is_inked: Array) -> Array:
+    """Narrow ink, well outside, on opposite sides. A thin slash may not show all the way there."""
+    is_far = is_inked[:, 1:].any(1)
+    is_tip = is_far & ~np.roll(is_far, 3, 1) & ~np.roll(is_far, -3, 1)
+    return np.asarray((is_tip & spread(np.roll(is_tip, _RAYS // 2, 1), 3, 1)).any(1))
 
 
 def _is_ruled(is_stroke: Array) -> Array:

@@ -16,6 +16,7 @@ Doubt = Literal[
     "crossed_out",  # A filled bubble with strokes through it.
     "stray",  # Ink that may not be meant as a mark.
     "hidden",  # Glare, a finger, a fold or the picture's edge is in the way.
+    "outside",  # The box is empty, but something is written near it, or in the question's row.
     "gap",  # An empty column between the digits of a student number.
 ]
 # Likewise, after "unread_".

@@ -6,17 +6,21 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import lru_cache, partial
 from io import BytesIO
+from itertools import groupby
+from math import dist
 from pathlib import Path
+from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
 
 from ..paper import answer_sheet as layout
-from ..paper.answer_sheet import Block, NewerLayoutError, Row, SheetPage, Stamp, Writing
+from ..paper.answer_sheet import Block, NewerLayoutError, Row, SheetPage, Stamp
 from ..paper.model import Paper
 from ..paper.versions import Progress
 from ..parallel import in_order
-from .handwriting import inspect
+from .handwriting import Shift, inspect, read_pointer, read_writing
 from .loading import Loader, Unreadable
 from .locating import (
     SCALE,
@@ -36,11 +40,12 @@ from .model import AnswerReading, BlankPage, NumberReading, PageReading, PageRes
 from .registering import register
 
 # Pixels along a picture's longer side. The first is 100 dpi, which is enough for a scan.
-_SIDES = (1090, 2180, 4360)
+_SIDES = (1090, 2180, 4000)
 _ENOUGH, _TOO_FEW = 3.4, 2.0  # pixels to a millimetre
 _MOST_THREADS = 4
 _SHOWING_THROUGH = 0.35  # The most contrast that codes have from the other side of the paper.
 _QUALITY = 50
+_SLIGHT = ("faint", "stray")
 
 
 def read_pages(
@@ -130,15 +135,14 @@ class _Reader:
         if sheet.resolution < _TOO_FEW:
             raise Unreadable("too_small")
         meant = pages[stamp.page]
-        answers, student_number = _read_bubbles(page, meant)
-        answers += [_read_writing(page, writing) for writing in meant.writings]
+        answers, student_number = _read_answers(page, meant)
         if 2 * sum(answer.doubt == "hidden" for answer in answers) > max(len(answers), 10):
             raise Unreadable("distorted")
         other = layout.OTHER_NAME
         name = (
             layout.WRITTEN_NAME if meant.number else layout.PRINTED_NAME._replace(width=other.right)
         )
-        page.picture.save(jpeg := BytesIO(), "JPEG", quality=_QUALITY)
+        page.evenly_lit().save(jpeg := BytesIO(), "JPEG", quality=_QUALITY)
         return PageReading(
             file=file,
             page=number,
@@ -147,7 +151,7 @@ class _Reader:
             place=stamp.place,
             sheet_page=stamp.page + 1,
             sheet_pages=len(pages),
-            answers=tuple(sorted(answers, key=lambda answer: answer.question)),
+            answers=tuple(answers),
             number=student_number,
             name_box=pixel_box(name.grown(3)),
             has_other_name=not meant.number and inspect(page, other).has_ink,
@@ -156,31 +160,56 @@ class _Reader:
         )
 
 
-def _read_bubbles(
+def _read_answers(
     page: Straightened, meant: SheetPage
 ) -> tuple[list[AnswerReading], NumberReading | None]:
-    blocks = [block for column in meant.columns for block in column.blocks]
-    blocks = [block for block in blocks if any(row.centres for row in block.rows)]
-    asked = [row for block in blocks for row in block.rows if row.centres]
+    rows = [row for block in meant.blocks for row in block.rows]
+    asked, digits = [row for row in rows if row.centres], meant.number.rows if meant.number else ()
+    blocks = [block for block in meant.blocks if any(row.centres for row in block.rows)]
     found = _find_rows(page, [*blocks, *filter(None, [meant.number])])
-    digits = meant.number.rows if meant.number else ()
-    judged = judge_page(asked, digits, {row: inks for row, (_, inks) in found.items()})
-    answers = []
-    for row in asked:
-        flat = pixels(row.centres)
-        centres = found[row][0] if row in found else flat
-        radius = layout.BUBBLE / 2 * SCALE
-        bubbles = np.rint(np.hstack([centres - radius, centres + radius])).astype(int).tolist()
-        # A row that was not found is shown with its neighbours, since it may be among them.
-        box = pixel_box(
-            row.box.grown(1.5 if row in found else 7), (centres - flat).mean(0).tolist()
-        )
-        answers.append(AnswerReading(row.position, box, tuple(map(tuple, bubbles)), *judged[row]))
-    return answers, meant.number and _read_number([judged[row] for row in digits])
+    judged = judge_page(asked, digits, {row: one.inks for row, one in found.items()})
+    answers = {row.position: _row_reading(row, found.get(row), judged[row]) for row in asked}
+    answers |= {one.question: read_writing(page, meant, one) for one in meant.writings}
+    for row in rows:
+        in_box = answers.get(row.position)  # None if the box is on a later page.
+        if not (row.centres or (in_box and (in_box.has_ink or in_box.doubt))) and (
+            in_row := read_pointer(page, row, _shift_near(row, found))
+        ):
+            answers[row.position] = in_row
+    number = meant.number and _read_number([judged[row] for row in digits])
+    return [answers[position] for position in sorted(answers)], number
 
 
-def _find_rows(page: Straightened, blocks: list[Block]) -> dict[Row, tuple[Array, list[Ink]]]:
-    """The centres and the ink of the bubbles, in those rows that could be found."""
+class _FoundRow(NamedTuple):
+    centres: Array  # in pixels
+    inks: list[Ink]
+
+
+def _row_reading(row: Row, found: _FoundRow | None, judged: Judged) -> AnswerReading:
+    centres, radius = found.centres if found else pixels(row.centres), layout.BUBBLE / 2 * SCALE
+    bubbles = [
+        (round(x - radius), round(y - radius), round(x + radius), round(y + radius))
+        for x, y in centres.tolist()
+    ]
+    # A row that was not found is shown with its neighbours, since it may be among them.
+    box = (
+        pixel_box(row.box.grown(1.5), _shift(row, found)) if found else pixel_box(row.box.grown(7))
+    )
+    return AnswerReading(row.position, box, tuple(bubbles), *judged)
+
+
+def _shift(row: Row, found: _FoundRow) -> Shift:
+    x, y = (found.centres[-1] - pixels(row.centres[-1])).tolist()
+    return x, y
+
+
+def _shift_near(row: Row, found: dict[Row, _FoundRow]) -> Shift:
+    """A row with no bubbles has moved as the nearest with some has."""
+    nearest = min(found, key=lambda one: dist(one.box[:2], row.box[:2]), default=None)
+    return _shift(nearest, found[nearest]) if nearest else (0, 0)
+
+
+def _find_rows(page: Straightened, blocks: list[Block]) -> dict[Row, _FoundRow]:
     placed = zip(blocks, register(page.darkness, blocks), strict=True)
     found = [(block, centres) for block, centres in placed if centres is not None]
     if not found:
@@ -188,15 +217,19 @@ def _find_rows(page: Straightened, blocks: list[Block]) -> dict[Row, tuple[Array
     rows = [row for block, _ in found for row in block.rows if row.centres]
     centres = np.concatenate([centres for _, centres in found])
     squares = np.array([row.is_select_all for row in rows for _ in row.centres], int)
-    inks = measure(page.darkness, centres, squares)
+    # Bubbles at one place in rows of one kind have the same letter. The grid's rows are longer.
+    letters = [i - 10 * (len(row.centres) == 10) for row in rows for i in range(len(row.centres))]
+    inks = measure(page.darkness, centres, squares, np.array(letters))
     stops = np.cumsum([len(row.centres) for row in rows]).tolist()
     spans = map(slice, [0, *stops], stops)
-    measured = {row: (centres[span], inks[span]) for row, span in zip(rows, spans, strict=True)}
+    measured = {
+        row: _FoundRow(centres[span], inks[span]) for row, span in zip(rows, spans, strict=True)
+    }
     for block, _ in found:
         own = [row for row in block.rows if row.centres]
-        shows = [np.mean([ink.is_visible for ink in measured[row][1]]) > 0.5 for row in own]
+        shows = [fmean([ink.is_visible for ink in measured[row].inks]) > 0.5 for row in own]
         # Only its first and last rows prove that a block is not a row too high or too low.
-        if not (shows[0] and shows[-1] and np.mean(shows) > 0.5):
+        if not (shows[0] and shows[-1] and fmean(shows) > 0.5):
             for row in own:
                 del measured[row]
     return measured
@@ -205,19 +238,12 @@ def _find_rows(page: Straightened, blocks: list[Block]) -> dict[Row, tuple[Array
 def _read_number(columns: list[Judged]) -> NumberReading:
     """The digits may start in any column, but must then follow one another."""
     digits = "".join(str(one.marked[0]) if one.marked else " " for one in columns).strip()
-    doubt = next((one.doubt for one in columns if one.doubt), "gap" if " " in digits else None)
+    # Slight ink is no digit if there is an empty column between it and the number.
+    runs = [list(run) for is_used, run in groupby(columns, any) if is_used]
+    runs = [run for run in runs if not (digits and all(one.doubt in _SLIGHT for one in run))]
+    doubts = (one.doubt for run in runs for one in run if one.doubt)
+    doubt = next(doubts, "gap" if " " in digits else None)
     return NumberReading(pixel_box(layout.NUMBER_PANEL.grown(3)), "" if doubt else digits, doubt)
-
-
-def _read_writing(page: Straightened, writing: Writing) -> AnswerReading:
-    fields = [inspect(page, field) for field in writing.fields]
-    is_visible = all(field.is_visible for field in fields)
-    return AnswerReading(
-        writing.question,
-        pixel_box(writing.box.grown(2.5 if is_visible else 7), fields[0].shift),
-        doubt=None if is_visible else "hidden",
-        has_ink=any(field.has_ink for field in fields),
-    )
 
 
 def _is_blank(picture: Image.Image) -> bool:

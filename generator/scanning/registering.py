@@ -75,7 +75,9 @@ def _disagreeing(blocks: Sequence[Block], meant: list[Array], moves: dict[int, A
 class _Search:
     def __init__(self, darkness: Array, shapes: set[bool]) -> None:
         halved = darkness[::2] + darkness[1::2]
-        self._dark = np.pad((halved[:, ::2] + halved[:, 1::2]) / 4, _PAD)
+        self._dark = np.zeros(np.array(darkness.shape) // _STEP + 2 * _PAD, np.float32)
+        np.add(halved[:, ::2], halved[:, 1::2], out=self._dark[_PAD:-_PAD, _PAD:-_PAD])
+        self._dark /= 4
         # Capped, so that a filled bubble pulls no harder than an empty one.
         capped = (self._dark.clip(0, 0.35) * 700).astype(np.int16)
         # For round and for square bubbles: how much each place looks like the centre of one.
@@ -87,7 +89,9 @@ class _Search:
             for reach in (1, 2, 3)
         }
         # The first, rough search forgives each bubble an error of a pixel.
-        rough = spread(spread(self._likeness.clip(0), 1, 1), 1, 2)
+        rough = np.zeros_like(self._likeness)
+        for shape in map(int, shapes):
+            rough[shape] = spread(spread(self._likeness[shape].clip(0), 1, 0), 1, 1)
         for reach in (_NEAR, _FAR):
             self._windows[reach] = sliding_window_view(rough, (2 * reach + 1,) * 2, (1, 2))
 

@@ -208,12 +208,15 @@ def _sheet(group: list[_Owned], entered: dict[str, dict[int, str]], lang: str) -
                 cells[position] = cell_text(options, lang)
             elif is_used and ways[position] == WRITTEN:
                 cells[position] = NOTHING_WRITTEN
+    # Last, since an answer may be written in its row on one page, and its box on another be empty.
+    for page in pages:
         for position, why in page.doubts.items():
-            doubts[position] = Doubt(UserError(why), page)
+            cells[position], doubts[position] = "", Doubt(UserError(why), page)
     for page in pages:
         for position, text in entered.get(page.id, {}).items():
             # What was left blank for want of a page gives way to that page, once it is found.
-            is_found = not page.holds(position) and any(one.holds(position) for one in pages)
+            is_own = position in doubts and doubts[position].page is page
+            is_found = not is_own and any(one.holds(position) for one in pages if one is not page)
             if not (is_found and text in ("", NOTHING_WRITTEN)):
                 cells[position] = text
                 if position in doubts:

@@ -133,6 +133,53 @@ def test_where_a_copier_drops_light_ticks_no_row_is_taken_for_a_blank(blank, rea
     assert all(got == meant or type(got) is str for got, meant in zip(found, MARKED, strict=True))
 
 
+def _black_and_white(picture):
+    return picture.filter(ImageFilter.SMOOTH).point(lambda level: 255 * (level > 165), "1")
+
+
+def test_a_light_fill_that_a_copier_drops_leaves_a_doubt(blank, read):
+    """All that is left of it is a bolder letter."""
+    hand = Hand(blank, chance(1)).answer({label: ANSWERS[label] for label in ("1", "2", "3")})
+    for label in ("5", "15", "25", "35"):
+        hand.mark(blank.rows[label][ANSWERS[label]], "fill", 0.22)
+    found = outcome(*read(_black_and_white(hand.picture)))
+    assert found[:3] == MARKED[:3]
+    assert all(found[i] in ("faint", MARKED[i]) for i in (4, 14, 24, 34))
+
+
+def test_a_thin_slash_through_a_fill_is_a_doubt(blank, read):
+    hand = Hand(blank, chance(2), PENS["blue"]).answer(ANSWERS)
+    for label in list(ANSWERS)[::4]:
+        hand.mark(blank.rows[label][ANSWERS[label]], "slash")
+    assert outcome(*read(scanned(hand.picture, chance(2), "1-bit")))[::4] == ["crossed_out"] * 10
+
+
+def test_a_light_ring_off_centre_is_not_dropped_from_a_select_all_answer(read):
+    paper = exam([every_way()[4], *[PLAIN] * 9])
+    (blank,) = simulator.printed_pages(paper)
+    picture = blank.picture.copy()
+    rings = [(row[0], 3.1, 60) for row in blank.rows.values()]
+    for centre, radius, shade in [*rings, (np.add(blank.rows["1"][2], (0, -1)), 3, 150)]:
+        ImageDraw.Draw(picture).circle(tuple(np.multiply(centre, MM)), radius * MM, None, shade, 3)
+    first, *rest = outcome(*read(picture, paper))
+    assert first in ("stray", (0, 2)) and rest == [(0,)] * 9
+
+
+@pytest.mark.parametrize("capture", [scanned, photographed])
+@pytest.mark.parametrize("where", ["above", "beside", "in its row", "nowhere"])
+def test_a_number_outside_its_box_is_a_doubt(read, capture, where):
+    paper = exam([PLAIN, question(words("?"), options=()), PLAIN, PLAIN])
+    (blank,) = simulator.printed_pages(paper)
+    left, top, right, _ = blank.boxes["2"][0]
+    row = np.mean([blank.rows["1"][0], blank.rows["3"][0]], axis=0)
+    places = {"above": (left + 20, top - 3), "beside": (right + 6, top + 6), "in its row": row}
+    hand = Hand(blank, chance(1)).answer({"1": 0, "3": 1, "4": 2})
+    for step in (0, 3, 6) if where in places else ():
+        hand.mark(np.add(places[where], (step, 0)), "scrawl")
+    found = outcome(*read(capture(hand.picture, chance(3)), paper))
+    assert found == [(0,), "outside" if where in places else (), (1,), (2,)]
+
+
 def test_print_from_the_back_and_a_scanners_streak_are_not_marks(blank, sheet, read):
     back = ImageOps.mirror(sheet).filter(ImageFilter.BoxBlur(2)).point(lambda v: 225 + v * 30 / 255)
     picture = ImageChops.multiply(blank.picture, back)
@@ -155,7 +202,24 @@ def test_student_numbers(blank, read, number, digits, doubt):
     assert (result.number.digits, result.number.doubt) == (digits, doubt)
 
 
+@pytest.mark.parametrize(("column", "digits"), [(4, ""), (7, "1234")])
+def test_a_smear_is_a_doubt_only_where_the_number_could_go_on(blank, read, column, digits):
+    hand = Hand(blank, chance(1)).answer({}, "1234")
+    hand.mark(blank.digits[column][5], "fill", 0.2)
+    assert read(hand.picture)[0].number.digits == digits
+
+
 # Pictures
+
+
+def test_a_photo_of_200_megapixels_is_read(sheet, read):
+    assert_whole(read(sheet.resize((12_240, 16_320), Image.Resampling.NEAREST), name="phone.jpg"))
+
+
+def test_a_photo_is_shown_without_its_shadow(sheet, read):
+    light = Image.linear_gradient("L").resize(sheet.size).point(lambda level: 110 + level // 3)
+    shown = np.asarray(Image.open(io.BytesIO(read(ImageChops.multiply(sheet, light))[0].picture)))
+    assert np.median(shown[:100]) > 240 and np.median(shown[-100:]) > 240 and shown.min() < 40
 
 
 @pytest.mark.parametrize("shade", [255, 150, 40], ids=["glare", "finger", "phone"])
@@ -403,6 +467,14 @@ def test_an_html_sheet_scans(page, read, tmp_path, size):
     path = printed.print_out(page, printed.only("answer-sheets", PAPER, tmp_path, "html", size))
     (made,) = simulator.pages_of(path.read_bytes())
     assert_whole(read(scanned(filled(made, ANSWERS, "0420137"), chance(1), "plain")))
+
+
+@pytest.mark.parametrize("lang", ["en", "ko"])
+def test_an_html_sheets_print_is_not_taken_for_writing(page, read, tmp_path, lang):
+    paper = exam([*every_way(), *[PLAIN] * 5], lang=lang)
+    path = printed.print_out(page, printed.only("answer-sheets", paper, tmp_path, "html"))
+    (result,) = read(simulator.pages_of(path.read_bytes())[0].picture, paper)
+    assert outcome(result) == [()] * 12
 
 
 @pytest.mark.parametrize(("format", "told"), [("docx", 1), ("md", 1), ("html", 0), ("pdf", 0)])

@@ -7,6 +7,7 @@ from examsmith.paper.roster import Student
 from examsmith.scanning.intake import Page
 from examsmith.scanning.review import steps
 from examsmith.scanning.sheets import Answered, Identified, SetAside, gather
+from msgspec.structs import replace
 
 ANN, BO = Student("Ann Lee", "S-1001"), Student("Bo Kim", "2-3-15")
 
@@ -54,6 +55,16 @@ def test_pages_are_never_paired_by_guess_and_none_is_dropped(pile):
     assert [sheet.pages for sheet in sheets] == [[one] for one in pile]
     assert not any(sheet.is_settled for sheet in sheets)
     assert any(step.is_open and step.kind in ("student", "twins") for step in steps(sheets))
+
+
+def test_writing_in_a_row_is_a_doubt_though_its_box_on_the_next_page_is_empty():
+    first = replace(page("x", 1, "1001"), doubts={3: "pages_read.doubt_outside"})
+    empty = page("y", 2, "1001")
+    written = replace(empty, marked={2: ()}, doubts={3: "scan.handwritten"})
+    blanked = [Answered("x", {3: ""})]
+    assert sheets_of([first, empty])[0].open == [3]
+    assert sheets_of([first, empty], decisions=blanked)[0].open == []
+    assert sheets_of([first, written], decisions=blanked)[0].open == [3]
 
 
 def test_digits_that_two_students_share_name_neither():

@@ -14,13 +14,13 @@ from ...paper import answer_sheet as layout
 from ...paper.answer_sheet import Block, Column, Rect, Stamp, Writing
 from ...paper.model import Paper, Version
 from ...paper.numbering import question_labels
-from ...question.model import NumberList, WrittenAnswer
+from ...question.model import WrittenAnswer
 from ...wording import say
 from . import compose
 from .nodes import Bubbles, Drawing, Frame, Label, Masthead, QrCode, Shape
 
 _LINE = 1.3  # times the size of the type
-_SMALL, _USUAL, _LARGE, _TITLE = 2.6, 3.2, 4.2, 6.0  # millimetres
+_SMALL, _USUAL, _LARGE, _TITLE = 2.6, layout.TYPE_SIZE, 4.2, 6.0  # millimetres
 _BETWEEN_CODES = Rect(20, 0, layout.WIDTH - 40, layout.CODE_SIZE)
 
 
@@ -135,13 +135,11 @@ class AnswerSheet:
                 yield from _text(self._say("see_own_box"), rest, _SMALL, "center", "soft")
 
     def _writing(self, writing: Writing) -> Iterator[Shape]:
-        question, label = self._questions[writing.question], self._labels[writing.question]
-        heads = question.response.heads if type(question.response) is NumberList else ("",)
-        unit = f"({question.answer.unit})" if question.answer.unit else ""
-        for head, field in zip(heads, writing.fields, strict=True):
+        question = self._questions[writing.question]
+        for words, field in zip(writing.captions, writing.fields, strict=True):
             caption = field._replace(y=field.y - 4.8, height=4.2)
             yield Frame(field)
-            yield from _text(" ".join(filter(None, (f"{label}.", head, unit))), caption, _USUAL)
+            yield from _text(words, caption, _USUAL)
             if type(question.response) is WrittenAnswer:
                 points = self._say("teachers_points", points=compose.figure(question.points))
                 yield from _text(points, caption, _SMALL, "right", "soft")
