@@ -1,6 +1,7 @@
 """What is slow to work out, kept in the user's cache folder. Any damage there only costs time."""
 
 import os
+import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from hashlib import sha256
@@ -42,6 +43,14 @@ def derived(name: str, files: Sequence[Path], make: Callable[[], bytes]) -> byte
         return cached[len(stamp) :]
     write_cached(key, stamp + (content := make()))
     return content
+
+
+def clear_memory() -> None:
+    """Empties each `lru_cache` of this package that has a limit. Only those hold users' data."""
+    for name, module in list(sys.modules.items()):
+        for value in list(vars(module).values()) if name.startswith(f"{__package__}.") else ():
+            if hasattr(type(value), "cache_info") and value.cache_info().maxsize:
+                value.cache_clear()
 
 
 def _path(name: str) -> Path:

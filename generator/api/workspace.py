@@ -27,7 +27,7 @@ from ..workspace.database import (
     WorkspaceError,
 )
 from ..workspace.drafts import StoredDraft, list_drafts, stored_draft
-from ..workspace.known_names import classes_of
+from ..workspace.known_names import classes_of, former_classes
 from ..workspace.papers import (
     Printing,
     StoredPaper,
@@ -200,13 +200,16 @@ class Loss(NamedTuple):
     title: str
     students: int = 0
     papers: Sequence[StoredPaper] = ()
+    moved: Sequence[Student] = ()  # Those of a class who are also on other classes' papers.
 
 
 def loss_of(workspace: Workspace, kind: Kind, id: int) -> Loss:
     match kind:
         case "classes":
             group = get_class(workspace, id)
-            return Loss(group.title, group.students, list_papers(workspace, id))
+            came = {student for student, _ in former_classes(workspace, id)}
+            moved = [one for key, one in students_of(workspace, id).items() if key in came]
+            return Loss(group.title, group.students, list_papers(workspace, id), moved)
         case "students":
             (_, student), own = get_student(workspace, id), classes_of(workspace, id)
             return Loss(str(student), 1, [p for p in list_papers(workspace) if p.class_id in own])

@@ -33,6 +33,7 @@ def run() -> Response:
             done = import_upload(upload.path, upload.name, folder(), name, lang(), progress)
     except UserError as error:
         return _page(uploads, error)
+    uploads.discard()
     return _page(Uploads(), done=done)
 
 

@@ -1,24 +1,34 @@
 """Takes one student out of their classes' papers, and leaves the others' as they are."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 
 import msgspec
 from msgspec.structs import replace
 
+from ..names import fold
 from ..paper.assignments import assignments, erased_name
 from ..paper.model import Paper, Version
 from ..paper.record import VersionsOnDisk, record_chunks
 from ..paper.roster import Student
 from .database import DamagedError, Workspace, tables
-from .known_names import classes_of, known_in, recogniser
+from .known_names import classes_of, former_classes, known_in, recogniser
 from .papers import read_stored_record, record_path, set_summary
+
+_NUMBER_IN_FILE = 5  # digits at least. A camera counts its photos with four.
 
 
 def erase_student(workspace: Workspace, id: int) -> None:
     """Their rows go, and on a record a word takes the place of their name."""
     for class_id in classes_of(workspace, id):
         _erase_from_class(workspace, id, class_id)
+
+
+def erase_from_former_classes(workspace: Workspace, class_id: int) -> None:
+    """Before a class is erased. Afterwards, nothing would say whose those names and marks are."""
+    for student, former in former_classes(workspace, class_id):
+        _erase_from_class(workspace, student, former)
 
 
 def _erase_from_class(workspace: Workspace, id: int, class_id: int) -> None:
@@ -40,12 +50,23 @@ def _erase_from_class(workspace: Workspace, id: int, class_id: int) -> None:
                     if is_theirs(Student(name, number)):
                         db.execute(f"DELETE FROM {table} WHERE rowid = ?", [row])
             # A photo that could not be read may be named after its student.
-            query = "DELETE FROM unread_pages WHERE paper = ? AND instr(lower(file), lower(?))"
-            db.executemany(query, [(paper, one.name) for one in known if one.id == id])
+            query = "SELECT rowid, file FROM unread_pages WHERE paper = ?"
+            for row, file in db.execute(query, [paper]).fetchall():
+                if any(_is_named_after(file, one.student) for one in known if one.id == id):
+                    db.execute("DELETE FROM unread_pages WHERE rowid = ?", [row])
             if db.total_changes > before:
                 db.execute("DELETE FROM results WHERE paper = ?", [paper])  # It names the absent.
                 db.execute("UPDATE papers SET revision = revision + 1 WHERE id = ?", [paper])
                 set_summary(workspace, paper, None, None)
+
+
+def _is_named_after(file: str, student: Student) -> bool:
+    """As are lee_ann.jpg and 20270001-2.jpg, but not scan-2.jpg for student number 2."""
+    words = [*filter(None, map(fold, student.name.split()))]
+    if words and all(word in fold(file) for word in words):
+        return True
+    numbers = [Student("", digits).number_key for digits in re.findall(r"\d+", file)]
+    return len(student.number_key) >= _NUMBER_IN_FILE and student.number_key in numbers
 
 
 def _erase_from_record(workspace: Workspace, id: int, is_theirs: Callable[[Student], bool]) -> None:

@@ -41,6 +41,14 @@ def classes_of(workspace: Workspace, student: int) -> list[int]:
     return [id for (id,) in workspace.rows(tuple[int], query, student)]
 
 
+def former_classes(workspace: Workspace, class_id: int) -> list[tuple[int, int]]:
+    """Each of its students who was moved here, with each class that they came from."""
+    query = """
+        SELECT DISTINCT s.id, f.class FROM students s JOIN former_names f ON f.student = s.id
+        WHERE s.class = ?1 AND f.class != ?1"""
+    return workspace.rows(tuple[int, int], query, class_id)
+
+
 def latecomers(workspace: Workspace, paper: StoredPaper) -> list[Student]:
     """Those who joined its class after it was made, so that no copy bears their name."""
     return [one.student for one in known_in(workspace, paper.class_id) if one.joined > paper.made]

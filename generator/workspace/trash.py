@@ -1,15 +1,16 @@
 """Deleted items: they can be brought back for a while, and are then erased."""
 
 import shutil
+from contextlib import suppress
 from pathlib import Path
 from time import time
 from typing import Literal, get_args
 
 from msgspec import Struct
 
-from .database import MissingError, Workspace
-from .erase_student import erase_student
-from .papers import read_stored_record
+from ..cache import clear_memory
+from .database import MissingError, Workspace, WorkspaceError
+from .erase_student import erase_from_former_classes, erase_student
 from .responses import erase_removed
 from .restore import replaced_copies
 
@@ -86,8 +87,10 @@ def erase(workspace: Workspace, items: list[Deleted]) -> None:
             if workspace.rows(tuple[int], query, one.id, one.deleted):  # Unless it was undeleted.
                 if one.kind == "students":
                     erase_student(workspace, one.id)
+                elif one.kind == "classes":
+                    erase_from_former_classes(workspace, one.id)
                 db.execute(f"DELETE FROM {one.kind} WHERE id = ?", [one.id])
-    read_stored_record.cache_clear()
+    clear_memory()
     workspace.sweep()
     workspace.vacuum()
 
@@ -100,12 +103,19 @@ def erase_copy(workspace: Workspace, copy: Path) -> None:
 
 def erase_expired(workspace: Workspace) -> bool:
     """Whether there was anything. It also removes the files that a kill left."""
-    now = time()
-    due = [one for one in list_deleted(workspace) if one.until <= now]
-    if has_due := erase_removed(workspace, now - _KEPT_SECONDS) or bool(due):
-        erase(workspace, due)
+    has_due = _erase_due(workspace, now := time())
     workspace.sweep()
     for copy, made in replaced_copies(workspace).items():
         if erased_at(made) <= now:
             erase_copy(workspace, copy)
+        else:  # What was deleted before the restore is due before the copy is.
+            with suppress(WorkspaceError):  # It may have been set aside for being damaged.
+                _erase_due(Workspace(copy), now)
+    return has_due
+
+
+def _erase_due(workspace: Workspace, now: float) -> bool:
+    due = [one for one in list_deleted(workspace) if one.until <= now]
+    if has_due := erase_removed(workspace, now - _KEPT_SECONDS) or bool(due):
+        erase(workspace, due)
     return has_due

@@ -1,15 +1,21 @@
 """Deleting asks, can be undone, and then leaves no trace of a student."""
 
+import gc
 import re
 from io import BytesIO
 from time import time
+from types import FunctionType, ModuleType
+from typing import get_args
 
 import pytest
+from examsmith.api import grid, results, scans
 from examsmith.api import workspace as api
 from examsmith.api.results import marks_of, report_of
 from examsmith.api.reusing import Reuse, use_again
 from examsmith.api.workspace import Student
-from examsmith.workspace import trash
+from examsmith.scanning.model import Reason, UnreadPage
+from examsmith.workspace import papers, trash
+from examsmith.workspace.scans import add_unread, unread_of
 from term import CLASS_1, CLASS_2, contents, files_with, mark
 
 DAY = 24 * 3600
@@ -105,3 +111,49 @@ def test_it_is_erased_after_thirty_days_and_not_before(filled, monkeypatch):
         monkeypatch.setattr(trash, "time", lambda days=days: time() + days * DAY)
         api.erase_expired(filled)
         assert bool(traces(filled, CLASS_2[0])) == is_left
+
+
+def test_a_class_takes_a_moved_student_off_their_former_papers_and_says_so(filled, client):
+    api.edit_student(filled, 1, 1, *CLASS_1[0], to=2)
+    assert re.search("other classes: Zenobia Quill", client.get("/classes/2/delete").text)
+    erase_now(client, "classes/2")
+    assert not traces(filled, CLASS_1[0])
+    assert [one.student for one in marks_of(filled, 2).students] == CLASS_1[1:]
+
+
+def test_unread_photos_that_are_named_after_a_student_are_forgotten(filled, client):
+    others = ["IMG_0001.jpg", "20270002.jpg", "Zenobia Pike.jpg"]
+    for file in ["quill_zenobia.JPG", "ZenobiaQuill (2).png", "20270001-p2.jpg", *others]:
+        add_unread(filled, 2, UnreadPage(file, None, get_args(Reason)[0], ""))
+    erase_now(client, "students/1")
+    assert [one.file for one in unread_of(filled, 2)] == others
+
+
+def test_what_a_restore_set_aside_is_erased_on_the_same_day(filled, cli, monkeypatch):
+    monkeypatch.setattr(trash, "time", lambda: time() - 20 * DAY)
+    api.delete(filled, "students", 1)
+    cli("backup", "one.zip", "--workspace", filled.folder)
+    cli("restore", "one.zip", "--workspace", filled.folder)
+    monkeypatch.setattr(trash, "time", lambda: time() + 11 * DAY)
+    api.erase_expired(filled)
+    assert api.replaced_copies(filled)
+    assert not traces(filled, CLASS_1[0])
+
+
+def test_the_servers_caches_forget_an_erased_student(filled, client):
+    def is_cached(name):
+        waiting = [
+            one for module in (grid, papers, results, scans) for one in vars(module).values()
+        ]
+        seen = set()
+        for one in waiting:
+            if id(one) not in seen and not isinstance(one, (type, ModuleType, FunctionType)):
+                seen.add(id(one))
+                waiting += gc.get_referents(one)
+        return any(name in one for one in waiting if type(one) is str)
+
+    for page in ("grid", "scans", "hand-back", "students/1"):
+        assert client.get(f"/papers/2/{page}").status_code == 200
+    assert is_cached("Zenobia")
+    erase_now(client, "students/1")
+    assert not is_cached("Zenobia")
