@@ -53,6 +53,17 @@
     field.after(label);
   }
 
+  // Some fields, such as a file's columns, are only on the page that a button asks for.
+  function showAgain(missing) {
+    const button = document.querySelector("[data-shows-fields]");
+    const sent = missing.map(([key, value]) => [...JSON.parse(key), value]).filter(([name]) => !name.startsWith("kept_"));
+    if (!button || !sent.length) return;
+    for (const [name, tick, , value] of sent.filter((one) => one.at(-1))) {
+      button.form.append(Object.assign(document.createElement("input"), { type: "hidden", name, value: tick || value }));
+    }
+    button.click();
+  }
+
   const switcher = document.getElementById("language");
   switcher.addEventListener("submit", async (event) => {
     event.preventDefault();
@@ -103,13 +114,13 @@
     }
     for (const field of changed) field.dispatchEvent(new Event("input", { bubbles: true }));
     kept.sent.forEach(offerAgain);
-    if (!kept.hasFiles) return;
-    const chosen = await files((store) => store.get("chosen"));
-    await files((store) => store.clear());
+    const chosen = kept.hasFiles ? await files((store) => store.get("chosen")) : {};
+    if (kept.hasFiles) await files((store) => store.clear());
     for (const [key, list] of Object.entries(chosen ?? {})) {
       const transfer = new DataTransfer();
       for (const file of list) transfer.items.add(file);
       if (now.has(key)) now.get(key).files = transfer.files;
     }
+    showAgain(Object.entries(kept.values).filter(([key]) => !now.has(key)));
   });
 }

@@ -136,3 +136,21 @@ def test_the_language_switch_keeps_what_was_typed_and_deleting_is_undone(page, a
     assert page.url == f"{address}/papers/2"
     page.goto(f"{address}/backup")
     assert_usable(page)
+
+
+def test_the_language_switch_keeps_the_choices_on_a_data_file(page, address):
+    page.goto(f"{address}/worksheet/data")
+    rows = "".join(f"\n{n},{n + n % 3}" for n in range(12))
+    upload(page, "data", "own.csv", f"first,second{rows}".encode())
+    page.select_option("#what", "mse")
+    with page.expect_navigation():
+        page.click("[name=columns]")
+    page.select_option("#column-1", "predicted")
+    page.locator("details:has([name=mistakes]) summary").click()
+    page.locator("[name=mistakes]").nth(1).check()
+    page.click("#language button")
+    expect(page.locator("html")).to_have_attribute("lang", "ko")
+    expect(page.locator("#column-1")).to_have_value("predicted")
+    expect(page.locator("#what")).to_have_value("mse")
+    expect(page.locator("[name=mistakes]").nth(1)).to_be_checked()
+    expect(page.locator("[name=kept_data]")).to_be_checked()
