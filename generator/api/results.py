@@ -6,6 +6,7 @@ from functools import cache, lru_cache, partial
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
+from zlib import crc32
 
 import msgspec
 from msgspec.structs import replace
@@ -23,6 +24,7 @@ from ..paper.model import Paper
 from ..paper.roster import Student
 from ..paper.versions import Progress
 from ..scanning.intake import ShownSheet
+from ..workspace.classes import students_of
 from ..workspace.database import MissingError, Workspace, WorkspaceError
 from ..workspace.known_names import latecomers, present_names
 from ..workspace.papers import get_paper, read_stored_record, record_of, record_path
@@ -42,6 +44,7 @@ from ..writers.files import File
 from ..writers.report.pages import Editing, StudentPages, Undo, report_chunks
 from .corrections import Changes, corrections_bytes, corrections_name
 from .grading import marks_download
+from .grid import grid_of
 from .scans import OpenDoubtsError, settled_pages
 
 __all__ = ["Changes", "NotMarkedError", "OpenDoubtsError"]
@@ -83,6 +86,8 @@ def _entered(workspace: Workspace, id: int) -> _Entered:
 def _current(workspace: Workspace, id: int) -> _Marked:
     if not (entered := _entered(workspace, id)).rows:
         raise UserError("results.no_responses")
+    places = {row.key: place for place, row in enumerate(grid_of(workspace, id).rows)}
+    entered.rows.sort(key=lambda row: places.get(row.key, len(places)))  # As the class list.
     marks, rows = _marked(workspace, id, record_path(workspace, id), msgspec.json.encode(entered))
     return _Marked(marks._replace(source=get_paper(workspace, id).class_title or ""), rows)
 
@@ -150,11 +155,13 @@ def _about(student: object, problem: UserError) -> UserError:
 
 
 def report_of(workspace: Workspace, id: int, lang: str) -> str:
-    """The body of the report, with forms in `lang` to correct it. It is kept until a change."""
-    stamp = f"{_release()} {lang}"
+    """The body of the report in `lang`, with forms to correct it. It is kept until a change."""
+    with workspace.reading():
+        paper = get_paper(workspace, id)
+        listed = students_of(workspace, paper.class_id) if paper.class_id else {}
+    revision, stamp = paper.revision, f"{_release()} {lang} {crc32(msgspec.json.encode(listed))}"
     if report := stored_report(workspace, id, stamp):
         return report
-    revision = get_paper(workspace, id).revision
     try:
         marks, rows = _current(workspace, id)
     except NotMarkedError:

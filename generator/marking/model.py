@@ -143,6 +143,7 @@ class RejectedKey(NamedTuple):
     students: int  # How many of the strongest gave it.
     right: int  # How many of them gave the key.
     offered: int  # How many of them could have given either.
+    can_accept: bool = True  # Whether accepting that answer would give it full points.
 
 
 class CommonMistake(NamedTuple):

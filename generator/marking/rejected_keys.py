@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from ..option_marks import marks
 from ..paper.model import Paper, Version
-from ..question.model import Question, WrittenAnswer
+from ..question.model import ManyOf, Question, WrittenAnswer
 from .corrections import Corrections, Questions
 from .counterparts import meaning
 from .model import RejectedKey, Response, Result
@@ -117,4 +117,7 @@ def _described(
         version = ""
     else:
         typed, text, version = given.text, given.text, ""
-    return RejectedKey(label, text, version, typed.replace(" ", ""), len(rivals), right, met)
+    # In select-all, accepting options that share nothing with the key leaves the key required.
+    can_accept = type(first.response) is not ManyOf or bool({*given.options} & {*one.question.keys})
+    typed = typed.replace(" ", "")
+    return RejectedKey(label, text, version, typed, len(rivals), right, met, can_accept)

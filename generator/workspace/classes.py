@@ -41,6 +41,7 @@ def rename_class(workspace: Workspace, id: int, revision: int, title: str) -> No
 def add_students(workspace: Workspace, id: int, students: Iterable[Student]) -> None:
     with workspace.writing():
         get_class(workspace, id)
+        _forget_stops(workspace, id)
         joining = {"class": id, "joined": time()}
         for one in students:
             workspace.insert("students", {"name": one.name, "number": one.number, **joining})
@@ -56,6 +57,7 @@ def change_student(
             before = "SELECT id, class, name, number, joined FROM students WHERE id = ?"
             db.execute(f"INSERT INTO former_names {before}", [id])
             db.execute("UPDATE students SET name = ?, number = ? WHERE id = ?", [*student, id])
+            _forget_stops(workspace, class_id)
             if class_id != old_class:
                 get_class(workspace, class_id)
                 query = "UPDATE students SET class = ?, joined = ? WHERE id = ?"
@@ -63,6 +65,13 @@ def change_student(
                 # A tab from before the move has the old class's revision, which must not fit.
                 query = "UPDATE classes SET revision = max(revision, ?) + 1 WHERE id = ?"
                 db.execute(query, [revision, class_id])
+
+
+def _forget_stops(workspace: Workspace, id: int) -> None:
+    """An unknown name may have stopped a paper's marking, and may now be on the class list."""
+    with workspace.writing() as db:
+        papers = "SELECT id FROM papers WHERE class = ?"
+        db.execute(f"DELETE FROM results WHERE mistakes IS NULL AND paper IN ({papers})", [id])
 
 
 def get_student(workspace: Workspace, id: int) -> tuple[int, Student]:

@@ -144,7 +144,7 @@ CREATE TABLE results (
     paper INTEGER PRIMARY KEY REFERENCES papers ON DELETE CASCADE,
     revision INTEGER NOT NULL, -- the paper's, when it was marked
     mistakes BLOB, -- JSON. NULL if something stopped the marking
-    stamp TEXT NOT NULL, -- the release and the language that `report` was written by and for
+    stamp TEXT NOT NULL, -- the release, the language and the class list that `report` is for
     report BLOB NOT NULL -- HTML, compressed
 );
 CREATE TABLE scores (

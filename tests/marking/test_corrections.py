@@ -413,6 +413,30 @@ def test_the_report_points_out_a_wrong_key_and_what_to_type(tmp_path):
     assert not grade(paper, responses(tmp_path, rows[-10:])).rejected_keys
 
 
+@pytest.mark.parametrize("keeps_key", [False, True])
+def test_the_advice_on_select_all_gives_both_answers_full_points(tmp_path, keeps_key):
+    (tmp_path / "own.toml").write_text(
+        '[fixed.one]\nask = "Which?"\nright = ["P"]\nwrong = ["Q", "R", "S"]',
+        encoding="utf-8",
+    )
+    groups = 'questions.a = { what = "regression", count = 9, kinds = "choice" }'
+    groups += '\nquestions.b = { what = "own", count = 1 }'
+    paper = make_exam(
+        tmp_path, f"shuffle = false\n[subjects.a]\n{groups}", bank=tmp_path / "own.toml"
+    )
+    *others, last = paper.versions[0].questions
+    key, other = "ABCD"[last.keys[0]], "ABCD"[last.keys[0] - 1]
+    rival = key * keeps_key + other
+    rows = [[f"S{n}", "A", *map(right, others), rival] for n in range(8)]
+    rows += [[f"W{n}", "A", *map(right, others[:6]), "", "", "", key] for n in range(8)]
+    marks = grade(paper, path := responses(tmp_path, rows))
+    report = dict(write_marks(marks, tmp_path / "out"))["report"].read_text(encoding="utf-8")
+    option, _, value = report.partition("If both answers are")[2].partition("--")[2].partition(" ")
+    assert option == ("accept" if keeps_key else "full-credit")
+    advice = {option.replace("-", "_"): value.partition(".")[0]}
+    assert {one.points[9] for one in grade(paper, path, **advice).students} == {1}
+
+
 def test_a_list_of_questions_is_never_run_together(tmp_path):
     paper = worksheet("mae", n=12, seed=1)
     path = responses(tmp_path, [row("Ann", paper.versions[0])], ["name", "version", *range(1, 13)])

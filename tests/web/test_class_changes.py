@@ -117,3 +117,31 @@ def test_removed_answers_go_with_their_student_or_after_thirty_days(filled, clie
     monkeypatch.setattr(trash, "time", lambda: time() + 31 * 24 * 3600)
     assert api.erase_expired(filled)
     assert "answers removed" not in client.get("/papers/2/results").text
+
+
+def test_the_report_follows_the_class_list_and_the_language_of_its_page(filled, client):
+    def names():
+        return re.findall(r'<a href="students/\d+">(.*?)</a>', client.get("/papers/1/results").text)
+
+    api.file_under(filled, 1, 1)
+    answers = [*map(letter, api.record_of(filled, 1).versions[0].questions)]
+    for student in [LATE, *CLASS_1[::-1]]:
+        cells = enumerate([*student, "A", *answers])
+        save_cells(filled, 1, [Edit(student.name, i, "", text) for i, text in cells])
+    assert names() == [one.name for one in [*CLASS_1, LATE]]
+    api.edit_student(filled, 1, 1, *CLASS_1[0], to=2)
+    assert names() == [one.name for one in [*CLASS_1[1:], LATE, CLASS_1[0]]]
+    client.post("/language", data={"lang": "ko"})
+    report = client.get("/papers/1/results").text
+    assert ("<dt>평균</dt>" in report, "<dt>Mean</dt>" in report, "①" in report) == (
+        True,
+        False,
+        False,
+    )
+
+
+def test_the_term_marks_a_stopped_paper_once_its_stranger_has_joined(filled):
+    type_in(filled, LATE)
+    assert term_of(filled, 1, "en").stopped
+    api.join_class(filled, 1, [LATE])
+    assert term_rows(filled)[-1] == (LATE, 100)

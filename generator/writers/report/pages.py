@@ -50,7 +50,7 @@ class Undo(NamedTuple):
 
 
 class Editing(NamedTuple):
-    """What the web app's report needs for its forms."""
+    """The web app's report is in the language of its page, and has forms."""
 
     lang: str
     revision: int
@@ -60,12 +60,12 @@ class Editing(NamedTuple):
 def report_chunks(
     marks: Marks, links: Sequence[str | None], editing: Editing | None = None
 ) -> Iterator[bytes]:
-    """`links` has the address of each student's page."""
+    """`links` has the address of each student's page. Questions stay in the paper's language."""
     paper, present = marks.paper, marks.present
-    rules = rules_of(paper)
+    rules, lang = rules_of(paper), editing.lang if editing else paper.lang
     return render(
         "report/class.html",
-        lang=paper.lang,
+        lang=lang,
         paper=paper,
         marks=marks,
         rules=rules,
@@ -77,8 +77,8 @@ def report_chunks(
         examples=paper.versions[0].as_planned(),
         has_versions=len({one.version for one in present} | {paper.versions[0].label}) > 1,
         subjects=list(_subjects(marks, present)) if present else [],
-        score_plot=_score_plot(present, paper.lang),
-        item_plot=_item_plot(marks),
+        score_plot=_score_plot(present, lang),
+        item_plot=_item_plot(marks, lang),
         option_marks=option_marks(paper.lang),
         listed=LISTED_MISTAKES,
         few=FEW_STUDENTS,
@@ -106,8 +106,7 @@ def _score_plot(present: list[Result], lang: str) -> Figure:
     return Figure("bars", data, say("grade.scores_alt", lang))
 
 
-def _item_plot(marks: Marks) -> Figure | None:
-    lang = marks.paper.lang
+def _item_plot(marks: Marks, lang: str) -> Figure | None:
     items = [item for item in marks.items if item.discrimination is not None]
     data = {
         "x": [100 * (item.difficulty or 0) for item in items],

@@ -102,7 +102,8 @@ def rejected(key: RejectedKey, lang: str) -> str:
 
 def what_to_type(key: RejectedKey, lang: str) -> str:
     if key.accept:
-        return say("correct.rejected_type", lang, answer=f"{key.label}={key.accept}")
+        advice = "correct.rejected_type" if key.can_accept else "correct.rejected_key_only"
+        return say(advice, lang, answer=f"{key.label}={key.accept}", label=key.label)
     return say("correct.rejected_drop", lang, label=key.label)
 
 
