@@ -28,7 +28,8 @@ _FAINT_FILL = 0.62  # As a share of the student's usual tone. A lighter fill may
 _DARK_TONE = 0.5  # unless it is this dark, which no eraser leaves.
 _STRUCK_SPIKES = 0.9  # The millimetres of stroke that stick out of a fill that is crossed out.
 _MOST_CARELESS_SPIKES = 2.5  # A student whose fills are all spiky is allowed up to this much more.
-_GROUND_OF_FILL = 0.25  # Smudge as a share of peak. Between a thick cross's arms there is less.
+_GROUND_OF_FILL = 0.35  # Smudge as a share of peak. Between a thick cross's arms there is less.
+_SURE_GROUND = 0.5  # No cross has this much, though a fill that is off centre does.
 
 # Strokes
 _LEAST_PEAK, _LEAST_EXCESS = 0.17, 0.012  # Those of a small tick in light pencil.
@@ -49,7 +50,6 @@ _LOOSE_AROUND = 0.35  # Or a ring may be light and off centre. A neighbour's rin
 # Ink that missed its bubble. Any of these keeps a row from being read as blank.
 _MISSED_CIRCLE, _MISSED_AROUND, _MISSED_RIM = 0.45, 0.1, 1.45
 _ARC_CIRCLE, _ARC_RIM = 0.3, 1.15  # Less of each is enough, if they come together.
-_SPECK_AROUND = 0.05  # A spike that is narrower is a speck of toner that touches the outline.
 
 # Erasures. "Erased" ink is too light to compete with a mark in its row.
 _LIGHT_SHARE, _LIGHT_STRENGTH = 0.47, 0.38  # Under both: a share of the usual strength, and a cap.
@@ -160,7 +160,7 @@ def _has_ink_around(ink: Ink) -> bool:
         ink.rim > (_ARC_RIM if ink.circle > _ARC_CIRCLE else _MISSED_RIM)
         or ink.circle > _MISSED_CIRCLE
         or ink.around > _MISSED_AROUND
-        or (ink.spikes > 0 and ink.around > _SPECK_AROUND)
+        or ink.spikes > 0
     )
 
 
@@ -204,6 +204,8 @@ class _Habit:
         fills = [ink for ink in marks if ink.cover >= _FILL_COVER]
         strokes = [ink for ink in marks if ink.cover < _FILL_COVER and not _is_ring(ink)]
         self._mostly_fills = sum(ink.cover >= _SOLID_COVER for ink in marks) > len(marks) / 2
+        self._has_fill = bool(fills)
+        self._often_fills = sum(ink.smudge > _SURE_GROUND * ink.peak for ink in marks) >= _FEW
         self._fill_tone = _usual([ink.tone for ink in fills], _DEFAULT_TONE)
         self._stroke_peak = _usual([ink.peak for ink in strokes], _DEFAULT_PEAK)
         self._strength = _usual([*map(_strength, marks)], _DEFAULT_TONE)
@@ -240,7 +242,8 @@ class _Habit:
         if is_light and (ink.cover > _SMEAR_COVER or ink.peak < _TRACE_SHARE * self._strength):
             return "erased"
         is_smeared = ink.tone < _SMEAR_TONE and ink.smudge > _SMEAR_SMUDGE * ink.peak
-        is_only_letter = _is_remnant(ink) and not ink.outer_peak
+        # Beside a fill, this is one that was erased. Without any, it is a dot.
+        is_only_letter = self._has_fill and _is_remnant(ink) and not ink.outer_peak
         if is_smeared or is_only_letter or ink.peak < _FAINT_STROKE * self._stroke_peak:
             return "faint"
         if ink.excess > self._most_ink:
@@ -256,7 +259,10 @@ class _Habit:
 
     def _is_struck(self, ink: Ink) -> bool:
         """Whether more sticks out of it than out of this student's neater marks of its size."""
-        may_be_cross = not self._mostly_fills and ink.smudge <= _GROUND_OF_FILL * ink.peak
+        may_be_cross = (
+            not (self._mostly_fills or self._often_fills)
+            and ink.smudge <= _GROUND_OF_FILL * ink.peak
+        )
         if ink.spikes <= _STRUCK_SPIKES or may_be_cross:
             return False
         alike = [one.spikes for one in self._marks if abs(one.cover - ink.cover) < _SAME_SIZE_COVER]

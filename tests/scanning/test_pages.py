@@ -82,7 +82,14 @@ def test_simulated_students_are_never_misread(blank, read, capture):
 
 @pytest.mark.parametrize(
     ("style", "pen"),
-    [("tick", "pencil"), ("cross", "blue"), ("dot", "black"), ("fill", "felt"), ("tick", "red")],
+    [
+        ("tick", "pencil"),
+        ("cross", "blue"),
+        ("dot", "black"),
+        ("fill", "felt"),
+        ("tick", "red"),
+        ("tick", "felt"),
+    ],
 )
 def test_a_students_own_way_of_marking_is_read(blank, read, style, pen):
     assert_whole(read(scanned(filled(blank, ANSWERS, "0420137", style, pen), chance(1), "plain")))
@@ -152,6 +159,14 @@ def test_a_thin_slash_through_a_fill_is_a_doubt(blank, read):
     for label in list(ANSWERS)[::4]:
         hand.mark(blank.rows[label][ANSWERS[label]], "slash")
     assert outcome(*read(scanned(hand.picture, chance(2), "1-bit")))[::4] == ["crossed_out"] * 10
+
+
+def test_rings_that_hug_the_bubbles_are_read(blank, read):
+    picture = blank.picture.copy()
+    for label, option in ANSWERS.items():
+        centre = tuple(np.multiply(blank.rows[label][option], MM))
+        ImageDraw.Draw(picture).circle(centre, 2.8 * MM, None, 40, 3)
+    assert outcome(*read(picture)) == MARKED
 
 
 def test_a_light_ring_off_centre_is_not_dropped_from_a_select_all_answer(read):
