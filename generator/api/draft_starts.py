@@ -103,13 +103,14 @@ def with_data(
     columns: Mapping[str, str],
     positive: str | None,
 ) -> Draft:
-    """As `worksheet` with `data`. The draft keeps the file, to draw from it again."""
-    from ..paper.own_data import on_own_data
+    """As `worksheet` with `data`. The draft keeps the columns that it may draw from again."""
+    from ..paper.own_data import needed_part, on_own_data
 
     sources = select(bank, [what] if what else [], wishes.kinds)
     suited = {one.id for one in on_own_data(sources, path, columns, not what, positive)}
     ids = tuple(source.id for source in sources)
-    file = DataFile(zlib.compress(path.read_bytes()), ids, tuple(columns.items()), positive)
+    packed = zlib.compress(needed_part(sources, path, columns, positive))
+    file = DataFile(packed, ids, tuple(columns.items()), positive)
     if file not in draft.data:
         draft = replace(draft, data=(*draft.data, file))
     found: list[Source] = [one for one in on_data(bank, file).values() if one.id in suited]

@@ -1,8 +1,10 @@
 """Questions on a user's own data: samples of its rows take the place of drawn numbers."""
 
+import csv
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from io import StringIO
 from pathlib import Path
 
 from .. import notices
@@ -17,6 +19,7 @@ from ..solver.columns import Columns, headers_of, read_columns, read_data, tell_
 from ..solver.headers import UnmatchedColumnError, places_of, row_inputs
 from ..solver.inputs import labels_of
 from ..spreadsheets import Sheet
+from ..spreadsheets.delimited import COMMAS
 from .data_stories import on_counts, on_rows, with_enough_digits
 
 
@@ -35,6 +38,24 @@ def on_own_data(
 
     With `one_topic`, only those of the first topic that has any.
     """
+    return _tried(sources, path, chosen, one_topic, positive)[0]
+
+
+def needed_part(
+    sources: Sequence[Source], path: Path, chosen: Mapping[str, str], positive: str | None
+) -> bytes:
+    """A CSV file that gives the same questions. Other columns, which may be names, are empty."""
+    with notices.listening(lambda _: None):
+        return _tried(sources, path, chosen, False, positive)[1].columns_read()
+
+
+def _tried(
+    sources: Sequence[Source],
+    path: Path,
+    chosen: Mapping[str, str],
+    one_topic: bool,
+    positive: str | int | None,
+) -> tuple[list[Source], "_Data"]:
     stories: dict[str, Story] = {}
     for source in sources:
         if isinstance(source, Story):  # The last of a calculation's stories stands for them all.
@@ -68,7 +89,7 @@ def on_own_data(
     left_out = dict.fromkeys(source.skill for source in sources if source.skill not in asked)
     if left_out and not one_topic:
         notices.warn("data.not_asked", names=", ".join(left_out))
-    return found
+    return found, data
 
 
 class _Data:
@@ -127,6 +148,17 @@ class _Data:
                 self._used[name] = places
         self._notices |= {str(notice): notice for notice in said}
         return retold
+
+    def columns_read(self) -> bytes:
+        read = {p for one in self._read.values() for some in one.places.values() for p in some}
+        mark = next(mark for mark, comma in COMMAS.items() if comma == self.sheet.comma)
+        text = StringIO()
+        text.write(f"sep={mark}\r\n")
+        writer = csv.writer(text, delimiter=mark, quoting=csv.QUOTE_ALL)
+        writer.writerow(self.sheet.header.cells)
+        for row in self.sheet.rows:
+            writer.writerow(cell if place in read else "" for place, cell in enumerate(row.cells))
+        return text.getvalue().encode("utf-8-sig", "replace")
 
     def tell(self) -> None:
         """Only of what the questions use, and each thing once."""

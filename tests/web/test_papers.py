@@ -1,11 +1,14 @@
 """The front page, classes, and using a paper again."""
 
 import re
+import zlib
+from fractions import Fraction
 from io import BytesIO
 
 import pytest
 from editing import edit, go
 from examsmith.api import workspace as api
+from examsmith.api.drafts import get_draft, run_of
 from examsmith.api.reusing import Reuse, use_again
 from examsmith.api.workspace import Student
 from examsmith.paper.record import record_chunks
@@ -113,3 +116,19 @@ def test_new_numbers_come_from_the_teachers_own_data_again(client, filled):
         assert question.data not in [one.data for one in old.versions[0].questions]
         columns = (map(int, question.data[name]) for name in ("actual", "predicted"))
         assert {*zip(*columns, strict=True)} <= rows
+
+
+@pytest.mark.parametrize(
+    ("line", "actual"),
+    [("{};{},125;{}", 0.125), ('{},"{},125",{}', None), ("{}\t{}.5\t{}", 0.5), ("{}|{}|{}", 0)],
+)
+def test_a_draft_keeps_a_data_files_numbers_and_not_its_names(client, workspace, line, actual):
+    header = re.sub(r",125|\.5", "", line).format("이름", "actual", "predicted")
+    values = {n: 1000 * n + 125 if actual is None else n + actual for n in range(1, 13)}
+    lines = [header, *(line.format("Zenobia", n, int(x) + n % 5 - 2) for n, x in values.items())]
+    data = BytesIO("\n".join(lines).encode("cp949")), "scores.csv"
+    go(client, "/worksheet/data", what="mae", count=1, kind="number", data=data)
+    draft = get_draft(workspace, 1)[1]
+    assert b"Zenobia" not in zlib.decompress(draft.data[0].packed)
+    [(_, question)] = run_of(bytes(next(iter(draft.others())).run), 1, "en")
+    assert {float(Fraction(one)) for one in question.data["actual"]} <= {*values.values()}
