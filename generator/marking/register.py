@@ -48,7 +48,7 @@ class Register:
             self._place_of.append(place)
             if one.student:
                 self.roster[entry] = student = Student(one.name, one.student_number or "")
-                for spelling in _spellings(student) | _spellings(Student(str(student))):
+                for spelling in spellings(student) | spellings(Student(str(student))):
                     self._by_name[spelling].append(entry)
         self._by_number = {one.number_key: i for i, one in self.roster.items() if one.number}
 
@@ -81,7 +81,7 @@ class Register:
 
     def entries(self, student: Student) -> list[int]:
         """Who on the roster this may be. Nobody, if the name and the number disagree."""
-        named = sorted({i for one in _spellings(student) for i in self._by_name.get(one, ())})
+        named = sorted({i for one in spellings(student) for i in self._by_name.get(one, ())})
         if not (student.number and self._by_number):
             return named
         if (entry := self._by_number.get(student.number_key)) is None:
@@ -175,7 +175,7 @@ def finder(students: Iterable[Student]) -> Callable[[Student], list[int]]:
     return Register(listed).entries
 
 
-def _spellings(student: Student) -> set[str]:
+def spellings(student: Student) -> set[str]:
     """The name as it is, and with its words sorted, so that "Lee, Ann" is "Ann Lee"."""
     words = sorted(student.name.casefold().replace(",", " ").split())
     return {student.name_key, " ".join(words)} - {""}

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import NamedTuple
 
-from ..marking.register import finder
+from ..marking.register import finder, spellings
 from ..paper.roster import Student
 from .classes import students_of
 from .database import Workspace
@@ -92,7 +92,7 @@ def present_names(workspace: Workspace, class_id: int | None) -> Callable[[Stude
 
 def _agree(found: Student, one: Student) -> bool:
     """A namesake with another number is someone else."""
-    has_name = not found.name or found.name_key == one.name_key
+    has_name = not found.name or bool(spellings(found) & spellings(one))
     return has_name and (not (found.number and one.number) or found.number_key == one.number_key)
 
 
@@ -105,9 +105,9 @@ def recogniser(id: int, known: list[Known]) -> Callable[[Student], bool]:
 
 def _fit(found: Student, students: Iterable[Student]) -> int:
     """0 for none of them, 1 for a number, 2 for a name and 3 for both."""
-    best = 0
+    best, names = 0, spellings(found)
     for one in students:
-        has_name = found.name_key == one.name_key
+        has_name = bool(names & spellings(one))
         has_number = bool(found.number) and found.number_key == one.number_key
         # Beside another name, a short number is a place in the class, which another may have had.
         if has_name or not found.name or len(found.number_key) >= _LONG_NUMBER:

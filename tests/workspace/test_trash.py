@@ -98,6 +98,14 @@ def test_a_namesake_keeps_their_marks(filled, client, students, left):
     assert [one.student for one in marks_of(filled, paper).students if not one.absent] == left
 
 
+def test_answers_under_a_name_in_another_order_are_erased_too(filled, client):
+    api.file_under(filled, 1, 1)
+    mark(filled, 1, [Student("Quill, Zenobia"), Student("Wray Ovid")])
+    erase_now(client, "students/1")
+    assert not files_with(filled.folder, "Zenobia")
+    assert [one.student.name for one in marks_of(filled, 1).students] == ["Wray Ovid"]
+
+
 def test_one_who_was_removed_and_added_again_keeps_their_marks(filled):
     api.delete(filled, "students", 1)
     api.join_class(filled, 1, CLASS_1[:1])
