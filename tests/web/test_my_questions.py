@@ -300,3 +300,14 @@ def test_writing_and_importing_lead_back_to_the_draft(client):
     saved = client.post(f"/questions/new?{query}", data=fields, follow_redirects=True).text
     assert f'href="{draft}"' in saved
     assert f'href="/bank/fruit?{query}"' in saved
+
+
+def test_the_bank_offers_no_redraw_or_difficulty_on_a_fixed_question(client):
+    text = '[fixed.one]\nask = "Which?"\nright = "This"\nwrong = ["That", "Neither"]\n'
+    client.post(
+        "/questions/new", data={"editor": "text", "text": text, "name": "own", "action": "save"}
+    )
+    for name, is_offered in (("own", False), ("recall", True)):
+        page = client.get(f"/bank/{name}").text
+        assert ("Which?" in page) != is_offered
+        assert ("draw=1" in page, "difficulty=hard" in page) == (is_offered, is_offered)
