@@ -67,7 +67,7 @@ def upload(paper: int) -> Response:
 
 
 def _read(paper: int) -> Iterator[tuple[int, int]]:
-    with job() as progress, TemporaryDirectory(prefix="examsmith-") as folder:
+    with job() as progress, TemporaryDirectory(dir=workspace().temporary()) as folder:
         files = {}
         for number, file in enumerate(filter(None, request.files.getlist("scans"))):
             file.save(path := Path(folder, str(number)))
