@@ -94,8 +94,12 @@ def offered(client):
                     ("POST", target, [*values.items(), *rest, *one], uploads)
                     for one in [[], *buttons]
                 ]
-    slow = {("editor", "story"), ("action", "check")}  # It fits weights, which takes seconds.
-    return [one for one in found.values() if not slow <= {*one[3]}]
+    # The full check of anything but a fixed question takes seconds.
+    return [
+        (method, path, query, fields, files)
+        for method, path, query, fields, files in found.values()
+        if ("action", "check") not in fields or ("editor", "fixed") in fields
+    ]
 
 
 def unlinked(client, requests):
