@@ -18,7 +18,7 @@ from examsmith.paper.numbering import question_labels
 
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
 
-FIRST_SEED = 300_000  # The reader was tuned on lower seeds.
+FIRST_SEED = 2_000_000  # The reader was tuned on lower seeds.
 SHEETS = 1000
 
 

@@ -83,7 +83,7 @@ def judge_page(
 ) -> dict[Row, Judged]:
     """`inks` lacks the rows that were not found. Students may mark their number in another way."""
     judged = dict.fromkeys([*answers, *digits], Judged(doubt="hidden"))
-    is_pale = False
+    may_have_lost = False
     for group in (answers, digits):
         rows = [row for row in group if row in inks]
         marks = [
@@ -92,23 +92,29 @@ def judge_page(
             for ink in (inks[row] if row.is_select_all else [max(inks[row], key=_weight)])
             if ink.is_visible and _is_mark(ink)
         ]
-        habit = _Habit(marks)
+        habit = _Habit(marks, len(rows))
         # Beside a number that hit its bubbles, ink in an empty column is from the last digit.
         may_miss = group is answers or len(marks) < _FEW or any(map(_is_ring, marks))
         results = [_judge_row(inks[row], row.is_select_all, habit, may_miss) for row in rows]
         judged.update(zip(rows, results, strict=True))
-        is_pale |= _is_pale(results, marks)
-    if is_pale:
-        return {row: one if any(one) else Judged(doubt="faint") for row, one in judged.items()}
+        may_have_lost |= _may_have_lost_marks(results, marks)
+    if may_have_lost:
+        for row, one in judged.items():
+            # A select-all row may have lost one of its marks and kept the others.
+            if not one.doubt and (row.is_select_all or not one.marked):
+                judged[row] = Judged(doubt="faint")
     return judged
 
 
-def _is_pale(rows: Sequence[Judged], marks: Sequence[Ink]) -> bool:
+def _may_have_lost_marks(rows: Sequence[Judged], marks: Sequence[Ink]) -> bool:
     """Whether marks may have vanished, so that no row can be taken for a blank.
 
-    The signs are that a copier left only bits of a twelfth of the marks, or that the unclear rows
-    are over a quarter of all rows and over half as many as the marks.
+    The signs are that a copier left only bits of a twelfth of the marks; that the unclear rows
+    are over a quarter of all rows and over half as many as the marks; or that the student draws
+    rings, one of which can merge with the printed outline.
     """
+    if sum(map(_is_ring, marks)) > len(marks) / 2:
+        return True
     unclear = sum(row.doubt in ("faint", "stray") for row in rows)
     remnants = sum(map(_is_remnant, marks))
     return (remnants >= _FEW and remnants > len(marks) / 12) or (
@@ -199,12 +205,12 @@ def _usual(values: Sequence[float], default: float) -> float:
 class _Habit:
     """How this student usually marks."""
 
-    def __init__(self, marks: Sequence[Ink]) -> None:
+    def __init__(self, marks: Sequence[Ink], rows: int) -> None:
         self._marks = marks
         fills = [ink for ink in marks if ink.cover >= _FILL_COVER]
         strokes = [ink for ink in marks if ink.cover < _FILL_COVER and not _is_ring(ink)]
         self._mostly_fills = sum(ink.cover >= _SOLID_COVER for ink in marks) > len(marks) / 2
-        self._has_fill = bool(fills)
+        self._may_use_dots = not fills and len(marks) >= max(_MANY, rows / 2)
         self._often_fills = sum(ink.smudge > _SURE_GROUND * ink.peak for ink in marks) >= _FEW
         self._fill_tone = _usual([ink.tone for ink in fills], _DEFAULT_TONE)
         self._stroke_peak = _usual([ink.peak for ink in strokes], _DEFAULT_PEAK)
@@ -242,8 +248,8 @@ class _Habit:
         if is_light and (ink.cover > _SMEAR_COVER or ink.peak < _TRACE_SHARE * self._strength):
             return "erased"
         is_smeared = ink.tone < _SMEAR_TONE and ink.smudge > _SMEAR_SMUDGE * ink.peak
-        # Beside a fill, this is one that was erased. Without any, it is a dot.
-        is_only_letter = self._has_fill and _is_remnant(ink) and not ink.outer_peak
+        # An erased fill looks like this, and so does a letter that a copier made bolder.
+        is_only_letter = not self._may_use_dots and _is_remnant(ink) and not ink.outer_peak
         if is_smeared or is_only_letter or ink.peak < _FAINT_STROKE * self._stroke_peak:
             return "faint"
         if ink.excess > self._most_ink:

@@ -12,6 +12,7 @@ import simulator
 from examsmith import notices
 from examsmith.paper import answer_sheet
 from examsmith.paper.model import Subject
+from examsmith.paper.numbering import question_labels
 from examsmith.paper.record import read_record
 from examsmith.scanning.model import BlankPage, PageReading
 from examsmith.scanning.pages import read_pages
@@ -178,6 +179,26 @@ def test_a_light_ring_off_centre_is_not_dropped_from_a_select_all_answer(read):
         ImageDraw.Draw(picture).circle(tuple(np.multiply(centre, MM)), radius * MM, None, shade, 3)
     first, *rest = outcome(*read(picture, paper))
     assert first in ("stray", (0, 2)) and rest == [(0,)] * 9
+
+
+def test_among_rings_no_blank_and_no_select_all_answer_is_taken_on_trust(read):
+    paper = exam([every_way()[4], *[PLAIN] * 9])
+    (blank,) = simulator.printed_pages(paper)
+    picture = blank.picture.copy()
+    for row in list(blank.rows.values())[:-1]:
+        ImageDraw.Draw(picture).circle(tuple(np.multiply(row[0], MM)), 3.1 * MM, None, 60, 3)
+    first, *rest, last = outcome(*read(picture, paper))
+    assert type(first) is str and type(last) is str and rest == [(0,)] * 8
+
+
+def test_letters_that_a_copier_made_bolder_are_not_a_habit_of_dots(read):
+    ways = every_way()
+    paper = exam([*ways, *[PLAIN] * 15, *[ways[4], ways[0]] * 3], students=["Ada"])
+    rng = chance(951_142)  # A nearly blank sheet, photocopied.
+    picture, meant, _ = simulator.sat(simulator.printed_pages(paper, page="letter")[0], rng)
+    (result,) = read(scanned(picture, rng), paper)
+    labels = question_labels(paper.versions[0].questions, paper.lang)
+    assert simulator.tally(result, meant, labels)["misread"] == 0
 
 
 @pytest.mark.parametrize("capture", [scanned, photographed])
