@@ -56,7 +56,7 @@ def pages():
     }.items():
         yield timed(job, lambda address=address: ask(address), 0.5)
     students = iter(range(2, 121))
-    yield timed("Another student's page", lambda: ask(f"/papers/1/students/{next(students)}"))
+    yield timed("Another student's page", lambda: ask(f"/papers/1/students/{next(students)}"), 0.5)
     names = iter(range(10**6))
 
     def edit():
@@ -64,4 +64,6 @@ def pages():
         ask("/papers/1/grid", json=[{"key": name, "column": 0, "old": "", "new": name}])
 
     yield timed("Saving a cell", edit, 0.5)
-    yield timed("The report after a change", lambda: (edit(), ask("/papers/1/results")), runs=3)
+    yield timed(
+        "The report after a change", lambda: (edit(), ask("/papers/1/results")), 0.5, runs=3
+    )
