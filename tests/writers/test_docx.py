@@ -12,18 +12,11 @@ import pytest
 from examsmith.document.tree import Figure, Picture
 from examsmith.errors import UserError
 from lxml import etree
-from msgspec.structs import replace
 from printed import MARKUP, exam, numbered, pages, question, sheet, words, written
 
 NAMES = ["Ada", "Bo", "Cy"]
 # As when printing. An export leaves out the blank backs of sheets unless it is told not to.
 WITH_BLANKS = 'pdf:writer_pdf_Export:{"IsSkipEmptyPages":{"type":"boolean","value":"false"}}'
-
-
-def ending_everywhere():
-    """Questions whose points come at each place in a line."""
-    asked = [question(words("가나 " * (n // 2) + "다" * (n % 2) + "?")) for n in range(16, 50)]
-    return [asked[0], *(replace(one, points=2.5) for one in asked[1:])]
 
 
 @pytest.fixture(scope="module")
@@ -42,7 +35,6 @@ def opened(program, tmp_path_factory):
         "twenty-en": (examsmith.worksheet("mse", n=20, seed=4, lang="en"), "worksheet"),
         "twenty-ko": (examsmith.worksheet("mse", n=20, seed=5, lang="ko"), "worksheet"),
         "key": (printed.big_class("en"), "key"),
-        "points": (replace(exam(ending_everywhere()), lang="ko"), "papers"),
     }
     sources = [
         printed.only(role, paper, folder, "docx", "letter").rename(folder / f"{name}.docx")
@@ -66,12 +58,6 @@ def test_libreoffice_shows_every_formula(opened):
 def test_libreoffice_keeps_questions_whole_and_loses_nothing(opened):
     printed.assert_unsplit(opened["breaks"], 40, 2)
     printed.assert_nothing_lost(opened["oversized"])
-
-
-def test_libreoffice_keeps_a_questions_points_on_one_line(opened):
-    with pymupdf.open(opened["points"]) as printout:
-        text = "".join(page.get_text() for page in printout)
-    assert text.replace(" ", "").count("[2.5점]") == 33
 
 
 def test_libreoffice_starts_each_paper_on_a_fresh_sheet(opened):

@@ -1,6 +1,5 @@
 """Lines and blocks as WordprocessingML."""
 
-import re
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -39,11 +38,6 @@ _STYLES = {"strong": "Strong", "em": "Emphasis", "code": "Code", "stress": "Stre
 _FIXED = '<w:rFonts w:ascii="Courier New" w:hAnsi="Courier New" w:eastAsia="{}"/>'
 # LibreOffice sets every equation in 12 points, whatever the size of the text.
 _EQUATION_EM = 240
-_KOREAN_POINTS = re.compile(r"(.*\[[\d.]+)(점\])", re.DOTALL)
-# LibreOffice breaks a line between a digit and Hangul. It heeds a word joiner only in text that
-# is not marked as Korean. The joiner is hidden, since a font may have no glyph for it.
-_NO_LANGUAGE = '<w:lang w:eastAsia="zxx"/>'
-_JOINER = run("\N{WORD JOINER}", direct=f"<w:vanish/>{_NO_LANGUAGE}")
 
 
 class Frame(NamedTuple):
@@ -62,8 +56,6 @@ def line(spans: Line, width: int) -> str:
 
 def _span(span: Span, room: float) -> str:
     if isinstance(span, str):
-        if found := _KOREAN_POINTS.fullmatch(span):
-            return run(found[1]) + _JOINER + run(found[2], direct=_NO_LANGUAGE)
         return run(span)
     if not isinstance(span, Math):
         return run(span.text, _STYLES[span.style])
