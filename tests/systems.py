@@ -52,6 +52,11 @@ def cache_in(folder):
     return {"XDG_CACHE_HOME": str(folder), "WIN_PD_OVERRIDE_LOCAL_APPDATA": str(folder)}
 
 
+def gtk_settings_in(folder):
+    """Variables that make a GTK program on Linux read `folder / "gtk-3.0"`, and not the user's."""
+    return {"HOME": str(folder), "XDG_CONFIG_HOME": str(folder)}
+
+
 def set_variables(monkeypatch, variables):
     for name, value in variables.items():
         monkeypatch.setenv(name, value)

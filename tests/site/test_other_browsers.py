@@ -13,6 +13,7 @@ from selenium import webdriver
 from selenium.common.exceptions import WebDriverException
 from selenium.webdriver import Keys
 from selenium.webdriver.support.ui import WebDriverWait
+from systems import gtk_settings_in
 
 # Selenium's WebKitGTK class calls a deprecated part of Selenium.
 pytestmark = pytest.mark.filterwarnings("ignore:setting remote_server_addr:DeprecationWarning")
@@ -61,8 +62,7 @@ def webkit(program, folder, stack):
     (folder / "gtk-3.0").mkdir()
     # The toolbar would keep the window wider than a phone.
     (folder / "gtk-3.0" / "gtk.css").write_text("* { min-width: 0; padding: 0; margin: 0; }")
-    homes = dict.fromkeys(("HOME", "XDG_CONFIG_HOME"), str(folder))
-    env = os.environ | homes | {"DISPLAY": display.new_display_var}
+    env = os.environ | gtk_settings_in(folder) | {"DISPLAY": display.new_display_var}
     service = webdriver.WebKitGTKService(path, env=env)
     driver = stack.enter_context(webdriver.WebKitGTK(service=service))
     driver.set_window_size(WIDTH, HEIGHT)
