@@ -10,36 +10,29 @@ import sys
 import tempfile
 from contextlib import chdir
 from pathlib import Path
+from pkgutil import resolve_name
 
-import authoring
-import editor
-import handing_back
-import in_process
-import marking_pages
 import processes
-import scan_review
-import scanning
-import study_site
-import workspace
 
+# Only the one that runs is imported, or its memory would be counted as every command's.
 GROUPS = {
-    "peer": processes.peer,
-    "commands": processes.commands,
-    "exams": processes.exams,
-    "cold": processes.cold,
-    "formats": processes.formats,
-    "library": in_process.library,
-    "web": in_process.web,
-    "workspace": workspace.pages,
-    "editor": editor.editor,
-    "handing-back": handing_back.handing_back,
-    "authoring": authoring.authoring,
-    "scan-review": scan_review.pages,
-    "marking": marking_pages.pages,
-    "scanning": scanning.speed,
-    "scanning-accuracy": scanning.accuracy,
-    "site": study_site.builds,
-    "scale": processes.scale,
+    "peer": "processes:peer",
+    "commands": "processes:commands",
+    "exams": "processes:exams",
+    "cold": "processes:cold",
+    "formats": "processes:formats",
+    "library": "in_process:library",
+    "web": "in_process:web",
+    "workspace": "workspace:pages",
+    "editor": "editor:editor",
+    "handing-back": "handing_back:handing_back",
+    "authoring": "authoring:authoring",
+    "scan-review": "scan_review:pages",
+    "marking": "marking_pages:pages",
+    "scanning": "scanning:speed",
+    "scanning-accuracy": "scanning:accuracy",
+    "site": "study_site:builds",
+    "scale": "processes:scale",
 }
 
 
@@ -51,7 +44,7 @@ def run(name):
         floor = processes.floor()
         print(f"\n### {name} (a floor was {floor * 1000:.0f} ms)\n")
         print("| Job | Floors | Target | MiB |\n|---|--:|--:|--:|")
-        for job, seconds, target, memory, most in GROUPS[name]():
+        for job, seconds, target, memory, most in resolve_name(GROUPS[name])():
             fails = seconds / floor > (target or 1e9) or (memory or 0) > (most or 1e9)
             missed |= fails
             row = [job, f"{seconds / floor:.2f}", target or "", f"{memory:.0f}" if memory else ""]

@@ -39,6 +39,12 @@ return {
 FILL_STORAGE = """for (let size = 1 << 20, key = 0; size; key++) {
     try { localStorage.setItem(key, "x".repeat(size)); } catch { size >>= 1; }
 }"""
+# A driver clicks on a point, from which a font that loads late could have moved the element.
+HAS_SETTLED = """const [element] = arguments;
+element.scrollIntoView({ block: "center" });
+const before = element.lastPlace;
+element.lastPlace = JSON.stringify(element.getBoundingClientRect());
+return document.fonts.status === "loaded" && element.lastPlace === before;"""
 FONT_IS_LOADED = """return [...document.fonts].some(
     (font) => font.family.includes("Page Math") && font.status === "loaded")"""
 
@@ -90,7 +96,7 @@ class Phone:
     def tap(self, selector, text=""):
         """It is refused, and tried again, while anything covers the element."""
         element = self.find(selector, text)
-        self.run("arguments[0].scrollIntoView({ block: 'center' })", element)
+        self.until(lambda: self.run(HAS_SETTLED, element), f"{selector} keeps moving")
         self.until(lambda: element.click() or True, f"{selector} is covered")
 
     def reload(self):
