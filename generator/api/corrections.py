@@ -10,6 +10,7 @@ from ..errors import UserError
 from ..marking import corrections as typed
 from ..marking.corrections import Correction, Corrections, Questions
 from ..paper.model import Paper
+from ..paper.record import format_version_of
 from ..reading import read_bytes
 from ..writers.files import File, save
 
@@ -56,11 +57,8 @@ def _joined(value: object, between: str) -> str:
     return between.join(map(str, value)) if isinstance(value, list | tuple | set) else str(value)
 
 
-class _Stamp(msgspec.Struct):
+class _Saved(msgspec.Struct, forbid_unknown_fields=True):
     format_version: int
-
-
-class _Saved(_Stamp, forbid_unknown_fields=True):
     code: str
     corrections: Corrections
 
@@ -80,7 +78,7 @@ def read_corrections(paper: Paper, path: Path) -> Corrections:
         return ()
     content = read_bytes(path, _MAX_BYTES).removeprefix(b"\xef\xbb\xbf")
     try:
-        if (found := msgspec.json.decode(content, type=_Stamp).format_version) > FORMAT_VERSION:
+        if (found := format_version_of(content)) > FORMAT_VERSION:
             raise UserError("correct.newer", path=path, version=found)
         saved = msgspec.json.decode(content, type=_Saved)
     except (ValueError, msgspec.DecodeError, RecursionError) as error:

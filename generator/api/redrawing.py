@@ -9,8 +9,9 @@ from ..marking.model import Marks
 from ..notices import tell, warn
 from ..paper.model import Paper
 from ..paper.redraw import Redraw, redrawn_paper
+from ..paper.reuse import retitled
 from ..paper.roster import Student
-from ..paper.versions import Progress, check_title, chosen_seed, header_of, one_line
+from ..paper.versions import Progress, chosen_seed
 from ..wording import say
 from .arguments import FilePath, Folders, open_bank
 from .writing import paper_of
@@ -91,8 +92,6 @@ def follow_up(
 
 def _heading(old: Paper, kind: str, title: str | None, date: str | None) -> Paper:
     """The old paper under the new one's title and date."""
-    check_title(title or "")
     ending = say(f"redraw.{kind}_title", old.lang, title="")
     usual = old.title.removesuffix(ending) + ending
-    header = header_of(old.header.course, old.header.teacher, date or "")
-    return replace(old, title=one_line(title or "") or usual, header=header, practice=False)
+    return retitled(replace(old, title=usual, practice=False), title, date or "")

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from ..errors import UserError
 from ..notices import warn
 from ..paper.model import Paper
-from ..paper.reuse import for_class
+from ..paper.reuse import for_class, retitled
 from ..paper.roster import students_in
-from ..paper.versions import Progress, check_title, header_of, one_line
+from ..paper.versions import Progress
 from .arguments import FilePath, Folders
 from .writing import paper_of
 
@@ -68,10 +68,3 @@ def warn_of_corrections(record: Path, paper: Paper, new: Paper) -> None:
 def warn_not_corrected(corrections: "Corrections") -> None:
     if labels := dict.fromkeys(one.question for one in corrections if one.action != "points"):
         warn("redraw.not_corrected", numbers=", ".join(labels))
-
-
-def retitled(paper: Paper, title: str | None, date: str | None) -> Paper:
-    check_title(title or "")
-    old = paper.header
-    header = header_of(old.course, old.teacher, old.date if date is None else date)
-    return replace(paper, title=one_line(title or "") or paper.title, header=header)

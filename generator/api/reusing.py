@@ -9,13 +9,13 @@ from ..paper.draft import Draft, decode_draft, encode_draft, without_history
 from ..paper.draft_paper import draft_paper
 from ..paper.draft_plan import all_redrawn
 from ..paper.model import Paper
-from ..paper.reuse import for_class
+from ..paper.reuse import for_class, retitled
 from ..paper.versions import Progress, new_seed
 from ..workspace.papers import draft_of
 from ..workspace.responses import decisions_of
 from .arguments import Folders, open_bank
 from .redrawing import with_new_numbers
-from .rendering import retitled, warn_not_corrected
+from .rendering import warn_not_corrected
 from .workspace import (
     Workspace,
     delete,

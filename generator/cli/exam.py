@@ -23,13 +23,7 @@ def _names(_: click.Context, __: click.Parameter, begun: str) -> list[str]:
 @click.argument("blueprint", shell_complete=_names)
 @options.versions
 @option("--roster", type=click.Path(path_type=Path), metavar="FILE", help="exam.roster_help")
-@option(
-    "--after",
-    type=click.Path(path_type=Path),
-    metavar="RECORD",
-    multiple=True,
-    help="exam.after_help",
-)
+@options.after("exam.after_help")
 @option("--subjects", metavar="A,B", multiple=True, help="exam.subjects_help")
 @options.of_a_paper("exam.format_help")
 def command(blueprint: str, versions: int | None, **asked: Any) -> None:

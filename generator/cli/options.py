@@ -90,6 +90,11 @@ text_or_json = option(
 )
 
 
+def after(help: str) -> Callable[[Function], Function]:
+    path = click.Path(path_type=Path)
+    return option("--after", type=path, metavar="RECORD", multiple=True, help=help)
+
+
 def formats(help: str) -> Callable[[Function], Function]:
     return option("--format", multiple=True, help=help, **named(*FORMATS))
 

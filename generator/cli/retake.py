@@ -19,13 +19,7 @@ from .shell import Command
 @option("--below", type=float, metavar="PERCENT", help="redraw.below_help")
 @option("--absent", is_flag=True, help="redraw.absent_help")
 @option("--repeat-fixed", is_flag=True, help="redraw.repeat_fixed_help")
-@option(
-    "--after",
-    type=click.Path(path_type=Path),
-    metavar="RECORD",
-    multiple=True,
-    help="redraw.after_help",
-)
+@options.after("redraw.after_help")
 @option("--versions", type=int, metavar="N", help="redraw.versions_help")
 @options.of_a_later_paper("exam.format_help")
 def command(record: Path, responses: Path, swapped: bool, confirm: bool, **asked: Any) -> None:

@@ -17,6 +17,7 @@ from ..option_marks import USUAL_OPTIONS
 from ..question.concept import Statement
 from ..question.model import Question
 from ..question.term_picks import Picked
+from .record import format_version_of
 from .series import Series
 from .versions import one_line
 
@@ -152,10 +153,6 @@ class Draft(Struct, frozen=True, kw_only=True):
         return item.points or self.drawn[item.drawn].points
 
 
-class _Stamp(Struct):
-    format_version: int
-
-
 def empty_draft(seed: int, settings: Settings) -> Draft:
     return Draft(seed=seed, stream=seed, outline=Outline(settings, (Section(0),)))
 
@@ -166,7 +163,7 @@ def encode_draft(draft: Draft) -> bytes:
 
 def decode_draft(content: bytes) -> Draft:
     try:
-        if (found := msgspec.json.decode(content, type=_Stamp).format_version) > FORMAT_VERSION:
+        if (found := format_version_of(content)) > FORMAT_VERSION:
             raise UserError("editor.newer_draft", version=found)
         return msgspec.json.decode(content, type=Draft)
     except msgspec.DecodeError as error:

@@ -100,6 +100,11 @@ class _Stamp(msgspec.Struct):
     format_version: int
 
 
+def format_version_of(content: bytes) -> int:
+    """Of stored JSON. It is read first, since a later format may not decode as ours."""
+    return msgspec.json.decode(content, type=_Stamp).format_version
+
+
 class _Packed(Paper, frozen=True, kw_only=True):
     versions: list[msgspec.Raw]  # type: ignore[assignment]
     pictures: Pictures = {}
@@ -108,7 +113,7 @@ class _Packed(Paper, frozen=True, kw_only=True):
 def _decoded(content: bytes, path: Path, rest: BinaryIO | None = None) -> Paper:
     """With the `rest` of a large file, that has the versions, and they are kept on disk."""
     try:
-        if (found := msgspec.json.decode(content, type=_Stamp).format_version) > FORMAT_VERSION:
+        if (found := format_version_of(content)) > FORMAT_VERSION:
             raise UserError("files.newer_record", path=path, version=found)
         packed = msgspec.json.decode(content, type=_Packed)
         pictures = packed.pictures

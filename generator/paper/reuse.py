@@ -10,7 +10,7 @@ from .assignments import assignments
 from .model import Paper, Version
 from .record import VersionsOnDisk
 from .roster import Student, printed_names
-from .versions import IN_MEMORY, check_size, code_of, name_like
+from .versions import IN_MEMORY, check_size, check_title, code_of, header_of, name_like, one_line
 
 
 def for_class(
@@ -45,3 +45,10 @@ def for_class(
         name=name_like(paper, code),
         versions=VersionsOnDisk(map(msgspec.json.encode, made)) if is_large else list(made),
     )
+
+
+def retitled(paper: Paper, title: str | None, date: str | None) -> Paper:
+    check_title(title or "")
+    old = paper.header
+    header = header_of(old.course, old.teacher, old.date if date is None else date)
+    return replace(paper, title=one_line(title or "") or paper.title, header=header)
