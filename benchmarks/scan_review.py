@@ -3,8 +3,8 @@
 from pathlib import Path
 
 import examsmith
-from examsmith.api.scans import changing_scans, scans_of
 from examsmith.api.workspace import Workspace, add_paper
+from examsmith.api.workspace_scans import changing_scans, scans_of
 from examsmith.scanning.intake import take_in
 from examsmith.scanning.model import AnswerReading, NumberReading, PageReading
 from examsmith.web.app import create_app

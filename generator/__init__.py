@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from .api.listing import list_questions
     from .api.redrawing import follow_up, retake, with_new_numbers
     from .api.rendering import render
-    from .api.scanning import scan
+    from .api.scan_to_folder import scan
     from .api.solving import solve
     from .api.study_site import site
     from .api.studying import drill, progress
@@ -67,7 +67,7 @@ _HOMES = {
     "render": "api.rendering",
     "restore": "api.backups",
     "retake": "api.redrawing",
-    "scan": "api.scanning",
+    "scan": "api.scan_to_folder",
     "site": "api.study_site",
     "solve": "api.solving",
     "with_new_numbers": "api.redrawing",

@@ -33,7 +33,7 @@ from ..workspace.drafts import get_draft, list_drafts
 from ..workspace.papers import list_papers, record_of
 from .arguments import one_of
 from .listing import topic_title
-from .trying import Message, Tried, View, checked, tried
+from .unsaved_checks import Message, Tried, View, checked, tried
 
 __all__ = [
     "FIXED_KINDS", "KEPT_DAYS", "ROWS", "TEXT_STARTERS", "ChangedError", "Editing", "Message",

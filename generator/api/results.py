@@ -45,7 +45,7 @@ from ..writers.report.pages import Editing, StudentPages, Undo, report_chunks
 from .corrections import Changes, corrections_bytes, corrections_name
 from .grading import marks_download
 from .grid import grid_of
-from .scans import OpenDoubtsError, settled_pages
+from .workspace_scans import OpenDoubtsError, settled_pages
 
 __all__ = ["Changes", "NotMarkedError", "OpenDoubtsError"]
 

@@ -7,7 +7,7 @@ from subprocess import list2cmdline
 
 import click
 
-from ..api.scanning import scan
+from ..api.scan_to_folder import scan
 from ..errors import UserError
 from .options import option
 from .output import print_files, print_json, progress

@@ -5,9 +5,9 @@ from markupsafe import Markup
 from werkzeug import Response
 
 from ..api import results
+from ..api.class_trends import term_of
 from ..api.responses import undo_removal
 from ..api.results import Changes, NotMarkedError, OpenDoubtsError
-from ..api.term import term_of
 from ..api.workspace import get_class, get_paper
 from ..errors import UserError
 from ..notices import Notice

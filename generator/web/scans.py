@@ -11,8 +11,8 @@ import msgspec
 from flask import Blueprint, abort, redirect, request, stream_with_context, url_for
 from werkzeug import Response
 
-from ..api import settling
-from ..api.settling import Choice, Student, first_open, scans_of
+from ..api import scan_review
+from ..api.scan_review import Choice, Student, first_open, scans_of
 from ..api.workspace import get_paper
 from ..errors import UserError
 from ..notices import Notice
@@ -36,9 +36,9 @@ def show(paper: int, error: UserError | None = None) -> Response:
         paper=get_paper(workspace(), paper),
         scans=scans_of(workspace(), paper),
         limit=MAX_UPLOAD,
-        suffixes=",".join(settling.SUFFIXES),
-        called=settling.called,
-        place_in_file=settling.place_in_file,
+        suffixes=",".join(scan_review.SUFFIXES),
+        called=scan_review.called,
+        place_in_file=scan_review.place_in_file,
     )
 
 
@@ -74,7 +74,7 @@ def _read(paper: int) -> Iterator[tuple[int, int]]:
             files[path] = " ".join((file.filename or "").split())[-_LONGEST_NAME:]
         if not files:
             raise UserError("scan.no_files")
-        for reading in settling.add_scans(workspace(), paper, files, progress):
+        for reading in scan_review.add_scans(workspace(), paper, files, progress):
             yield reading.done, reading.total
     # The script sends many files in several requests, which one notice sums up.
     counts = Counter(reading.counts)
@@ -86,20 +86,20 @@ def _read(paper: int) -> Iterator[tuple[int, int]]:
 @blueprint.get("/pages/<page>.jpg")
 def picture(paper: int, page: str) -> Response:
     get_paper(workspace(), paper)
-    return Response(settling.picture_of(workspace(), paper, page).jpeg, mimetype="image/jpeg")
+    return Response(scan_review.picture_of(workspace(), paper, page).jpeg, mimetype="image/jpeg")
 
 
 @blueprint.get("/review")
 @blueprint.get("/review/<key>")
 def review(paper: int, key: str = "", error: UserError | None = None) -> Response:
-    if not (shown := settling.shown(workspace(), paper, key)):
+    if not (shown := scan_review.shown(workspace(), paper, key)):
         return show(paper, error) if error else _go(paper, first_open(scans_of(workspace(), paper)))
     return page(
         "web/scan-review.html",
         error,
         paper=get_paper(workspace(), paper),
-        called=settling.called,
-        usual_points=settling.usual_points,
+        called=scan_review.called,
+        usual_points=scan_review.usual_points,
         **shown._asdict(),
     )
 
@@ -107,7 +107,7 @@ def review(paper: int, key: str = "", error: UserError | None = None) -> Respons
 @blueprint.post("/review/<key>")
 def decide(paper: int, key: str) -> Response:
     try:
-        step = settling.settle(workspace(), paper, key, request.form["state"], _choice())
+        step = scan_review.settle(workspace(), paper, key, request.form["state"], _choice())
     except UserError as error:
         return review(paper, key, error)
     return _go(paper, first_open(scans_of(workspace(), paper), after=step))
@@ -131,7 +131,7 @@ def _choice() -> Choice:
 @blueprint.post("/undo")
 def undo(paper: int) -> Response:
     try:
-        key = settling.undo(workspace(), paper, request.form.get("step", 0, type=int))
+        key = scan_review.undo(workspace(), paper, request.form.get("step", 0, type=int))
     except UserError as error:
         return show(paper, error)
     return _go(paper, key)
@@ -139,13 +139,13 @@ def undo(paper: int) -> Response:
 
 @blueprint.post("/put-back")
 def put_back(paper: int) -> Response:
-    settling.put_back(workspace(), paper, request.form["page"])
+    scan_review.put_back(workspace(), paper, request.form["page"])
     return _go(paper, None)
 
 
 @blueprint.post("/forget-unread")
 def forget_unread(paper: int) -> Response:
-    settling.forget_unread(workspace(), paper)
+    scan_review.forget_unread(workspace(), paper)
     return _go(paper, None)
 
 

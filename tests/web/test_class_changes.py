@@ -7,12 +7,12 @@ from time import time
 import pytest
 from classroom import letter
 from examsmith.api import workspace as api
+from examsmith.api.class_trends import term_of
 from examsmith.api.grid import Edit, grid_of, save_cells
 from examsmith.api.responses import merge_rows, save_merge
 from examsmith.api.results import NotMarkedError, marks_of
-from examsmith.api.scans import scans_of
-from examsmith.api.term import term_of
 from examsmith.api.workspace import Student
+from examsmith.api.workspace_scans import scans_of
 from examsmith.workspace import trash
 from examsmith.workspace.responses import rows_of
 from term import CLASS_1, files_with

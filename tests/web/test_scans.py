@@ -6,8 +6,8 @@ from io import BytesIO
 
 import pytest
 from examsmith.api.results import OpenDoubtsError, fix_answer, marks_of
-from examsmith.api.scans import scans_of
 from examsmith.api.workspace import Workspace, add_class, add_paper, get_paper, join_class
+from examsmith.api.workspace_scans import scans_of
 from examsmith.paper.record import record_chunks
 from examsmith.paper.roster import Student
 from examsmith.workspace.erase_student import erase_student

@@ -8,7 +8,7 @@ from types import FunctionType, ModuleType
 from typing import get_args
 
 import pytest
-from examsmith.api import grid, results, scans
+from examsmith.api import grid, results
 from examsmith.api import workspace as api
 from examsmith.api.results import marks_of, report_of
 from examsmith.api.reusing import Reuse, use_again
@@ -151,7 +151,9 @@ def test_what_a_restore_set_aside_is_erased_on_the_same_day(filled, cli, monkeyp
 def test_the_servers_caches_forget_an_erased_student(filled, client):
     def is_cached(name):
         waiting = [
-            one for module in (grid, papers, results, scans) for one in vars(module).values()
+            one
+            for module in (grid, papers, results, workspace_scans)
+            for one in vars(module).values()
         ]
         seen = set()
         for one in waiting:

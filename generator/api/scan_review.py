@@ -24,7 +24,7 @@ from ..workspace import scans as stored
 from ..workspace.database import MissingError, Workspace
 from ..workspace.papers import record_of
 from ..workspace.scans import forget_unread, picture_of
-from .scans import Scans, changing_scans, scans_of
+from .workspace_scans import Scans, changing_scans, scans_of
 
 __all__ = [
     "SUFFIXES",
