@@ -1,9 +1,29 @@
-"""Names as people type them: headers, ids and search terms."""
+"""Evens out what people vary when they type, so that two texts can be compared or one be read."""
 
 import re
-import unicodedata
+from unicodedata import normalize
+
+# NFKC would make 25 of 2⁵, and 11/2 of 1½.
+_POWER_OR_FRACTION = re.compile(r"([²³¹⁰-₎]+|(?<=\d)[¼-¾⅐-⅞])")
+
+
+def caseless(text: str) -> str:
+    """In small letters, with ordinary characters for wide, circled and raised ones."""
+    return normalize("NFKC", text).casefold()
+
+
+def caseless_unspaced(text: str) -> str:
+    """To compare texts in which signs matter, such as two options or two people's names."""
+    return "".join(caseless(text).split())
 
 
 def fold(name: str) -> str:
-    """Without what people vary: "Student No." and "student_no" are "studentno", and R² is r2."""
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
+    """To compare headers, ids and search terms: "Student No." and "student_no" are "studentno"."""
+    return re.sub(r"[\W_]+", "", caseless(name))
+
+
+def plain_digits(text: str) -> str:
+    """To read a number: ordinary digits and signs for wide ones, with no change in its value."""
+    pieces = _POWER_OR_FRACTION.split(text)
+    pieces[::2] = [normalize("NFKC", piece) for piece in pieces[::2]]
+    return "".join(pieces).replace("\N{FRACTION SLASH}", "/")

@@ -1,8 +1,9 @@
 """The marks of options (A, ①), as we print them and as people write them."""
 
 import re
-import unicodedata
 from typing import NamedTuple
+
+from .names import caseless
 
 MIN_OPTIONS, USUAL_OPTIONS, MAX_OPTIONS = 2, 4, 5
 
@@ -23,10 +24,15 @@ def marks(lang: str) -> str:
     return "①②③④⑤" if lang == "ko" else "ABCDE"
 
 
+def bubble_marks(lang: str) -> str:
+    """The marks without their circles, to print inside an answer sheet's bubbles."""
+    return "12345" if lang == "ko" else "ABCDE"
+
+
 def read_marks(text: str) -> Marked | None:
     """Reads 2, (2), 2번, b, B. and ❷; several (AC, "1, 3", ①과 ③); and marks before their texts."""
     bracketed = re.sub(f"({_CIRCLED})번?", r"(\1)", text.translate(_DINGBATS))
-    plain = " ".join(unicodedata.normalize("NFKC", bracketed).casefold().split())
+    plain = " ".join(caseless(bracketed).split())
     first = re.match(_BEFORE_TEXT, plain)
     # In "② 13", the 1 and the 3 are not written as the mark is, and so are its text.
     has_text = first and re.fullmatch(r"[\w./]+(?<![.번])", plain[first.end() :])

@@ -1,13 +1,13 @@
 """Edits of a draft as a form sends them: what was typed into its fields, and a button."""
 
 import re
-import unicodedata
 from collections.abc import Mapping
 
 from ..authoring.fields import without_points
 from ..bank.catalogue import Bank
 from ..errors import UserError
 from ..formula.numbers import exact
+from ..names import plain_digits
 from ..notices import tell, warn
 from ..paper import draft as edits
 from ..paper import draft_plan
@@ -85,7 +85,7 @@ def _text(text: str, most: int) -> str:
 
 
 def _tidy(text: str) -> str:
-    return "".join(unicodedata.normalize("NFKC", text).replace("\N{FRACTION SLASH}", "/").split())
+    return "".join(plain_digits(text).split())
 
 
 def _number(text: str, label: UserError, low: float, high: float) -> float | None:

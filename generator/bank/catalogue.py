@@ -13,6 +13,7 @@ from unicodedata import normalize
 import msgspec
 
 from ..errors import Problems, UserError, unknown
+from ..names import caseless
 from ..reading import read_text
 from ..wording import data_folder
 from .calculation import Calculation
@@ -367,7 +368,7 @@ def spellings(title: Text) -> Iterator[str]:
 
 def _topic_key(name: str) -> tuple[str, ...]:
     """As `fold`, but Unit 1.1 is not Unit 11, and C++ is not C."""
-    return (*re.findall(r"\d+|[^\W\d_]|[+#]", normalize("NFKC", name).casefold()),) or (name,)
+    return (*re.findall(r"\d+|[^\W\d_]|[+#]", caseless(name)),) or (name,)
 
 
 def id_of(path: Path) -> str:

@@ -12,7 +12,7 @@ from unicodedata import normalize
 from .. import notices
 from ..errors import UserError
 from ..formula.typed_numbers import read_number
-from ..names import fold
+from ..names import caseless, caseless_unspaced, fold
 from ..spreadsheets import Row, Sheet
 from .schema import LEVELS, FixedSpec, Level, OptionSpec, Pair
 from .sheet_columns import Columns
@@ -125,7 +125,7 @@ def _level_named(cell: str) -> Level | None:
 
 def _grade(cell: str) -> tuple[int, int] | None:
     """A place on a scale, and the scale's top where the cell shows it: 2, 2/5 or ★★☆."""
-    bare = re.sub(rf"{_AROUND_LEVEL}|\s|\ufe0f", "", normalize("NFKC", cell).casefold())
+    bare = re.sub(rf"{_AROUND_LEVEL}|\s|\ufe0f", "", caseless(cell))
     if stars := re.fullmatch(r"([★⭐*●]+)[☆○]*", bare):
         return len(stars[1]), len(bare)
     found = re.fullmatch(r"(\d{1,3})(?:\.0+)?(?:/(\d{1,3}))?", bare)
@@ -155,5 +155,5 @@ def _name_from_words(item: FixedSpec | Pair) -> str:
 
 
 def _digest(texts: Sequence[object], digits: int) -> str:
-    words = sorted("".join(normalize("NFKC", str(text)).casefold().split()) for text in texts)
+    words = sorted(caseless_unspaced(str(text)) for text in texts)
     return sha256("\n".join(words).encode()).hexdigest()[:digits]

@@ -1,11 +1,11 @@
 """Reads numbers as people type them."""
 
 import re
-import unicodedata
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from ..errors import UserError
+from ..names import plain_digits
 from .numbers import Number, exact
 
 Comma = Literal["decimal", "thousands", "either"]
@@ -19,8 +19,6 @@ _DECIMAL_COMMA = re.compile(r"[-+−]?\d+(\.\d{3})*,\d+%?")  # 1,5 and 1.200,50
 _LEADING_GROUP = re.compile(r"[-+−]?[1-9]\d?")
 _GROUP = re.compile(r"[1-9]\d\d(\.\d+)?")
 _JUMP = 4  # Neighbours in a list are seldom so many times each other, as 1 and 200 are.
-# Unicode's folding would make 25 of 2⁵, and 11/2 of 1½.
-_NOT_FOLDED = re.compile(r"([²³¹⁰-₎]+|(?<=\d)[¼-¾⅐-⅞])")
 
 
 class Typed(NamedTuple):
@@ -35,20 +33,13 @@ class Typed(NamedTuple):
         return Typed(self.value / 100, None if self.places is None else self.places + 2, False)
 
 
-def _plain(text: str) -> str:
-    """With ordinary digits and signs for the wide ones of a Korean keyboard."""
-    pieces = _NOT_FOLDED.split(text)
-    pieces[::2] = [unicodedata.normalize("NFKC", piece) for piece in pieces[::2]]
-    return "".join(pieces)
-
-
 def read_number(text: str, comma: Comma = "either") -> Typed:
     """Reads 5.67, 17/3, 5,67, 11.46% and −3.
 
     In 1,234 the comma may group thousands or mark decimals. `comma` says which; with "either",
     such a number is refused.
     """
-    typed = _plain(text).strip().replace("⁄", "/")
+    typed = plain_digits(text).strip()
     typed = re.sub(r"\s*([-/%])\s*", r"\1", re.sub("[−\u2010-\u2015]", "-", typed))
     typed = _SPACED.sub(lambda found: found[0].replace(" ", ""), typed)
     digits = typed.removesuffix("%")
@@ -69,7 +60,7 @@ def read_numbers(text: str, count: int) -> list[Typed]:
     """Reads a list of known length: `2, -3, 2`, `2 -3 2`, `(2,-3,2)` or `0,5; 1,5`."""
     if count == 1:
         return [read_number(text)]
-    listed = re.sub(r"\s*/\s*", "/", " ".join(_plain(text).split()))
+    listed = re.sub(r"\s*/\s*", "/", " ".join(plain_digits(text).split()))
     for between in (";", ", ", " ", "[ ,;]"):
         parts = [bare for part in re.split(between, listed) if (bare := part.strip(" ,;()[]"))]
         if len(parts) == count:
@@ -79,7 +70,7 @@ def read_numbers(text: str, count: int) -> list[Typed]:
 
 def split_rows(text: str) -> list[str]:
     """The rows of a typed table: on lines, between semicolons, or each in its brackets."""
-    plain = re.sub(r"[)\]]\s*,?\s*[(\[]", ";", _plain(text))
+    plain = re.sub(r"[)\]]\s*,?\s*[(\[]", ";", plain_digits(text))
     # A comma or a new line at the end only means that more is to come.
     return [bare for row in re.split(r"[;\r\n]", plain) if (bare := row.strip("()[] \t,"))]
 

@@ -1,14 +1,13 @@
 """Finds the columns of a responses file: ours, a teacher's own, a form's or a scanner's."""
 
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from ..errors import UserError
-from ..names import fold
+from ..names import caseless, fold
 from ..paper.numbering import question_labels
 from ..paper.roster import Student, StudentColumns, heading, names_a_student, student_columns
 from ..question.model import Question
@@ -80,7 +79,7 @@ class _Numbered(NamedTuple):
 
 def is_known(name: str) -> bool:
     """Whether a cell may be a header of a responses file."""
-    plain = _plain(name)
+    plain = caseless(name)
     if _CANVAS_TITLE.fullmatch(plain):
         return True
     if numbered := _numbered(plain):
@@ -91,7 +90,7 @@ def is_known(name: str) -> bool:
 
 def holds_answers(header: Sequence[str], count: int) -> bool:
     """Whether a tab has students' answers, unlike a class list, a key or a page of notes."""
-    plain = [_plain(name) for name in header if name]
+    plain = [caseless(name) for name in header if name]
     families = Counter(one.family for one in map(_numbered, plain) if one)
     # "Room 4" and "Week 1" are no questions, but a word of any sort before every number is.
     questions = sum(size for family, size in families.items() if family[0] or size >= count)
@@ -103,7 +102,7 @@ def holds_answers(header: Sequence[str], count: int) -> bool:
 
 
 def find_columns(sheet: Sheet, questions: Sequence[Question], lang: str) -> Columns:
-    plain = [_plain(name) for name in sheet.header.cells]
+    plain = [caseless(name) for name in sheet.header.cells]
     is_filled = [any(row.cells[i] for row in sheet.rows) for i in range(len(plain))]
     problems: list[UserError] = []
     found = _canvas_questions(plain, len(questions))
@@ -137,7 +136,7 @@ def who_columns(sheet: Sheet, problems: Sequence[UserError] = ()) -> StudentColu
 
 def question_columns(sheet: Sheet) -> dict[str, int]:
     """By label: the columns that are plainly headed as questions."""
-    numbered = enumerate(_numbered(_plain(name)) for name in sheet.header.cells)
+    numbered = enumerate(_numbered(caseless(name)) for name in sheet.header.cells)
     return {one.label: column for column, one in numbered if one and one.family[0]}
 
 
@@ -154,14 +153,14 @@ def _says_who(name: str) -> bool:
 @lru_cache(maxsize=64)
 def _asks_both(name: str) -> bool:
     """As "학번과 이름" and "Name (with student ID)" do."""
-    plain = _plain(name)
+    plain = caseless(name)
     return bool(len(plain) < 80 and _NAME_WORD.search(plain) and _NUMBER_WORD.search(plain))
 
 
 def _who(sheet: Sheet) -> StudentColumns | None:
     who = student_columns(sheet).with_class_numbers()
     if who.name is None and who.family_name is None:
-        both = sheet.column(lambda name: _asks_both(name) and not _EXTRA.fullmatch(_plain(name)))
+        both = sheet.column(lambda name: _asks_both(name) and not _EXTRA.fullmatch(caseless(name)))
         if both is not None:
             return who._replace(name=both, number=None if who.number == both else who.number)
     if any(column is not None for column in (who.name, who.family_name, who.number)):
@@ -268,7 +267,3 @@ def _quiz_questions(plain: list[str], count: int) -> list[int]:
         if name in scored and not (names_a_student(name) or _asks_both(name) or _is_version(name))
     ]
     return found if len(found) == count else []
-
-
-def _plain(name: str) -> str:
-    return unicodedata.normalize("NFKC", name).casefold()

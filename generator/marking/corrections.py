@@ -1,7 +1,6 @@
 """What a teacher corrects after an exam, as plain data, and how it is read from what they type."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from typing import Literal
 
@@ -9,7 +8,7 @@ from msgspec import Struct
 
 from ..errors import UserError
 from ..formula.typed_numbers import read_number
-from ..names import fold
+from ..names import fold, plain_digits
 from ..option_marks import marks, read_marks
 from ..paper.model import Paper
 from ..paper.numbering import question_labels
@@ -73,7 +72,7 @@ class Questions:
     def named(self, text: str) -> list[str]:
         """Reads 8, 8번, Q8, 3(a), a list, and a range such as 1-20. 3 is all of 3a, 3b and 3c."""
         labels: list[str] = []
-        for one in re.split(r"[,;]|(?<=[\d번])\s+(?=\d)", unicodedata.normalize("NFKC", text)):
+        for one in re.split(r"[,;]|(?<=[\d번])\s+(?=\d)", plain_digits(text)):
             ends = [self._parts(end) for end in re.split("[-~–]", one, maxsplit=1)]
             first, last = self.place(ends[0][0]), self.place(ends[-1][-1])
             if last < first or (ends[1:] and ends[0][1:] and "-" in one):  # 3-2 may mean 3b.

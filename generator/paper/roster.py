@@ -1,7 +1,6 @@
 """A class list, and the columns that say who a student is in any sheet."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from os import PathLike
@@ -11,7 +10,7 @@ from typing import NamedTuple
 
 from .. import notices
 from ..errors import Problems, UserError
-from ..names import fold
+from ..names import caseless, caseless_unspaced, fold
 from ..reading import is_garbled, without_colours
 from ..spreadsheets import NoHeaderError, Row, Sheet, listed, read_tabs
 from .bare_list import bare_columns
@@ -96,15 +95,15 @@ class Student(NamedTuple):
 
     @property
     def name_key(self) -> str:
-        return "".join(self.name.casefold().split())
+        return caseless_unspaced(self.name)
 
     @property
     def number_key(self) -> str:
         """A spreadsheet may drop leading zeros, group the digits or add ".0". 2-3-15 is 20315."""
-        number = unicodedata.normalize("NFKC", self.number).removesuffix(".0")
+        number = caseless(self.number).removesuffix(".0")
         if parts := _IN_SCHOOL.fullmatch(number):
             number = "".join(part.zfill(2) for part in parts.groups(""))
-        return re.sub(r"[\s,.]", "", number).casefold().lstrip("0") or self.number[:1]
+        return re.sub(r"[\s,.]", "", number).lstrip("0") or self.number[:1]
 
     def number_fits(self, other: "Student") -> bool:
         """Whether two numbers that differ may be one student's: 2-3-15 and 3-15, 15 or 2315.

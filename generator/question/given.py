@@ -1,7 +1,6 @@
 """What a student answered, and how it is read from what they typed or a teacher entered."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
@@ -12,6 +11,7 @@ from ..document.tree import Line, Math
 from ..errors import UserError
 from ..formula.numbers import fixed, rounded
 from ..formula.typed_numbers import Comma, Typed, read_number, read_numbers
+from ..names import caseless_unspaced, plain_digits
 from ..option_marks import marks, read_marks
 from .model import ManyOf, NumberList, OneNumber, OneOf, Question, WrittenAnswer
 
@@ -119,7 +119,7 @@ def in_digits(question: Question, given: Given) -> str:
 
 def _listed(question: Question, text: str, count: int) -> Given:
     """A value may be left out if its place is kept: `2,,5` or `2, -, 5`."""
-    plain = unicodedata.normalize("NFKC", text).strip("()[] ")
+    plain = plain_digits(text).strip("()[] ")
     between = next((sign for sign in ";," if sign in plain), None)
     parts = [part.strip() for part in plain.split(between)]
     if len(parts) == count and any(map(_GAP.fullmatch, parts)):
@@ -262,4 +262,4 @@ def _exported(text: str) -> str:
 
 @lru_cache(maxsize=1024)
 def _bare(text: str) -> str:
-    return "".join(unicodedata.normalize("NFKC", text).casefold().translate(_MINUS).split())
+    return caseless_unspaced(text).translate(_MINUS)

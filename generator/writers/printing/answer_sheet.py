@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Literal
-from unicodedata import normalize
 
 import zxingcpp
 
 from ...figures.glyph_widths import text_width
-from ...option_marks import marks
+from ...option_marks import bubble_marks
 from ...paper import answer_sheet as layout
 from ...paper.answer_sheet import Block, Column, Rect, Stamp, Writing
 from ...paper.model import Paper, Version
@@ -120,7 +119,7 @@ class AnswerSheet:
             yield from _text(self._say("response"), rest, _SMALL, "center")
         else:
             yield from _text(self._subjects[column.subject], heading.grown(-0.4), _SMALL, "center")
-        letters = normalize("NFKC", marks(self._lang))
+        letters = bubble_marks(self._lang)
         for block in column.blocks:
             yield Frame(block.frame._replace(width=layout.LABEL_WIDTH), is_tinted=True)
             yield Frame(block.frame)

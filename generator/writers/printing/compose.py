@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from unicodedata import normalize
 
 from ...document.tree import Line
-from ...option_marks import marks
+from ...option_marks import bubble_marks, marks
 from ...question.judge import is_all_or_nothing
 from ...question.model import (
     ManyOf,
@@ -136,7 +135,7 @@ def on_answer_sheet(
     """Its row of the grid and, if the answer needs more than a row, its box below the grid."""
     match place := reply(question, lang, room):
         case Options(choices, _, ticks):
-            inside = normalize("NFKC", marks(lang)[: len(choices)])
+            inside = bubble_marks(lang)[: len(choices)]
             return GridRow(label, "square" if ticks else "round", inside), None
         case NumberBlanks(_, unit, ()):
             return GridRow(label, "box", unit), None
