@@ -8,7 +8,7 @@ from types import FunctionType, ModuleType
 from typing import get_args
 
 import pytest
-from examsmith.api import grid, results
+from examsmith.api import grid, results, workspace_scans
 from examsmith.api import workspace as api
 from examsmith.api.results import marks_of, report_of
 from examsmith.api.reusing import Reuse, use_again
