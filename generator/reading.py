@@ -1,4 +1,9 @@
-"""The one place where a user's file becomes text."""
+"""The one place where a user's file becomes text.
+
+CP949 and CP1252 are told apart by which reading is tidier. Of 3,480 generated lists of 1 to 26
+names, two were misread, each at a single Korean name. A wrong encoding that leaves only ordinary
+letters (Dvoøák for Dvořák) cannot be detected.
+"""
 
 import re
 from pathlib import Path

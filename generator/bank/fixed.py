@@ -1,4 +1,9 @@
-"""A question that its author wrote out whole: its kind, its key, and the order of its options."""
+"""A question that its author wrote out whole: its kind, its key, and the order of its options.
+
+Options in `right` and `wrong` are shuffled, unless they are a sequence or have marks typed before
+them. Those that sum up or name the others come last. Any other mark or place that an option or a
+solution names makes the order matter, so the file is refused and must use `options`.
+"""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,11 @@
-"""What a sheet says about its rows: their ids, topics, points and difficulties."""
+"""What a sheet says about its rows: their ids, topics, points and difficulties.
+
+A row's id is its `id` cell or else is made from its words, so moving rows changes none.
+`FILE.row7`, or `FILE.row7-TAB` after the first tab, names whatever is in that row now. A history
+that knows rows by such names gets their ids when it is first opened with the sheet.
+
+The topic is the first of the columns `topic`, `chapter`, `unit` and `category`.
+"""
 
 import re
 from collections import Counter

@@ -1,4 +1,9 @@
-"""Searches the bank's names and texts for words, for `list`. Other commands take exact names."""
+"""Searches the bank's names and texts for words, for `list`. Other commands take exact names.
+
+It looks in names and synonyms, then titles, then terms, then stories, true statements, clues and
+fixed questions, and gives its results in that order. It wants all the words, best side by side,
+and forgives plurals, Korean particles and spacing.
+"""
 
 import re
 from collections import Counter

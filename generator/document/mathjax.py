@@ -3,6 +3,9 @@
 They use MathJax 2.7 or 3, each with its own extensions, and our converter accepts much that one
 of them lacks or forbids. A formula that keeps to common ground is left as it is. Any other is
 written anew from its MathML, so whatever the converter accepts has a translation.
+
+A few details are then approximate: a phantom becomes a space of about its width, a cancellation a
+slash, and an unusual bracket does not grow. Equation numbers and an array's rules are dropped.
 """
 
 import re

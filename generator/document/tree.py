@@ -1,4 +1,8 @@
-"""Spans and blocks. Records store these as they are, so a field's meaning never changes."""
+"""Spans and blocks. Records store these as they are, so a field's meaning never changes.
+
+In a record, a line is a list of strings and of `math` or `styled` objects, and a block's `type` is
+its tag.
+"""
 
 from typing import Annotated, Any, Literal
 

@@ -1,4 +1,9 @@
-"""One acceptable set of numbers for a story, found within a bounded number of draws."""
+"""One acceptable set of numbers for a story, found within a bounded number of draws.
+
+Numbers are drawn again if a condition fails, if a step divides by zero, or if working with the
+printed, rounded values would change the answer. Versions of one question have as many rows as each
+other, and ties in all or in none, unless the story has no such numbers left.
+"""
 
 import re
 from collections import Counter

@@ -2,6 +2,8 @@
 
 The site publishes its answers. Which side a set of numbers belongs to depends on those numbers
 alone, so the two never meet, whatever the seed and whichever is made first.
+
+Two sets of parts on different data may still pass through one value, such as a row of the t table.
 """
 
 from hashlib import blake2b

@@ -2,6 +2,8 @@
 
 Browsers, Typst and Word's PNG must agree, so only shapes, text and presentation attributes are
 used. This package does geometry only: every statistic arrives as data.
+
+A figure fits a phone or one column of an exam, and reads in black and white.
 """
 
 from functools import cache

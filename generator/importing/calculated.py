@@ -1,4 +1,10 @@
-"""Makes a template of a calculated question: its formula as a calculation, and a draw for it."""
+"""Makes a template of a calculated question: its formula as a calculation, and a draw for it.
+
+Moodle centres a tolerance on the unrounded key and we on the printed one, so its ends may move by
+half a unit of the last place. Our arithmetic is exact, where PHP's is in floating point:
+floor(0.29 * 100) is 29 here, and 28 in Moodle. Canvas stores its keys, and a question is left out
+if any differs. Significant figures become as many decimals as the smallest stored key needs.
+"""
 
 import re
 from collections.abc import Callable, Iterator, Sequence

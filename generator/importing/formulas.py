@@ -1,4 +1,7 @@
-"""Translates a formula of Moodle's (PHP) or of Canvas's. It is parsed, and never run."""
+"""Translates a formula of Moodle's (PHP) or of Canvas's. It is parsed, and never run.
+
+Trigonometric functions, `a ? b : c` and a remainder of a negative number are not translated.
+"""
 
 import ast
 import keyword

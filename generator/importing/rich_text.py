@@ -1,4 +1,9 @@
-"""Reads a question's HTML, Markdown or plain text into the document tree."""
+"""Reads a question's HTML, Markdown or plain text into the document tree.
+
+Paragraphs, lists, tables, code, bold and italics are kept. Colours, fonts, alignment and pictures'
+display sizes are lost, and underlining becomes bold. Formulas are read from MathJax's delimiters,
+Canvas's equation images and plain presentation MathML. A single $ is a dollar sign.
+"""
 
 import re
 from collections.abc import Callable

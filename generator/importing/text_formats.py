@@ -1,4 +1,8 @@
-"""Reads GIFT and Aiken, as Moodle does (question/format/gift and aiken), but more forgivingly."""
+"""Reads GIFT and Aiken, as Moodle does (question/format/gift and aiken), but more forgivingly.
+
+Lower-case answers, a blank line among GIFT's answers and an Aiken question of several lines are
+accepted. Neither format says whether to shuffle, so the rule for spreadsheets decides.
+"""
 
 import re
 from collections.abc import Iterator

@@ -1,7 +1,7 @@
 """Whether the answers belong to the paper that they are marked against.
 
 Both tests rest on one fact: a key that the student never saw is random to their answers.
-docs/development/marking.md gives the methods and their simulated error rates.
+docs/development/marking.md gives their simulated error rates.
 """
 
 from array import array

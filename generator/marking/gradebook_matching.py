@@ -1,4 +1,9 @@
-"""Finds each of our students in a gradebook: by number or, where that is certain, by name."""
+"""Finds each of our students in a gradebook: by number or, where that is certain, by name.
+
+Numbers are matched with or without leading zeros, in whichever column has them: SIS User ID, SIS
+Login ID, ID number, user name, or the start of the email address. Names are matched only if the
+gradebook is mostly of this class.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence

@@ -1,8 +1,15 @@
 """Which mistakes guessing does not explain.
 
-docs/development/marking.md gives the method and its error rates.
+docs/development/marking.md gives its error rates.
 The test takes each student's wrong answers as given, and asks only where they landed. So it needs
 no model of how able a student is, or how hard a question.
+
+An answer points to a mistake if it is its option or its number, an option misjudged in select-all,
+or a planted mistake that was not found. That counts once in a run of parts, and never for a blank.
+A student is consistent if over half of their wrong answers, on the questions that offer the
+mistake, point to it. It is shared if at least two students are, and more than guessing explains.
+Answers that take two mistakes are tested apart. So are true or false, `faulty-step` and `claims`,
+where the class must do worse than guessing.
 """
 
 from collections.abc import Hashable, Sequence

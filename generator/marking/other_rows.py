@@ -2,6 +2,9 @@
 
 A name alone never decides: a student may be called Key. A row that is on the roster, or has a
 student number, is always a student's.
+
+A key is all right and has no person's name, or stands above the students without what they have,
+such as a time. One under a person's name is marked, and may get a note.
 """
 
 import re

@@ -1,8 +1,12 @@
 """Keys that the strongest students rejected.
 
-docs/development/marking.md gives the method and its error rates.
+docs/development/marking.md gives its error rates.
 A hard question is not enough. The stronger half must agree on one other answer, and knowing the
 rest of the paper must lead to that answer, and not to the key.
+
+Students are ranked by their other questions. Most of the stronger half who were offered that
+answer must give it, beating the key in a sign test. If any gave the key, that answer must also be
+commoner there than in the weaker half, and the key hardly so.
 """
 
 from collections import Counter, defaultdict

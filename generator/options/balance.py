@@ -2,6 +2,16 @@
 
 Each rule has a penalty. A set on which the rule would find the key is less likely to be chosen
 by that much. `fit` finds the penalties; they are kept, since that takes a tenth of a second.
+
+A set's penalty is the sum over the rules that would find its key, and the set is picked with
+probability proportional to exp(-penalty). Where one draw of numbers leaves too little choice, two
+or four draws compete. The same fit keeps pairs of mistakes to about 8% of the wrong options, and
+gives a mistake the `share` that its file asks for.
+
+Penalties are fitted for each story, difficulty and number of options, and stored under a
+fingerprint of all that decides the options. The built-in ones are in `question_bank/*/balance/`,
+which `examsmith refit` renews. A teacher's are fitted on first use, and cached. `faulty-step`,
+`claims`, `order` and the 가/나/다 questions need none: their key is drawn evenly among the options.
 """
 
 from collections.abc import Callable, Iterable, Sequence

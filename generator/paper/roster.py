@@ -1,4 +1,9 @@
-"""A class list, and the columns that say who a student is in any sheet."""
+"""A class list, and the columns that say who a student is in any sheet.
+
+The student number is taken from the first of these that the file has: `student number` or `학번`;
+`SIS User ID` or `ID number`; `학년`, `반` and `번호`, joined as 2-3-15; `id`, `no` or `번호`. A list
+printed in halves (번호, 이름, 번호, 이름) is read half by half.
+"""
 
 import re
 from collections import Counter

@@ -3,6 +3,10 @@
 Every number is an exact fraction, as text. A verdict is [outcome, points, notes], and a note is a
 position in the question's list of things to tell the student. On the study site, a fourth item
 names the facts that were missed.
+
+Follow-through is limited to earlier answers that are known beforehand: the key, each single
+mistake's value, and what itself follows from those. A single number may also be a fraction, or
+have one decimal fewer or up to two more. At most two earlier answers differ from their keys.
 """
 
 from collections.abc import Callable, Iterator, Sequence

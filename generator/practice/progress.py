@@ -1,4 +1,8 @@
-"""What a history says about a student, read from its tallies alone."""
+"""What a history says about a student, read from its tallies alone.
+
+A topic's mastery is the mean over all its skills, started or not. A built-in set of parts counts
+once it has been tried.
+"""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime

@@ -1,4 +1,8 @@
-"""One sitting of the drill: what to ask next."""
+"""One sitting of the drill: what to ask next.
+
+A skill is a calculation, a theme of statements or a set of parts. While there is anything else to
+ask, a skill rests for two questions after its first turn, four after its second, and so on.
+"""
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence

@@ -1,6 +1,9 @@
 """What R and scikit-learn print, character for character, from numbers that are given.
 
 Each kind is a schema of keys with a `lines` method. Like `figures`, this package only lays out.
+
+The layout is that of R 4.2.2 at its default width of 80, with tabs as spaces and no spaces at the
+ends of lines.
 """
 
 from importlib import import_module

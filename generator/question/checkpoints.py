@@ -1,4 +1,8 @@
-"""A calculation one value at a time: what to ask at each step, and where a student strays."""
+"""A calculation one value at a time: what to ask at each step, and where a student strays.
+
+A value may be rounded or cut off to two decimals. Tables, labels and lists of more than 12 values
+are shown, and not asked for.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

@@ -1,4 +1,8 @@
-"""`parts`: one story and one draw, with a run of questions on it."""
+"""`parts`: one story and one draw, with a run of questions on it.
+
+Since a student may go on from rounded keys, a value on the way is also accepted one unit out in
+its last place.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace as replace_fields

@@ -1,4 +1,8 @@
-"""Chooses which terms and clues a question on a set of terms shows. `terms` words it."""
+"""Chooses which terms and clues a question on a set of terms shows. `terms` words it.
+
+`term` needs four terms with clues, and `match` three. `match` asks for two descriptions, or three
+when hard. `order` asks for up to five steps, or four when easy.
+"""
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache, partial

@@ -1,4 +1,7 @@
-"""Finds the sheets in a picture by their corner codes, and straightens them."""
+"""Finds the sheets in a picture by their corner codes, and straightens them.
+
+A page is read with one corner code missing, but not with two.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator

@@ -1,4 +1,10 @@
-"""A calculation worked with printed tables, whose answer is as right as a calculator's."""
+"""A calculation worked with printed tables, whose answer is as right as a calculator's.
+
+The key is the calculator's answer. Where the table gives another, the question says that either is
+right, and the tolerance grows to the gap plus half a unit, on both sides. Numbers are drawn again
+if the two are too far apart, or differ at all for a count or a label. So they are if a statistic
+of 1.125, looked up as 1.12 instead of 1.13, would fall outside the tolerance.
+"""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress

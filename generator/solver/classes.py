@@ -1,4 +1,7 @@
-"""Class labels, as a user has them: which is positive, and the confusion matrix that they make."""
+"""Class labels, as a user has them: which is positive, and the confusion matrix that they make.
+
+Of two classes that no name decides, and that are equally common, the later by name is positive.
+"""
 
 import re
 from collections import Counter

@@ -1,4 +1,8 @@
-"""Tables of z, t, χ² and F: how a student reads one, and how it is printed."""
+"""Tables of z, t, χ² and F: how a student reads one, and how it is printed.
+
+z is read to two decimals, and gives an area to four. A critical value is read by its upper-tail
+area, with the degrees of freedom rounded down, to three decimals (F to two).
+"""
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence

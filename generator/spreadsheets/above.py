@@ -1,4 +1,8 @@
-"""The rows above a header: titles, an earlier table of the same sort, or rows that are astray."""
+"""The rows above a header: titles, an earlier table of the same sort, or rows that are astray.
+
+An earlier table is read if it has some of the same headers and no others. One with other headers,
+or rows like those below, stop the run. Anything else is a title, which is left out and named.
+"""
 
 import re
 from collections.abc import Sequence

@@ -2,6 +2,10 @@
 
 A browser sends a host's cookies to every port, and so to another account's server if it is ever
 led there. Our cookie is therefore good for one port and, on Linux, for one account.
+
+The browser is opened through a private file, so that the list of processes does not show the
+secret. A server that takes the port while ours is stopped can still show false pages, and reads
+the secret if the printed address is opened there.
 """
 
 import hmac

@@ -1,4 +1,8 @@
-"""The `anki` format: a deck with one card for each variant of each question or part."""
+"""The `anki` format: a deck with one card for each variant of each question or part.
+
+A note's id is a hash of the paper's code, the language, and the question's place, stem, options
+and answer. So importing a deck again adds nothing.
+"""
 
 import json
 import re

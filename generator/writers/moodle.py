@@ -1,6 +1,10 @@
 """The `moodle` format: Moodle XML, with a category of variants for each question.
 
 It is built without Jinja, whose import alone would take as long as writing 200 questions.
+
+True or false is multiple choice in Korean, since Moodle's own type supplies its own words, and
+also with a penalty, which that type lacks. An item takes about 7 KB, so a large export may pass a
+site's upload limit.
 """
 
 import re

@@ -1,4 +1,24 @@
-"""The `qti` format: a QTI 1.2 package laid out as Canvas exports its own quizzes."""
+"""The `qti` format: a QTI 1.2 package laid out as Canvas exports its own quizzes.
+
+Classic Quizzes give (right ticks - wrong ticks) / right options, so ticking everything would earn
+points where most options are right. Such a question becomes a drop-down list of every set.
+Canvas's editor saves 5,120 characters of a comment, and about 4 in 10 built-in questions have
+more.
+
+It follows these files of instructure/canvas-lms, at these commits:
+- Items and groups: assessment_item_converter.rb 0e63cfc, choice_interaction.rb 146bcd0,
+  assessment_test_converter.rb ac92b8e, quiz_question_builder.rb 0516dd2.
+- Numbers: numeric_interaction.rb 891bca3, numerical_question.rb 0912d22, take_quiz/jquery/index.js
+  0555221. The rounding to four places is as reported in instructure/canvas-ios pull request 1143
+  and gpoore/text2qti issue 51.
+- Essays, lists and their marking: extended_text_interaction.rb 028e744, fill_in_the_blank.rb and
+  fill_in_multiple_blanks_question.rb 05e9653, multiple_answers_question.rb and user_answer.rb
+  0e63cfc.
+- HTML and equations: canvas_sanitize.rb ecc99ed, html_helper.rb 6f4d220,
+  enhance-user-content/mathml.js 00b222d.
+- Settings and lengths: quiz_metadata_converter.rb 02f52ac, assessment_question_importer.rb
+  04e28fd, question_data.rb 0c8b103.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations

@@ -1,4 +1,8 @@
-"""The empty sheet into which a teacher types the class's answers."""
+"""The empty sheet into which a teacher types the class's answers.
+
+The exam's code is in the number format of the first cell. There it outlasts renaming and Save As
+CSV, though not every converter.
+"""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,8 @@
-"""A sheet as the sections of a Word document. Lengths are in twips."""
+"""A sheet as the sections of a Word document. Lengths are in twips.
+
+Its pages depend on the reader's fonts, so a paper is tightened by an estimate, and may still spill
+over.
+"""
 
 import re
 from collections.abc import Iterator, Sequence

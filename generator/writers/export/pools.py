@@ -1,4 +1,9 @@
-"""A paper as an importer sees it: pools of variants to pick one from, with keys it can mark."""
+"""A paper as an importer sees it: pools of variants to pick one from, with keys it can mark.
+
+An export holds neither the seed nor a name. It is named after the title, language and code, so
+that two papers never merge. Both sites pick each random question independently, and Moodle's Cloze
+has no essay. So written parts in Moodle, and all parts in Canvas, are not random.
+"""
 
 from collections.abc import Sequence
 from hashlib import sha256

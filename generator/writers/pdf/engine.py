@@ -1,6 +1,8 @@
 """Writes Python values as Typst values, and runs Typst.
 
 It has our dependencies' fonts. The computer's are added only for the sake of a name.
+
+Such a PDF may differ between computers; any other is the same bytes everywhere.
 """
 
 import re

@@ -1,4 +1,7 @@
-"""What each student's printed sheet of feedback says, as blocks of the document tree."""
+"""What each student's printed sheet of feedback says, as blocks of the document tree.
+
+About 15 to 20 questions fit; the rest are only listed.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
