@@ -1,102 +1,118 @@
-"""Corrections as a caller gives them, and the file that keeps them beside a record."""
+"""The changes that a caller asks for in a paper's corrections."""
 
 from collections.abc import Iterable, Mapping
-from pathlib import Path
-from typing import Any, NamedTuple
-
-import msgspec
+from typing import Any, Literal, NamedTuple
 
 from ..errors import UserError
-from ..marking import corrections as typed
-from ..marking.corrections import Correction, Corrections, Questions
+from ..marking.corrections import (
+    Action,
+    Correction,
+    Corrections,
+    Questions,
+    added,
+    of_answers,
+    points_for,
+    read_answers,
+)
+from ..marking.corrections_file import read_corrections
 from ..paper.model import Paper
-from ..paper.record import format_version_of
-from ..reading import read_bytes
-from ..writers.files import File, save
+from ..paper.roster import Student
 
-FORMAT_VERSION = 1
-_MAX_BYTES = 10_000_000
+__all__ = ["Asked", "Change", "changes_of", "read_change", "read_corrections", "with_changes"]
 
-# As on the command line, one or several: 8, "3a" or "8=A,B". A mapping has what follows the "=".
-Asked = str | int | Iterable[str | int] | Mapping[Any, Any]
-
-
-class Changes(NamedTuple):
-    """What one run adds to the saved corrections, or takes from them."""
-
-    drop: Asked = ()
-    accept: Asked = ()
-    key: Asked = ()
-    full_credit: Asked = ()
-    points: Asked = ()
-    undo: Asked = ()
-
-    def made_to(self, saved: Corrections, paper: Paper) -> Corrections:
-        questions, new = Questions(paper), list[Correction]()
-        for text in texts(self.undo):
-            saved = typed.undone(questions, saved, text)
-        for text in texts(self.drop):
-            new += typed.of_questions(questions, "drop", text)
-        for text in texts(self.full_credit):
-            new += typed.of_questions(questions, "full-credit", text)
-        for text in texts(self.key):
-            new += typed.of_answers(questions, "key", text, saved)
-        for text in texts(self.accept):
-            new += typed.of_answers(questions, "accept", text, (*saved, *new))
-        new += [typed.of_points(questions, text) for text in texts(self.points)]
-        return typed.added(questions, saved, new)
+# A mapping from questions to answers or points; or questions, such as 8, "3a" or [8, "8=A,B"].
+Asked = Mapping[Any, Any] | str | int | Iterable[str | int]
+Verb = Action | Literal["undo"]
+# An undo makes room for what follows it, and a new key decides what may be accepted beside it.
+_ORDER: tuple[Verb, ...] = ("undo", "drop", "full-credit", "key", "accept", "points")
 
 
-def texts(asked: Asked) -> list[str]:
-    if isinstance(asked, Mapping):
-        return [f"{_joined(target, ':')}={_joined(value, ';')}" for target, value in asked.items()]
-    return [str(one) for one in ([asked] if isinstance(asked, str | int) else asked)]
+class Change(NamedTuple):
+    """A correction to add or to undo. Its fields are as typed, and not yet checked."""
+
+    action: Verb
+    question: str  # To drop, give full credit or undo, it may be several: "1-20".
+    values: tuple[str, ...] = ()  # Answers, or the one number of points.
+    student: str = ""  # A name or a number, for points.
+
+    def __str__(self) -> str:
+        """For messages, as the command line takes it."""
+        target = f"{self.student}:{self.question}" if self.student else self.question
+        return f"{target}={','.join(self.values)}" if self.values else target
 
 
-def _joined(value: object, between: str) -> str:
-    return between.join(map(str, value)) if isinstance(value, list | tuple | set) else str(value)
+def changes_of(**asked: Asked) -> list[Change]:
+    """From `grade`'s arguments `drop`, `accept`, `key`, `full_credit`, `points` and `undo`."""
+    changes = []
+    for action in _ORDER:
+        given = asked.get(action.replace("-", "_"), ())
+        if isinstance(given, Mapping):
+            changes += [_change(action, target, value) for target, value in given.items()]
+        else:
+            changes += [read_change(action, text) for text in _texts(given)]
+    return changes
 
 
-class _Saved(msgspec.Struct, forbid_unknown_fields=True):
-    format_version: int
-    code: str
-    corrections: Corrections
+def _change(action: Verb, target: object, value: object) -> Change:
+    """`target` is a question, or a student and a question: ("Ann Lee", 8) or "Ann Lee:8"."""
+    if isinstance(target, tuple):
+        student, question = _texts(target)
+    else:
+        student, _, question = str(target).replace("：", ":").rpartition(":")
+    return Change(action, question, _texts(value), student.strip())
 
 
-def corrections_name(paper: Paper) -> str:
-    """After the paper, so that a record may be renamed."""
-    return f"{paper.name}-corrections.json"
+def _texts(given: object) -> tuple[str, ...]:
+    if isinstance(given, Iterable) and not isinstance(given, str):
+        return tuple(map(str, given))
+    return (str(given),)
 
 
-def corrections_path(paper: Paper, record: Path) -> Path:
-    return record.with_name(corrections_name(paper))
+def read_change(action: Verb, text: str) -> Change:
+    """Reads the value of a command's option: `8`, `8=A,B`, `Ann Lee:8` or `Ann Lee:8=1.5`."""
+    text = text.replace("＝", "=")
+    target, *values = text.rsplit("=", 1) if action == "points" else text.split("=", 1)
+    return _change(action, target, values)
 
 
-def read_corrections(paper: Paper, path: Path) -> Corrections:
-    """Empty, if there is no such file."""
-    if not path.exists():
-        return ()
-    content = read_bytes(path, _MAX_BYTES).removeprefix(b"\xef\xbb\xbf")
-    try:
-        if (found := format_version_of(content)) > FORMAT_VERSION:
-            raise UserError("correct.newer", path=path, version=found)
-        saved = msgspec.json.decode(content, type=_Saved)
-    except (ValueError, msgspec.DecodeError, RecursionError) as error:
-        raise UserError("correct.damaged", path=path, detail=error) from None
-    if saved.code != paper.code:
-        raise UserError("correct.other_exam", path=path, theirs=saved.code, ours=paper.code)
-    try:
-        typed.check(Questions(paper), saved.corrections)
-    except UserError as error:
-        raise UserError("correct.damaged", path=path, detail=error) from None
-    return saved.corrections
+def with_changes(saved: Corrections, paper: Paper, changes: Iterable[Change]) -> Corrections:
+    questions, new = Questions(paper), list[Correction]()
+    for change in changes:
+        action, question, values, student = change
+        match action:
+            case "undo":
+                saved = _undone(questions, saved, change)
+            case "points":
+                if not (student and len(values) == 1):
+                    raise UserError("correct.points_form", text=str(change)[:80])
+                label = questions.one(question)
+                new.append(points_for(questions, Student(student), label, values[0]))
+            case "key" | "accept":
+                if student or not any(map(str.strip, values)):
+                    raise UserError("correct.answers_form", text=str(change)[:40])
+                label = questions.one(question)
+                new += of_answers(questions, action, label, values, (*saved, *new))
+            case _:
+                if student or values:  # It would be for everyone, which is not what was asked.
+                    raise UserError("correct.questions_only", text=str(change)[:80])
+                new += [Correction(action, label) for label in questions.named(question)]
+    return added(questions, saved, new)
 
 
-def corrections_bytes(paper: Paper, corrections: Corrections) -> bytes:
-    """JSON, with each correction on a line of its own."""
-    head = msgspec.json.encode(_Saved(FORMAT_VERSION, paper.code, ())).removesuffix(b"]}")
-    return b"%b\n%b\n]}\n" % (head, b",\n".join(map(msgspec.json.encode, corrections)))
-
-
-def save_corrections(paper: Paper, corrections: Corrections, path: Path) -> None:
-    save([File("", path.name, [corrections_bytes(paper, corrections)])], path.parent, force=True)
+def _undone(questions: Questions, saved: Corrections, change: Change) -> Corrections:
+    if change.student:  # Only marking can tell whose points those are.
+        return (*saved, Correction("points", questions.one(change.question), name=change.student))
+    if change.values:
+        label = questions.one(change.question)
+        answers = set(read_answers(questions, label, change.values))
+        gone = [one for one in saved if one.question == label and answers & set(one.answers)]
+    else:
+        labels = questions.named(change.question)
+        on_them = [one for one in saved if one.question in labels]
+        gone = [one for one in on_them if one.action != "points"]
+        if on_them and not gone:
+            student, label = on_them[0].number or on_them[0].name, on_them[0].question
+            raise UserError("correct.undo_whose", label=label, student=student)
+    if not gone:
+        raise UserError("correct.nothing_to_undo", text=str(change)[:80])
+    return tuple([one for one in saved if one not in gone])

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from .. import notices
 from ..errors import UserError
 from ..marking.corrections import Corrections, Questions, UndoFirstError, described
+from ..marking.corrections_file import corrections_bytes, corrections_path, read_corrections
 from ..marking.mark import NotMarkedError, mark
 from ..marking.model import Marks, called
 from ..marking.register import Register
@@ -19,24 +20,22 @@ from ..paper.record import read_record
 from ..paper.roster import Student
 from ..paper.validate_record import check_paper, check_version
 from ..paper.versions import Progress
-from ..writers.files import File
+from ..writers.files import File, save
 from ..writers.report.scores import marks_data
 from ..writers.report.words import summary
 from .arguments import FilePath, Folders, open_bank
-from .corrections import Asked, Changes, corrections_path, read_corrections, save_corrections, texts
+from .corrections import Asked, Change, changes_of, with_changes
 
 if TYPE_CHECKING:
     from .handing_back import FilledGradebook
 
 __all__ = [
-    "Changes",
     "Marks",
     "NotMarkedError",
     "UndoFirstError",
     "grade",
     "grading",
     "marks_data",
-    "marks_download",
     "marks_files",
     "summary",
     "write_marks",
@@ -62,15 +61,17 @@ def grade(
 ) -> Marks:
     """Mark a CSV or XLSX file of answers against an exam's or a worksheet's record.
 
-    The corrections are written as on the command line: `drop=[8]`, `accept="8=A,B"`,
-    `points={"Ann Lee:8": 1.5}`. If `record` is a path, they are saved beside it, and those saved
-    earlier apply too.
+    Corrections are given as `drop=[8]`, `accept={8: ["A", "B"]}` and
+    `points={("Ann Lee", 8): 1.5}`, or as the command's texts: `accept="8=A,B"`. If `record` is
+    a path, they are saved beside it, and those saved earlier apply too.
 
     `swapped` accepts students who sat a paper that was printed with another's name. `confirm`
     marks answers as they were entered, though they seem to be for another version or exam.
     `name` is the file's own name, if `responses` is a copy under another.
     """
-    changes = Changes(drop, accept, key, full_credit, points, undo)
+    changes = changes_of(
+        drop=drop, accept=accept, key=key, full_credit=full_credit, points=points, undo=undo
+    )
     with grading(record, responses, changes, swapped, confirm, name, progress) as marks:
         return marks
 
@@ -79,7 +80,7 @@ def grade(
 def grading(
     record: Paper | FilePath,
     responses: FilePath,
-    changes: Changes,
+    changes: Sequence[Change],
     swapped: bool,
     confirm: bool,
     name: str | None = None,
@@ -92,7 +93,7 @@ def grading(
     check_version(paper, paper.versions[0], check_paper(paper))
     kept_in = None if isinstance(record, Paper) else corrections_path(paper, Path(record))
     saved = read_corrections(paper, kept_in) if kept_in else ()
-    corrections = changes.made_to(saved, paper)
+    corrections = with_changes(saved, paper, changes)
     path, name = Path(responses), name or Path(responses).name
     marks, notes = mark_file(paper, path, name, corrections, swapped, confirm, progress)
     questions, notes = Questions(paper), [*notes, *marks.notes]
@@ -102,9 +103,11 @@ def grading(
         notices.warn("grade.note", note=note)
     yield marks._replace(source=PurePath(name).stem, notes=notes)
     if kept_in and corrections != saved:
-        save_corrections(paper, (*marks.corrections, *marks.unused), kept_in)
-    for text in texts(changes.undo):
-        notices.tell("correct.undone", text=text)
+        content = corrections_bytes(paper, (*marks.corrections, *marks.unused))
+        save([File("", kept_in.name, [content])], kept_in.parent, force=True)
+    for change in changes:
+        if change.action == "undo":
+            notices.tell("correct.undone", text=str(change))
     if kept_in and marks.corrections:
         notices.tell("correct.kept_in", path=kept_in)
 

@@ -60,7 +60,7 @@ def warn_of_corrections(record: Path, paper: Paper, new: Paper) -> None:
     """Those saved beside the `record` of a `paper` do not apply to one with another code."""
     if new.code == paper.code:
         return
-    from .corrections import corrections_path, read_corrections
+    from ..marking.corrections_file import corrections_path, read_corrections
 
     warn_not_corrected(read_corrections(paper, corrections_path(paper, record)))
 

@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from ..bank.catalogue import Bank
 from ..errors import UserError
 from ..marking.corrections import Correction, Questions, added, described, points_for
+from ..marking.corrections_file import corrections_bytes, corrections_name
 from ..marking.mark import NotMarkedError, mark, mark_again
 from ..marking.model import Marks, Origin, Result, Submission, called
 from ..marking.register import Register
@@ -42,12 +43,12 @@ from ..workspace.results import keep_results, scored_student, stored_report
 from ..workspace.scans import picture_of
 from ..writers.files import File
 from ..writers.report.pages import Editing, StudentPages, Undo, report_chunks
-from .corrections import Changes, corrections_bytes, corrections_name
+from .corrections import Change, with_changes
 from .grading import marks_download
 from .grid import grid_of
 from .workspace_scans import OpenDoubtsError, settled_pages
 
-__all__ = ["Changes", "NotMarkedError", "OpenDoubtsError"]
+__all__ = ["NotMarkedError", "OpenDoubtsError"]
 
 
 class _Marked(NamedTuple):
@@ -201,7 +202,7 @@ def _undoable(marks: Marks, rows: Sequence[Row]) -> Iterator[Undo]:
     questions = Questions(marks.paper)
     for one in marks.corrections:
         if one.action != "points":
-            text = "=".join([one.question, *one.answers[:1]])
+            text = str(Change("undo", one.question, one.answers[:1]))
             yield Undo(described(questions, one), "corrections", "undo", text)
     for row in rows:
         yield from _own_undoable(questions, row)
@@ -265,11 +266,11 @@ def results_files(
     return teacher.partition("/")[0], chain(first, files)
 
 
-def correct(workspace: Workspace, id: int, revision: int, changes: Changes) -> None:
+def correct(workspace: Workspace, id: int, revision: int, changes: Sequence[Change]) -> None:
     """For whole questions. `fix_points` is for one student."""
     with changing(workspace, id, revision):
         decisions = decisions_of(workspace, id)
-        corrections = changes.made_to(decisions.corrections, record_of(workspace, id))
+        corrections = with_changes(decisions.corrections, record_of(workspace, id), changes)
         set_decisions(workspace, id, replace(decisions, corrections=corrections))
         # The report will say why a class cannot be marked, but a faulty correction stops here.
         with suppress(NotMarkedError):

@@ -7,8 +7,8 @@ from typing import Any
 
 import click
 
+from ..api.corrections import changes_of
 from ..api.grading import (
-    Changes,
     Marks,
     NotMarkedError,
     UndoFirstError,
@@ -107,7 +107,7 @@ def command(
 def marked(
     record: Path, responses: Path, swapped: bool, confirm: bool, **changes: Any
 ) -> Iterator[Marks]:
-    asked, report = Changes(**changes), progress("grade.marking")
+    asked, report = changes_of(**changes), progress("grade.marking")
     try:
         with grading(record, responses, asked, swapped, confirm, progress=report) as marks:
             yield marks

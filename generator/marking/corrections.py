@@ -98,17 +98,11 @@ class Questions:
         return UserError("correct.no_question", text=text.strip()[:40], last=self.labels[-1])
 
 
-def of_questions(questions: Questions, action: Action, text: str) -> list[Correction]:
-    """Drops them, or gives full credit for them."""
-    return [Correction(action, label) for label in questions.named(text)]
-
-
 def of_answers(
-    questions: Questions, action: Action, text: str, saved: Corrections = ()
+    questions: Questions, action: Action, label: str, typed: Iterable[str], saved: Corrections
 ) -> list[Correction]:
-    """Reads `8=A,B`. Each accepted answer is a correction, so that it can be undone alone."""
-    label, answers = _question_and_answers(questions, text)
-    question = questions[label]
+    """A new key, or answers to accept. Each accepted answer is a correction, to be undone alone."""
+    question, answers = questions[label], read_answers(questions, label, typed)
     keys = [marks("en")[key] for key in question.keys] or [question.answer.text]
     if action == "accept":  # Beside a new key, the old one may be accepted.
         newer = (one.answers for one in saved if (one.action, one.question) == ("key", label))
@@ -125,15 +119,14 @@ def of_answers(
     return [Correction(action, label, (one,)) for one in others]
 
 
-def _question_and_answers(questions: Questions, text: str) -> tuple[str, tuple[str, ...]]:
-    asked, _, typed = text.replace("＝", "=").partition("=")
-    if not typed.strip():
-        raise UserError("correct.answers_form", text=text[:40])
-    label = questions.one(asked)
+def read_answers(questions: Questions, label: str, typed: Iterable[str]) -> tuple[str, ...]:
+    """As `Correction.answers` has them. Each text may itself be a list, such as "A,B"."""
     try:
-        return label, tuple(dict.fromkeys(_answers(questions[label], typed.strip())))
+        answers = [one for text in typed for one in _answers(questions[label], text.strip())]
     except UserError as error:
         raise UserError("correct.in_question", label=label, problem=error) from None
+    letters = [letter for letter in marks("en") if letter in answers]
+    return tuple(dict.fromkeys([*letters, *answers]))
 
 
 def _answers(question: Question, text: str) -> list[str]:
@@ -175,13 +168,6 @@ def is_mistake(answer: str) -> bool:
     return answer[:1].isalpha() and answer not in tuple(marks("en"))
 
 
-def of_points(questions: Questions, text: str) -> Correction:
-    """Reads `Ann Lee:8=1.5`. Marking finds who is meant."""
-    target, _, typed = text.replace("＝", "=").rpartition("=")
-    name, label = _student_and_question(questions, target, text)
-    return points_for(questions, Student(name), label, typed)
-
-
 def points_for(questions: Questions, student: Student, label: str, typed: str) -> Correction:
     high = questions[label].points
     try:
@@ -192,33 +178,6 @@ def points_for(questions: Questions, student: Student, label: str, typed: str) -
     if not 0 <= points <= high + 0.005:  # A third of 10 is shown as 3.33.
         raise UserError("correct.points_range", label=label, text=typed[:40], high=f"{high:g}")
     return Correction("points", label, (), student.name, student.number, min(points, high))
-
-
-def _student_and_question(questions: Questions, target: str, text: str) -> tuple[str, str]:
-    name, _, asked = target.replace("：", ":").rpartition(":")
-    if not name.strip():
-        raise UserError("correct.points_form", text=text[:80])
-    return name.strip(), questions.one(asked)
-
-
-def undone(questions: Questions, saved: Corrections, text: str) -> Corrections:
-    """Reads `8`, `8=B` and `Ann Lee:8`. Only marking can tell whose points the last means."""
-    if re.search("[:：]", text):
-        name, label = _student_and_question(questions, text.partition("=")[0], text)
-        return (*saved, Correction("points", label, name=name))
-    if "=" in text:
-        label, answers = _question_and_answers(questions, text)
-        gone = [one for one in saved if one.question == label and set(one.answers) & set(answers)]
-    else:
-        labels = questions.named(text)
-        on_them = [one for one in saved if one.question in labels]
-        gone = [one for one in on_them if one.action != "points"]
-        if on_them and not gone:
-            student, label = on_them[0].number or on_them[0].name, on_them[0].question
-            raise UserError("correct.undo_whose", label=label, student=student)
-    if not gone:
-        raise UserError("correct.nothing_to_undo", text=text[:80])
-    return tuple([one for one in saved if one not in gone])
 
 
 def added(questions: Questions, saved: Corrections, new: Iterable[Correction]) -> Corrections:

@@ -6,8 +6,9 @@ from werkzeug import Response
 
 from ..api import results
 from ..api.class_trends import term_of
+from ..api.corrections import changes_of
 from ..api.responses import undo_removal
-from ..api.results import Changes, NotMarkedError, OpenDoubtsError
+from ..api.results import NotMarkedError, OpenDoubtsError
 from ..api.workspace import get_class, get_paper
 from ..errors import UserError
 from ..notices import Notice
@@ -50,15 +51,14 @@ def download(paper: int) -> Response:
 @blueprint.post("/papers/<int:paper>/corrections")
 def correct(paper: int) -> Response:
     form = request.form
-    action, asked = form.get("action", ""), form.get("question", "")
-    if action in ("accept", "key"):
-        asked += "=" + ",".join(form.getlist("answer"))
-    changes = {action: asked} if action in Changes._fields else {"undo": form.getlist("undo")}
+    action = form.get("action", "undo")
+    answers = form.getlist("answer") if action in ("accept", "key") else []
+    asked = form.getlist("undo") if action == "undo" else {form.get("question", ""): answers}
     try:
         if action == "allow":
             results.allow(workspace(), paper, revision(), "swapped" in form, "confirm" in form)
         else:
-            results.correct(workspace(), paper, revision(), Changes(**changes))
+            results.correct(workspace(), paper, revision(), changes_of(**{action: asked}))
     except UserError as error:
         return show(paper, error)
     return _saved(url_for(".show", paper=paper))

@@ -497,6 +497,18 @@ def test_a_run_that_stops_saves_no_change_and_a_late_student_needs_no_force(
     assert "--force" in cli("grade", record, path, code=1).stderr
 
 
+def test_each_answer_in_a_python_list_is_read_by_itself(tmp_path):
+    (tmp_path / "own.csv").write_text("question,answer\nHalf of 5?,2.5\n")
+    paper = worksheet("own", n=1, bank=tmp_path, seed=1)
+    rows = [[name, "A", answer] for name, answer in zip("ABCD", (1234, 7, 234, 1), strict=True)]
+    path = responses(tmp_path, rows, ["name", "version", 1])
+    for answers in (["1,234", 7], frozenset({1234, 7})):
+        assert scores(grade(paper, path, accept={1: answers})) == [1, 1, 0, 0]
+    for text in ("A:1", "1=2.5"):
+        with pytest.raises(UserError, match="every student"):
+            grade(paper, path, full_credit=text)
+
+
 def test_a_files_questions_are_told_apart_and_a_dropped_column_is_empty(tmp_path):
     (tmp_path / "own.csv").write_text("question,answer\nHalf of 5?,2.5\nHalf of 7?,3.5\n")
     paper = worksheet("own", n=2, bank=tmp_path, seed=1)

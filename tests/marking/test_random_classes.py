@@ -9,7 +9,8 @@ import pytest
 from classroom import make_exam, responses
 from examsmith import notices
 from examsmith.api import results
-from examsmith.api.grading import Changes, grade, marks_data
+from examsmith.api.corrections import changes_of
+from examsmith.api.grading import grade, marks_data
 from examsmith.api.rendering import render
 from examsmith.api.responses import merge_rows, rows_in_file, save_merge
 from examsmith.api.reusing import Reuse, use_again
@@ -194,7 +195,7 @@ def in_workspace(workspace, paper, path, record, rows, corrections):
             response = rows_of(workspace, id)[student].id
             results.fix_points(*where, response, own_label, str(float(one[3])))
         else:
-            results.correct(*where, Changes(**{one[0]: as_typed(record, one)}))
+            results.correct(*where, changes_of(**{one[0]: as_typed(record, one)}))
     return id
 
 
