@@ -6,7 +6,7 @@ from pathlib import Path
 
 import examsmith
 from examsmith.api.workspace import Workspace, add_class, add_paper
-from examsmith.paper.roster import Student
+from examsmith.paper.student import Student
 from examsmith.web.app import create_app
 from in_process import timed
 

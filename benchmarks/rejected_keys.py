@@ -13,7 +13,7 @@ from examsmith import exam
 from examsmith.marking.counterparts import meaning
 from examsmith.marking.mark import mark
 from examsmith.marking.model import Submission
-from examsmith.paper.roster import Student
+from examsmith.paper.student import Student
 from examsmith.question.given import Given, read_answer
 
 CHANCE = random.Random(1)

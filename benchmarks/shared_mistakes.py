@@ -11,7 +11,7 @@ from collections import Counter
 from examsmith import exam, worksheet
 from examsmith.marking.model import Response, Result
 from examsmith.marking.tally import Tally
-from examsmith.paper.roster import Student
+from examsmith.paper.student import Student
 from examsmith.question.given import Given, read_answer
 from examsmith.question.judge import judge_all
 from examsmith.question.model import OneOf

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 import examsmith
 from examsmith.paper.numbering import question_labels
-from examsmith.paper.roster import Student
+from examsmith.paper.student import Student
 from PIL import Image
 from simulator import Hand, chance, printed_pages
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..errors import UserError
 from ..marking.register import finder
-from ..paper.roster import Student
+from ..paper.student import Student
 from ..workspace.classes import students_of
 from ..workspace.database import MissingError, Workspace
 from ..workspace.known_names import present_names

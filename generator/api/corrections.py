@@ -16,7 +16,7 @@ from ..marking.corrections import (
 )
 from ..marking.corrections_file import read_corrections
 from ..paper.model import Paper
-from ..paper.roster import Student
+from ..paper.student import Student
 
 __all__ = ["Asked", "Change", "changes_of", "read_change", "read_corrections", "with_changes"]
 

@@ -28,7 +28,7 @@ from ..paper.draft_paper import draft_paper, from_paper, subject_and_title
 from ..paper.draft_questions import Standing, source_of, standing
 from ..paper.model import Paper
 from ..paper.numbering import question_labels
-from ..paper.roster import Student
+from ..paper.student import Student
 from ..paper.versions import Progress, name_given
 from ..question.model import Question
 from ..workspace import drafts as kept

@@ -17,7 +17,7 @@ from ..marking.responses_file import SPREADSHEETS, read_responses
 from ..paper.assignments import assignments
 from ..paper.model import Paper
 from ..paper.record import read_record
-from ..paper.roster import Student
+from ..paper.student import Student
 from ..paper.validate_record import check_paper, check_version
 from ..paper.versions import Progress
 from ..writers.files import File, save

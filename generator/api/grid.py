@@ -12,7 +12,7 @@ from ..errors import UserError
 from ..marking.register import Register, finder
 from ..marking.typed_rows import TypedRows
 from ..paper.assignments import assignments
-from ..paper.roster import MAX_NAME, MAX_NUMBER, Student
+from ..paper.student import MAX_NAME, MAX_NUMBER, Student
 from ..paper.versions import one_line
 from ..workspace.database import Workspace
 from ..workspace.known_names import present_names, without_own_copy

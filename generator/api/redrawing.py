@@ -10,7 +10,7 @@ from ..notices import tell, warn
 from ..paper.model import Paper
 from ..paper.redraw import Redraw, redrawn_paper
 from ..paper.reuse import retitled
-from ..paper.roster import Student
+from ..paper.student import Student
 from ..paper.versions import Progress, chosen_seed
 from ..wording import say
 from .arguments import FilePath, Folders, open_bank

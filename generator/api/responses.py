@@ -18,7 +18,7 @@ from ..marking.typed_rows import TypedRows
 from ..paper.assignments import assignments
 from ..paper.model import Paper
 from ..paper.record import record_chunks
-from ..paper.roster import Student
+from ..paper.student import Student
 from ..paper.versions import Progress
 from ..workspace.database import MissingError, Workspace
 from ..workspace.known_names import latecomers

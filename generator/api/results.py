@@ -22,7 +22,7 @@ from ..marking.review import Fresh
 from ..marking.typed_rows import TypedRows
 from ..paper.assignments import assignments
 from ..paper.model import Paper
-from ..paper.roster import Student
+from ..paper.student import Student
 from ..paper.versions import Progress
 from ..scanning.intake import ShownSheet
 from ..workspace.classes import students_of

@@ -12,7 +12,7 @@ from ..errors import UserError
 from ..marking.model import called
 from ..marking.typed_rows import read_cell
 from ..paper.numbering import question_labels
-from ..paper.roster import MAX_NAME, MAX_NUMBER, Student
+from ..paper.student import MAX_NAME, MAX_NUMBER, Student
 from ..paper.versions import Progress, one_line
 from ..question.given import meant
 from ..question.model import Question, WrittenAnswer

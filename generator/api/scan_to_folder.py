@@ -17,7 +17,8 @@ from ..marking.model import called
 from ..marking.scanned import Earlier, earlier_work
 from ..paper.model import Paper
 from ..paper.record import read_record
-from ..paper.roster import Student, read_roster
+from ..paper.roster import read_roster
+from ..paper.student import Student
 from ..paper.validate_record import check_paper
 from ..paper.versions import Progress
 from ..scanning import folder as kept

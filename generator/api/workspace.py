@@ -8,7 +8,8 @@ from ..errors import UserError
 from ..names import fold
 from ..notices import tell
 from ..paper.model import Paper
-from ..paper.roster import Student, read_roster, typed_student
+from ..paper.roster import read_roster, typed_student
+from ..paper.student import Student
 from ..paper.versions import MAX_HEADER, MAX_VERSIONS, one_line
 from ..workspace import classes
 from ..workspace.classes import (

@@ -13,7 +13,7 @@ from ..marking.mark import NotMarkedError
 from ..marking.register import Register, finder
 from ..marking.typed_rows import TypedRows
 from ..paper.assignments import assignments, is_erased
-from ..paper.roster import Student
+from ..paper.student import Student
 from ..scanning.intake import Page, printed_students
 from ..scanning.model import UnreadPage
 from ..scanning.review import Step, steps

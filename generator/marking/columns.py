@@ -9,7 +9,8 @@ from typing import NamedTuple
 from ..errors import UserError
 from ..names import caseless, fold
 from ..paper.numbering import question_labels
-from ..paper.roster import Student, StudentColumns, heading, names_a_student, student_columns
+from ..paper.student import Student
+from ..paper.student_columns import StudentColumns, heading, names_a_student, student_columns
 from ..question.model import Question
 from ..spreadsheets import Row, Sheet
 

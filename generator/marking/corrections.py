@@ -12,7 +12,7 @@ from ..names import fold, plain_digits
 from ..option_marks import marks, read_marks
 from ..paper.model import Paper
 from ..paper.numbering import question_labels
-from ..paper.roster import Student
+from ..paper.student import Student
 from ..question.given import read_answer
 from ..question.model import ManyOf, NumberList, OneNumber, Question, WrittenAnswer
 

@@ -8,7 +8,8 @@ from typing import Literal, NamedTuple
 
 from ..errors import UserError
 from ..names import fold
-from ..paper.roster import CUT_SHORT, Student, StudentColumns, names_a_student, student_columns
+from ..paper.student import Student
+from ..paper.student_columns import CUT_SHORT, StudentColumns, names_a_student, student_columns
 from ..paper.student_rows import TEST_STUDENT, most
 from ..spreadsheets import Row, Sheet
 from ..spreadsheets.header import TITLE_ROWS

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..names import fold
-from ..paper.roster import Student
+from ..paper.student import Student
 from .gradebook_file import Gradebook, Identifier, Member
 
 

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from ..errors import UserError
 from ..option_marks import marks
-from ..paper.roster import Student
+from ..paper.student import Student
 from ..question.given import Given, meant
 from .corrections import UNJUDGED, Correction, Corrections, Questions, described
 from .model import Submission, called

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from ..errors import Problems, UserError
 from ..paper.assignments import assignments
 from ..paper.model import Paper
-from ..paper.roster import Student
+from ..paper.student import Student
 from ..paper.validate_record import check_paper, check_version
 from ..paper.versions import Progress
 from ..question.given import Given, meant

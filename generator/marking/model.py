@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from ..errors import UserError
 from ..paper.assignments import assignments
 from ..paper.model import Exam, Paper, Subject
-from ..paper.roster import Student
+from ..paper.student import Student
 from ..question.given import Given
 from ..question.judge import Outcome, Verdict
 from ..scanning.intake import ShownSheet

@@ -21,7 +21,7 @@ from ..names import fold
 from ..option_marks import read_marks
 from ..paper.model import Paper
 from ..paper.numbering import question_labels
-from ..paper.roster import Student
+from ..paper.student import Student
 from ..paper.student_rows import is_name, is_summary_word
 from ..question.given import Given
 from ..question.judge import judge

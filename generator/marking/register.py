@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from ..errors import UserError
 from ..names import fold
 from ..paper.assignments import Assignment, is_erased
-from ..paper.roster import Student
+from ..paper.student import Student
 from ..paper.versions import version_label
 from .model import called
 

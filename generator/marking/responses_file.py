@@ -14,7 +14,7 @@ from ..errors import UserError
 from ..option_marks import marks
 from ..paper.model import Paper
 from ..paper.numbering import question_labels
-from ..paper.roster import Student
+from ..paper.student import Student
 from ..paper.validate_record import check_paper, check_version
 from ..question.given import Style
 from ..question.model import OneOf, WrittenAnswer

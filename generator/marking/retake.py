@@ -8,7 +8,7 @@ from ..errors import Problems, UserError
 from ..notices import tell, warn
 from ..paper.model import Exam, Paper, Subject
 from ..paper.redraw import Redraw, redrawn_paper
-from ..paper.roster import Student
+from ..paper.student import Student
 from ..paper.versions import Progress
 from ..question.given import meant
 from ..question.model import Question

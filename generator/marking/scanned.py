@@ -16,7 +16,7 @@ from typing import NamedTuple
 from .. import notices
 from ..errors import UserError
 from ..paper.model import Paper
-from ..paper.roster import Student
+from ..paper.student import Student
 from ..scanning.folder import PAGES, Index, fingerprint, has_picture, read_index, read_picture
 from ..scanning.intake import ShownSheet
 from ..scanning.sheets import Answered, ClassList, Decision, Identified, SetAside, options_in

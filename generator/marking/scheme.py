@@ -6,7 +6,7 @@ from functools import lru_cache
 from math import lcm
 
 from ..paper.model import Exam, Version
-from ..paper.roster import Student
+from ..paper.student import Student
 from ..question.given import Given, meant
 from ..question.judge import earned, judge_all
 from ..question.model import Question

@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from ..errors import UserError
-from ..paper.roster import Student
+from ..paper.student import Student
 from ..spreadsheets import Row, Sheet
 from .columns import question_columns, who_columns
 from .model import called

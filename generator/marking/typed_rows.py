@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 
 from ..errors import UserError
 from ..paper.model import Paper, Version
-from ..paper.roster import Student
+from ..paper.student import Student
 from ..question.given import Given, in_digits, meant, read_answer
 from ..question.model import OneOf, Question
 from .cells import says_absent

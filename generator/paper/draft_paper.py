@@ -31,7 +31,7 @@ from .exam import exam_versions, titled
 from .model import Exam, Header, Paper, Subject
 from .numbering import runs
 from .plan import Slot
-from .roster import Student
+from .student import Student
 from .versions import Job, Progress, check_size, code_of, file_stem, name_given, new_seed, worth
 from .worksheet import subject_of
 

@@ -18,8 +18,8 @@ from .exam_plan import plan_exam
 from .model import Exam, Header, Paper, Subject, Version
 from .numbering import runs
 from .record import VersionsOnDisk
-from .roster import Student, printed_names
 from .series import Earlier
+from .student import Student, printed_names
 from .versions import Job, Progress, build_versions, check_size, file_stem, one_line, version_label
 
 

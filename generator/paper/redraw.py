@@ -26,8 +26,8 @@ from .exam import exam_versions
 from .model import Exam, Paper, Version
 from .numbering import question_labels, runs
 from .plan import Slot
-from .roster import Student
 from .series import identity, items_asked
+from .student import Student
 from .versions import MAX_VERSIONS, Job, Progress, check_size, name_like
 
 _REDRAWS = 20

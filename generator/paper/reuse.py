@@ -9,7 +9,7 @@ from ..errors import UserError
 from .assignments import assignments
 from .model import Paper, Version
 from .record import VersionsOnDisk
-from .roster import Student, printed_names
+from .student import Student, printed_names
 from .versions import IN_MEMORY, check_size, check_title, code_of, header_of, name_like, one_line
 
 

@@ -1,24 +1,37 @@
-"""A class list, and the columns that say who a student is in any sheet.
+"""Reads a class list.
 
-The student number is taken from the first of these that the file has: `student number` or `학번`;
-`SIS User ID` or `ID number`; `학년`, `반` and `번호`, joined as 2-3-15; `id`, `no` or `번호`. A list
-printed in halves (번호, 이름, 번호, 이름) is read half by half.
+The student number is taken from the first of these that the file has: `student number` or
+`학번`; `SIS User ID` or `ID number`; `학년`, `반` and `번호`, joined as 2-3-15; `id`, `no` or
+`번호`. A list printed in halves (번호, 이름, 번호, 이름) is read half by half.
 """
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from os import PathLike
 from pathlib import Path
-from types import MappingProxyType
 from typing import NamedTuple
 
 from .. import notices
 from ..errors import Problems, UserError
-from ..names import caseless, caseless_unspaced, fold
-from ..reading import is_garbled, without_colours
+from ..names import fold
+from ..reading import is_garbled
 from ..spreadsheets import NoHeaderError, Row, Sheet, listed, read_tabs
 from .bare_list import bare_columns
+from .student import MAX_NAME, Student
+from .student_columns import (
+    clean_name,
+    columns_where,
+    heading,
+    is_number_header,
+    is_serial_header,
+    names_a_student,
+    number_in_class,
+    read_student_number,
+    student_columns,
+    student_fault,
+    whole_name,
+)
 from .student_rows import (
     Candidate,
     has_digit,
@@ -31,16 +44,9 @@ from .student_rows import (
 )
 from .versions import MAX_VERSIONS, one_line
 
-MAX_NAME = 80
-MAX_NUMBER = 40
 _EXPECTED = "name (이름)"
 _NO = ("", "n", "no", "false", "0", "x", "아니요", "아니오")
 
-# Excel shows a long number as 2.02601E+11, and saves only that much of it in a CSV file.
-CUT_SHORT = re.compile(r"\d([.,]\d+)?e\+\d+", re.IGNORECASE)
-_AS_QUANTITY = re.compile(r"(\d{1,3}(?:[,. ]\d{3})+|\d+)(?:\.00?)?")  # 2,026,001 or 2026001.0
-# A school's year, class and number. Excel takes 2-3-15 for a date, and saves it as 2002-03-15.
-_IN_SCHOOL = re.compile(r"(?:(?:200)?(\d)-)?(\d\d?)-(\d\d?)")
 _CLASS = re.compile(r"(\d) ?학년(?!도)(?: ?(\d\d?) ?반)?|(\d\d?) ?분?반|^(\d)-(\d\d?)\b")
 _NUMBER_AND_NAME = (
     re.compile(
@@ -50,193 +56,11 @@ _NUMBER_AND_NAME = (
 )
 
 
-def heading(pattern: str) -> Callable[[str], bool]:
-    """A test for a header, which a form may word as "Your name (in full)" or "이름을 쓰세요"."""
-    whole = re.compile(
-        "(please)?(whatis|whats|enter|type|write|select|choose)?(your|본인의?|자신의|귀하의)?"
-        f"({pattern})(here|please|[을를은는](.{{3,}})?|[이가](무엇|뭐|어떻).*|입력|기입|작성)?"
-    )
-    return lambda name: bool(whole.fullmatch(fold(re.sub(r"(?s)(?<=.)[(\[].*", "", name))))
-
-
-_is_name = heading(
-    "(students?|candidate|pupil|learner|participant)?(full)?names?2?|first(name)?(and)?lastname"
-    "|lastnamefirstname|firstnamesurname|(학생|응시자|수험자|수강생|한글|국문)?(이름|성명)"
-    "|(이름|성명)(한글|국문)|(학생|수강생)명"
-)
-# These count only where there is no plainer header for the name.
-_is_other_name = heading(
-    "(full)?names?of(the)?(student|candidate|pupil|learner|participant|examinee|child)s?"
-    "|((student|examinee|respondent|child)s?)?(full|legal|official|preferred|real|complete)*name"
-    "|nameinfull|nameandsurname|((학생|응시자|수험[자생]|수강생|학습자|응답자|참가자)의?)?(성함|존함|이름|성명)"
-)
-_is_student = heading(
-    "(student|candidate|pupil|learner|participant)s?|[남여]?학생|응시자|수험자|수강생|학습자"
-)
-_is_given_name = heading("(student)?(first(name)?|givennames?|forenames?)")
-_is_family_name = heading("(student)?(last(name)?|familyname|surname)|성(?!은)")
-# Where a file has several, the first that is filled in counts. Canvas's plain "ID" is its own.
-_NUMBERS = (
-    heading("(student|candidate)(number|no|id(number)?)|학번|(수험|응시|학생)번호"),
-    heading(
-        "sis(user)?id|sid|id(number|번호)|orgdefinedid|(roll|adm(ission)?|matric(ulation)?)(number|no)"
-    ),
-)
-_is_login = heading("sisloginid|username|사용자아이디")
-_is_serial = heading("id|no|number|아이디|번|(출석|(학년)?반)?번호")
-_is_year, _is_class = heading("학년"), heading("(학년)?(반|학급)")
 _is_status = heading(
     "(course|user|enroll?ment|registration|reg|student)?(roles?|status|state)|(user|enroll?ment)type"
     "|availability|역할|구분|신분|권한|(학적|수강|재학|등록)(상태|구분|변동|여부)?|상태"
 )
 _is_remark = heading("|notes?|remarks?|comments?|비고|메모|특이사항|참고")  # Or no header at all.
-# In brackets after "Name", where the list has several.
-_OTHER_NAME = re.compile(r"[(\[] ?(영문|영어|한자|한문|보호자|eng|roman|parent|guardian)", re.I)
-
-
-class Student(NamedTuple):
-    name: str
-    number: str = ""
-
-    @property
-    def name_key(self) -> str:
-        return caseless_unspaced(self.name)
-
-    @property
-    def number_key(self) -> str:
-        """A spreadsheet may drop leading zeros, group the digits or add ".0". 2-3-15 is 20315."""
-        number = caseless(self.number).removesuffix(".0")
-        if parts := _IN_SCHOOL.fullmatch(number):
-            number = "".join(part.zfill(2) for part in parts.groups(""))
-        return re.sub(r"[\s,.]", "", number).lstrip("0") or self.number[:1]
-
-    def number_fits(self, other: "Student") -> bool:
-        """Whether two numbers that differ may be one student's: 2-3-15 and 3-15, 15 or 2315.
-
-        A place in a class also says nothing against a number of another sort, such as S2026001.
-        """
-        if not any(_IN_SCHOOL.fullmatch(one.number) for one in (self, other)):
-            return not other.number
-        return all(a == b for a, b in zip(self._place(), other._place(), strict=False))
-
-    def _place(self) -> list[int]:
-        """The number in the class, the class and the year, as far as the number gives them."""
-        forms = (_IN_SCHOOL, r"(\d)(\d\d?)(\d\d)", r"(\d)?(\d\d)", r"(\d)")
-        parts = next(filter(None, (re.fullmatch(form, self.number) for form in forms)), None)
-        return [int(part) for part in reversed(parts.groups()) if part] if parts else []
-
-    def __str__(self) -> str:
-        return f"{self.name} ({self.number})" if self.number else self.name
-
-
-class StudentColumns(NamedTuple):
-    sheet: Sheet
-    name: int | None
-    family_name: int | None
-    number: int | None
-    classes: Mapping[tuple[str, int], str] = MappingProxyType({})  # By tab and row: "2-3".
-
-    def student(self, row: Row, name_optional: bool = False) -> Student:
-        student = self.as_written(row)
-        if fault := _fault(student, name_optional):
-            raise self.sheet.at(row, fault)
-        return student
-
-    def as_written(self, row: Row) -> Student:
-        name, family = ("" if i is None else row.cells[i] for i in (self.name, self.family_name))
-        number = "" if self.number is None else _number(row, self.number)
-        in_class = _in_class(self.classes.get((row.tab, row.number), ""), number)
-        return Student(_whole_name(family, name, f"{name} {family}"), in_class)
-
-    def with_class_numbers(self) -> "StudentColumns":
-        """Where there is no student number, a school's 학년, 반 and 번호 make one: 2-3-15."""
-        years, rooms, serials = (
-            _columns(self.sheet, test) for test in (_is_year, _is_class, _is_serial)
-        )
-        if self.number is not None or not (rooms and serials):
-            return self
-        # A "No." before the class only counts the rows.
-        number = next((i for i in serials if i > rooms[0]), serials[-1])
-        latest = dict.fromkeys(years[:1] + rooms[:1], "")
-        classes = {}
-        for row in self.sheet.rows:
-            for i in latest:  # A merged cell has its value in its first row only.
-                text = re.sub(r"\s|반$|\b0+(?=\d)", "", _number(row, i)).replace("학년", "-")
-                latest[i] = text.strip("-") or latest[i]
-            year = "" if "-" in latest[rooms[0]] or not years else latest[years[0]]
-            classes[row.tab, row.number] = f"{year}-{latest[rooms[0]]}".strip("-")
-        return self._replace(number=number, classes=classes)
-
-
-def _columns(sheet: Sheet, test: Callable[[str], bool]) -> list[int]:
-    return [i for i, name in enumerate(sheet.header.cells) if test(name)]
-
-
-def _in_class(label: str, number: str) -> str:
-    """Puts the class before a number that counts within it."""
-    found = re.fullmatch(r"0?((?:\d\d?-)?\d{1,3})번?", number)
-    return f"{label}-{found[1]}" if label and found else number
-
-
-def _whole_name(family: str, given: str, western: str) -> str:
-    return _plain(family + given if re.fullmatch("[가-힣]+", family + given) else western)
-
-
-def _plain(name: str) -> str:
-    """Without what copying brings along: colours, a bullet, direction marks, a mail address."""
-    extras = r"^[-*•·]\s|[\u200e\u200f\u202a-\u202e]| <[^\s@]+@\S+>;?$"
-    return one_line(re.sub(extras, "", without_colours(name)))
-
-
-def _number(row: Row, column: int) -> str:
-    """With the zeros and dashes that its format adds, but not as 2.03E+07 or 20,260,001.00."""
-    shown = row.shown(column)
-    text = one_line(row.cells[column] if re.search("[.,]", shown) else shown)
-    text = re.sub(r"""^[#']|^="|"$|(?<=\d)[.)]$""", "", text)  # Exports write #007 or ="007".
-    if quantity := _AS_QUANTITY.fullmatch(text):
-        return re.sub(r"\D", "", quantity[1])
-    return text
-
-
-def _fault(student: Student, name_optional: bool = False) -> UserError | None:
-    if CUT_SHORT.match(student.number):
-        return UserError("exam.number_cut", number=student.number)
-    if not student.name and not name_optional:
-        return UserError("exam.no_name")
-    if len(student.name) > MAX_NAME or len(student.number) > MAX_NUMBER:
-        return UserError("exam.long_name", name=MAX_NAME, number=MAX_NUMBER)
-    return None
-
-
-def names_a_student(header: str) -> bool:
-    tests = (_is_name, _is_other_name, _is_student, _is_given_name, _is_family_name, *_NUMBERS)
-    return any(test(header) for test in tests)
-
-
-def student_columns(sheet: Sheet) -> StudentColumns:
-    name = sheet.column(lambda header: _is_name(header) and not _OTHER_NAME.search(header))
-    family = sheet.column(_is_family_name)
-    if name is None:
-        name = sheet.column(_is_name)
-    if name is None:
-        name = sheet.column(_is_given_name)
-    elif sheet.column(_is_given_name) is not None:
-        family = None  # The whole name is there too.
-    if name is None and (name := sheet.column(_is_other_name)) is not None:
-        family = None
-    if name is None:
-        name = sheet.column(_is_student)
-    numbers = (i for i in map(sheet.column, _NUMBERS) if i is not None)
-    number = next((i for i in numbers if any(row.cells[i] for row in sheet.rows)), None)
-    if number is None:  # A course site that hides student numbers may have them as its logins.
-        logins = (i for i in _columns(sheet, _is_login) if _holds_numbers(sheet, i))
-        number = next(logins, None)
-    return StudentColumns(sheet, name, family, number)
-
-
-def _holds_numbers(sheet: Sheet, column: int) -> bool:
-    cells = filter(None, (row.cells[column] for row in sheet.rows))
-    return most(cells, re.compile(r"[A-Za-z]?\d{5,}").fullmatch)
 
 
 class _Entry(NamedTuple):
@@ -250,7 +74,7 @@ def read_roster(path: Path) -> list[Student]:
     """A table with a name column, or a bare list of names. Tells who was found, and who not."""
     tabs = read_tabs(
         path,
-        lambda header: names_a_student(header) or _is_serial(header),
+        lambda header: names_a_student(header) or is_serial_header(header),
         _EXPECTED,
         header_optional=True,
         max_rows=2 * MAX_VERSIONS,  # Not every row is a student.
@@ -277,7 +101,9 @@ def read_roster(path: Path) -> list[Student]:
 def _may_be_student(header: Row, row: Row) -> bool:
     """Whether a row above the header has a whole name, or any name beside a number."""
     pairs = [(name, cell) for name, cell in zip(header.cells, row.cells, strict=False) if cell]
-    numbers = [c for name, c in pairs if any(test(name) for test in (*_NUMBERS, _is_serial))]
+    numbers = [
+        c for name, c in pairs if any(test(name) for test in (is_number_header, is_serial_header))
+    ]
     names = [c for name, c in pairs if names_a_student(name) and c not in numbers]
     if not names or not all(map(is_name, names)) or any(map(is_role, row.cells[:1])):
         return False
@@ -285,10 +111,10 @@ def _may_be_student(header: Row, row: Row) -> bool:
 
 
 def listed_students(names: Iterable[str]) -> list[Student]:
-    students = [Student(name) for name in map(_plain, names) if name]
+    students = [Student(name) for name in map(clean_name, names) if name]
     if not students:
         raise UserError("exam.no_students")
-    for fault in filter(None, map(_fault, students)):
+    for fault in filter(None, map(student_fault, students)):
         raise fault
     _warn_of_namesakes(students)
     return students
@@ -302,15 +128,9 @@ def students_in(roster: str | PathLike[str] | Iterable[str] | None) -> list[Stud
 
 
 def typed_student(name: str, number: str) -> Student:
-    if fault := _fault(student := Student(_plain(name), one_line(number))):
+    if fault := student_fault(student := Student(clean_name(name), one_line(number))):
         raise fault
     return student
-
-
-def printed_names(students: Sequence[Student]) -> list[str]:
-    """A name that two share has its number beside it, so that each gets the right paper."""
-    uses = Counter(student.name_key for student in students)
-    return [str(one) if uses[one.name_key] > 1 else one.name for one in students]
 
 
 def _warn_of_namesakes(students: Sequence[Student]) -> None:
@@ -370,7 +190,7 @@ def _entries(sheet: Sheet) -> list[_Entry]:
     for one in rows.students:
         is_word = is_numeric and not has_digit(one.number)  # Such as "pending" or 전입.
         student = Student(one.name, "" if is_word else one.number)
-        if fault := _fault(student):
+        if fault := student_fault(student):
             problems.append(sheet.at(one.row, fault))
         else:
             may_repeat = is_serial and student.number.count("-") < 2  # 2-3-15 is one student's.
@@ -389,7 +209,8 @@ def _under_header(sheet: Sheet) -> tuple[list[Candidate], bool]:
     is_serial = columns.number is None
     columns = columns.with_class_numbers()
     serials, statuses, remarks, leaving = (
-        _columns(sheet, test) for test in (_is_serial, _is_status, _is_remark, is_about_leaving)
+        columns_where(sheet, test)
+        for test in (is_serial_header, _is_status, _is_remark, is_about_leaving)
     )
     if columns.number is None and serials:
         # "No." often only counts the rows, beside an "ID".
@@ -417,8 +238,8 @@ def _bare(sheet: Sheet) -> list[Candidate]:
     candidates = []
     for row in sheet.rows:
         parts = [row.cells[i] for i in columns.names]
-        name = _whole_name(parts[0], "".join(parts[1:]), ", ".join(filter(None, parts)))
-        number = "-".join(filter(None, (_number(row, i) for i in columns.numbers)))
+        name = whole_name(parts[0], "".join(parts[1:]), ", ".join(filter(None, parts)))
+        number = "-".join(filter(None, (read_student_number(row, i) for i in columns.numbers)))
         candidates.append(Candidate(row, name, number, {}, [row.cells[i] for i in columns.others]))
     return candidates
 
@@ -464,7 +285,9 @@ def _numbered(sheet: Sheet, entries: Sequence[_Entry]) -> list[Student]:
     sheet.refuse(_numbers_twice(sheet, [entry for entry in entries if not entry.is_serial]))
     if _numbers_twice(sheet, entries):
         entries = [
-            e._replace(student=Student(e.student.name, _in_class(e.heading, e.student.number)))
+            e._replace(
+                student=Student(e.student.name, number_in_class(e.heading, e.student.number))
+            )
             for e in entries
         ]
     if twice := _numbers_twice(sheet, entries):

@@ -10,7 +10,7 @@ from msgspec import Struct
 from ..errors import UserError
 from ..paper.assignments import assignments
 from ..paper.model import Paper
-from ..paper.roster import Student
+from ..paper.student import Student
 from ..reading import read_bytes
 from .intake import PAGE_ID, Page, Picture, Places, short_digest
 from .sheets import Sheet

@@ -18,7 +18,7 @@ from ..errors import UserError
 from ..paper.assignments import Assignment, assignments
 from ..paper.model import Paper
 from ..paper.record import VersionsOnDisk
-from ..paper.roster import Student
+from ..paper.student import Student
 from ..question.model import ManyOf, NumberList, OneNumber, OneOf, Response, WrittenAnswer
 from .model import Box, PageReading
 

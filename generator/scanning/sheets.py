@@ -14,7 +14,7 @@ from msgspec import Struct
 
 from ..errors import UserError
 from ..option_marks import marks, read_marks
-from ..paper.roster import Student
+from ..paper.student import Student
 from .intake import WRITTEN, Page
 
 MISSING_PAGE = UserError("scan.missing_page")

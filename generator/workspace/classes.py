@@ -6,7 +6,7 @@ from time import time
 
 from msgspec import Struct
 
-from ..paper.roster import Student
+from ..paper.student import Student
 from .database import Workspace
 
 

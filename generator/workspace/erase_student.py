@@ -11,7 +11,7 @@ from ..names import fold
 from ..paper.assignments import assignments, erased_name
 from ..paper.model import Paper, Version
 from ..paper.record import VersionsOnDisk, record_chunks
-from ..paper.roster import Student
+from ..paper.student import Student
 from .database import DamagedError, Workspace, tables
 from .known_names import classes_of, former_classes, known_in, recogniser
 from .papers import read_stored_record, record_path, set_summary

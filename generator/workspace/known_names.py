@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from ..marking.register import finder, spellings
-from ..paper.roster import Student
+from ..paper.student import Student
 from .classes import students_of
 from .database import Workspace
 from .papers import StoredPaper

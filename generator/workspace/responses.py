@@ -13,7 +13,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ..marking.corrections import Corrections
-from ..paper.roster import Student
+from ..paper.student import Student
 from .database import Workspace
 from .papers import set_summary
 

@@ -10,7 +10,7 @@ import msgspec
 from ..marking.chances import chances
 from ..marking.model import Marks
 from ..marking.tally import Key
-from ..paper.roster import Student
+from ..paper.student import Student
 from .database import Workspace
 from .papers import get_paper, set_summary
 

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
-from ..paper.roster import Student
+from ..paper.student import Student
 from ..scanning.intake import Page, Picture, Places
 from ..scanning.model import Reason, UnreadPage
 from ..scanning.sheets import Answered, Decision, Identified, SetAside

@@ -13,7 +13,7 @@ from examsmith.api.writing import write
 from examsmith.errors import UserError
 from examsmith.marking.mark import NotMarkedError, mark
 from examsmith.marking.model import Submission
-from examsmith.paper.roster import Student
+from examsmith.paper.student import Student
 from examsmith.question.given import Given
 
 NAMES = ["Ann", "Bo", "Cy", "Di", "Ed", "Flo"]

@@ -4,7 +4,8 @@ import pytest
 from classroom import make_exam, responses, right, wrong
 from examsmith import UserError, fill_gradebook, grade, write, write_marks
 from examsmith.notices import listening
-from examsmith.paper.roster import Student, read_roster
+from examsmith.paper.roster import read_roster
+from examsmith.paper.student import Student
 from gradebooks import EXPORTED, canvas, moodle, rows_of, saved
 
 QUIZ = """\

@@ -14,7 +14,7 @@ from examsmith.api.worksheets import worksheet
 from examsmith.marking.guessing import Evidence, chance_misjudged
 from examsmith.marking.mark import mark
 from examsmith.marking.model import Submission
-from examsmith.paper.roster import Student
+from examsmith.paper.student import Student
 from examsmith.question.given import Given
 
 

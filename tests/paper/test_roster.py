@@ -4,7 +4,8 @@ import openpyxl
 import pytest
 from examsmith import notices
 from examsmith.errors import UserError
-from examsmith.paper.roster import Student, listed_students, read_roster
+from examsmith.paper.roster import listed_students, read_roster
+from examsmith.paper.student import Student
 
 ANN, BO = ("Ann Lee", ""), ("Bo Park", "")
 KOREAN = [("김민수", "1"), ("이서연", "2")]

@@ -3,7 +3,7 @@
 from itertools import permutations
 
 import pytest
-from examsmith.paper.roster import Student
+from examsmith.paper.student import Student
 from examsmith.scanning.intake import Page
 from examsmith.scanning.review import steps
 from examsmith.scanning.sheets import Answered, Identified, SetAside, gather

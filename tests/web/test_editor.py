@@ -11,7 +11,7 @@ import pytest
 from editing import downloaded, edit, finished, go, keys_of, problem, questions, sent
 from examsmith.api.drafts import get_draft
 from examsmith.api.workspace import add_class, add_paper, list_drafts, list_papers, record_of
-from examsmith.paper.roster import Student
+from examsmith.paper.student import Student
 from serving import only, record_in, unzipped
 
 SHEET = {"count.regression": 3, "kind": "number", "difficulty": "hard"}

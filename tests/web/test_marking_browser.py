@@ -4,7 +4,7 @@ import pytest
 from classroom import letter, make_exam, wrong
 from examsmith.api.worksheets import worksheet
 from examsmith.api.workspace import Workspace, add_class, add_paper
-from examsmith.paper.roster import Student
+from examsmith.paper.student import Student
 from examsmith.workspace.responses import rows_of
 from pages import assert_usable
 from playwright.sync_api import expect

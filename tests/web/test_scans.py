@@ -9,7 +9,7 @@ from examsmith.api.results import OpenDoubtsError, fix_answer, marks_of
 from examsmith.api.workspace import Workspace, add_class, add_paper, get_paper, join_class
 from examsmith.api.workspace_scans import scans_of
 from examsmith.paper.record import record_chunks
-from examsmith.paper.roster import Student
+from examsmith.paper.student import Student
 from examsmith.workspace.erase_student import erase_student
 from examsmith.workspace.responses import Row, changing, put_row, remove_row, rows_of
 from msgspec.structs import replace

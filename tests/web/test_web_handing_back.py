@@ -7,7 +7,7 @@ import pytest
 from classroom import by_mistake, right
 from examsmith import worksheet
 from examsmith.api.workspace import Workspace, add_class, add_paper, list_papers, record_of
-from examsmith.paper.roster import Student
+from examsmith.paper.student import Student
 from examsmith.workspace.responses import Row, put_row
 from gradebooks import canvas, rows_of, saved
 from pages import assert_usable

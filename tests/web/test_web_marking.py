@@ -11,7 +11,7 @@ from examsmith.api.results import marks_of
 from examsmith.api.worksheets import worksheet
 from examsmith.api.workspace import add_class, add_paper, get_paper, list_papers
 from examsmith.paper.record import record_chunks
-from examsmith.paper.roster import Student
+from examsmith.paper.student import Student
 from examsmith.workspace.responses import rows_of
 from serving import only, unzipped
 

@@ -18,7 +18,7 @@ from ...marking.gradebook_file import Assignment, Gradebook, Identifier, Member,
 from ...marking.gradebook_matching import Matches, match_students
 from ...marking.model import Marks, Result, called
 from ...notices import tell, warn
-from ...paper.roster import Student
+from ...paper.student import Student
 from ...paper.versions import one_line
 from ...question.given import meant
 from . import words

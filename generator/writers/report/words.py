@@ -12,7 +12,7 @@ from ...marking.corrections import Questions, described
 from ...marking.model import AnswerCount, CommonMistake, Marks, RejectedKey, Result, called
 from ...option_marks import marks as option_marks
 from ...paper.model import Version
-from ...paper.roster import Student
+from ...paper.student import Student
 from ...paper.versions import one_line
 from ...question.model import OneOf, Question
 from ...wording import say
