@@ -4,11 +4,13 @@ import tempfile
 import weakref
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
+from itertools import chain
 from pathlib import Path
 from threading import Lock
 from typing import BinaryIO, overload
 
 import msgspec
+from msgspec.structs import asdict, replace
 
 from ..errors import UserError, unreadable
 from ..reading import read_bytes
@@ -17,6 +19,7 @@ from .model import FORMAT_VERSION, Paper, Version
 from .pictures import Pictures, decode_version, without_pictures
 
 MAX_WHOLE = 100_000_000  # bytes of a record that is not laid out a version to a line
+MAX_IN_MEMORY = 10_000_000  # bytes; a larger record is read line by line
 
 _OPENING, _CLOSING = b'"versions":[\n', b"]}"
 
@@ -57,7 +60,7 @@ class VersionsOnDisk(Sequence[Version]):
 
 
 def record_chunks(paper: Paper) -> Iterator[bytes]:
-    head = msgspec.json.encode(msgspec.structs.replace(paper, versions=[]))
+    head = msgspec.json.encode(replace(paper, versions=[]))
     yield head.removesuffix(_CLOSING) + b"\n"
     versions = paper.versions
     pictures = versions.pictures if isinstance(versions, VersionsOnDisk) else {}
@@ -75,7 +78,7 @@ def read_record(path: Path) -> Paper:
     try:
         with path.open("rb") as file:
             head = file.readline(1_000_000).replace(b"\r\n", b"\n")
-            if head.endswith(_OPENING) and path.stat().st_size > MAX_WHOLE // 10:
+            if head.endswith(_OPENING) and path.stat().st_size > MAX_IN_MEMORY:
                 return _decoded(head + _CLOSING, path, file)
     except OSError as error:
         raise unreadable(path, error) from None
@@ -111,7 +114,7 @@ class _Packed(Paper, frozen=True, kw_only=True):
 
 
 def _decoded(content: bytes, path: Path, rest: BinaryIO | None = None) -> Paper:
-    """With the `rest` of a large file, that has the versions, and they are kept on disk."""
+    """For a large file, `content` has no versions: they are read line by line from `rest`."""
     try:
         if (found := format_version_of(content)) > FORMAT_VERSION:
             raise UserError("files.newer_record", path=path, version=found)
@@ -120,16 +123,40 @@ def _decoded(content: bytes, path: Path, rest: BinaryIO | None = None) -> Paper:
         encoded = _lines(rest, path, pictures) if rest else map(bytes, packed.versions)
         if found < FORMAT_VERSION:
             encoded = (upgraded(version, packed.exam) for version in encoded)
-        versions = (
-            VersionsOnDisk(encoded, pictures)
-            if rest
-            else [decode_version(one, pictures) for one in encoded]
-        )
+        versions = _versions(encoded, pictures, MAX_IN_MEMORY if rest else MAX_WHOLE)
     except (ValueError, msgspec.DecodeError, RecursionError) as error:
         raise UserError("files.not_a_record", path=path, detail=error) from None
     if not versions:
         raise UserError("files.not_a_record", path=path, detail="versions: []")
     fields = {name: getattr(packed, name) for name in Paper.__struct_fields__}
-    return msgspec.structs.replace(
-        Paper(**fields), format_version=FORMAT_VERSION, versions=versions
-    )
+    return replace(Paper(**fields), format_version=FORMAT_VERSION, versions=versions)
+
+
+class _Copy(Version, frozen=True):
+    """One student's paper, with its questions still as JSON."""
+
+    questions: msgspec.Raw  # type: ignore[assignment]
+
+
+def _versions(encoded: Iterator[bytes], pictures: Pictures, limit: int) -> Sequence[Version]:
+    """A named class's record repeats the questions for each student. Those are decoded once.
+
+    If the distinct versions come to more than `limit` bytes, all are kept on disk instead.
+    """
+    copies: list[_Copy] = []
+    latest: dict[str, msgspec.Raw] = {}  # The questions, by their version's label.
+    size = 0
+    for line in encoded:
+        copy = msgspec.json.decode(line, type=_Copy)
+        if latest.get(copy.label) != copy.questions:
+            latest[copy.label] = copy.questions
+            size += len(line)
+        copies.append(replace(copy, questions=latest[copy.label]))
+        if size > limit:
+            return VersionsOnDisk(chain(map(msgspec.json.encode, copies), encoded), pictures)
+    distinct = {id(one.questions): one for one in copies}  # Equal ones are now one object.
+    questions = {
+        key: decode_version(msgspec.json.encode(one), pictures).questions
+        for key, one in distinct.items()
+    }
+    return [Version(**asdict(one) | {"questions": questions[id(one.questions)]}) for one in copies]

@@ -92,7 +92,7 @@ def test_a_record_reads_back_whole(tmp_path, monkeypatch, on_disk):
     expected = examsmith.worksheet(n=12, versions=3, seed=4)
     if on_disk:
         monkeypatch.setattr(versions, "IN_MEMORY", 0)
-        monkeypatch.setattr(records, "MAX_WHOLE", 0)
+        monkeypatch.setattr(records, "MAX_IN_MEMORY", 0)
     paper = examsmith.worksheet(n=12, versions=3, seed=4)
     [(_, path)] = examsmith.write(paper, tmp_path, format="json")
     assert list(examsmith.read_record(path).versions) == expected.versions

@@ -175,7 +175,7 @@ def test_a_record_holds_a_picture_once(tmp_path, monkeypatch, is_large):
         saved.stat().st_size < 2 * len(picture)
         and len(json.loads(saved.read_bytes())["pictures"]) == 1
     )
-    monkeypatch.setattr(record, "MAX_WHOLE", 1000 if is_large else record.MAX_WHOLE)
+    monkeypatch.setattr(record, "MAX_IN_MEMORY", 100 if is_large else record.MAX_IN_MEMORY)
     opened = examsmith.read_record(saved)
     assert list(opened.versions) == list(paper.versions)
     assert b"".join(record.record_chunks(opened)) == saved.read_bytes()

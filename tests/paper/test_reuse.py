@@ -7,6 +7,10 @@ import openpyxl
 import pytest
 from classroom import letter, make_exam
 from examsmith import UserError
+from examsmith.paper import record
+from examsmith.paper.reuse import for_class
+from examsmith.paper.roster import Student
+from msgspec.structs import replace
 
 QUIZ = '[subjects.a]\nquestions.a = { what = "recall", count = 3, kinds = "choice" }'
 
@@ -67,3 +71,20 @@ def test_a_worksheet_is_marked_from_its_own_responses_sheet(tmp_path, roster):
     assert [one.score for one in examsmith.grade(paper, filled).students] == [2]
     with pytest.raises(UserError, match=paper.code):
         examsmith.grade(other, filled)
+
+
+@pytest.mark.parametrize("limit", [10**7, 25_000, 0])
+def test_a_named_record_reads_back_whole_and_shares_its_questions(
+    exam, tmp_path, monkeypatch, limit
+):
+    students = [Student(f"Student {n}", str(n)) for n in range(1, 7)]
+    named = for_class(exam, students)
+    # By hand, one student's copy has been changed under the same label.
+    *others, last = named.versions
+    edited = replace(last, questions=(replace(last.questions[0], points=7), *last.questions[1:]))
+    named = replace(named, versions=[*others, edited])
+    (path := tmp_path / "record.json").write_bytes(b"".join(record.record_chunks(named)))
+    monkeypatch.setattr(record, "MAX_IN_MEMORY", limit)
+    versions = record.read_record(path).versions
+    assert list(versions) == named.versions
+    assert (versions[0].questions is versions[3].questions) == (limit == 10**7)
