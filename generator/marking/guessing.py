@@ -12,6 +12,7 @@ Answers that take two mistakes are tested apart. So are true or false, `faulty-s
 where the class must do worse than guessing.
 """
 
+from bisect import bisect_right
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -62,9 +63,9 @@ class Evidence:
 
 def beyond_guessing(evidence: dict[Test, Evidence]) -> set[Test]:
     """By Bonferroni's rule, leaving out the tests that too few students met to pass (Tarone)."""
-    least = [one.log_p(one.tried) for one in evidence.values() if one.tried > 1]
+    least = sorted([one.log_p(one.tried) for one in evidence.values() if one.tried > 1])
     tests = 1
-    while sum(one <= log(FALSE_ALARMS / tests) for one in least) > tests:
+    while bisect_right(least, log(FALSE_ALARMS / tests)) > tests:
         tests += 1
     return {
         test

@@ -17,6 +17,7 @@ from typing import NamedTuple
 
 from ..option_marks import marks
 from ..paper.model import Paper, Version
+from ..question.given import meant
 from ..question.model import ManyOf, Question, WrittenAnswer
 from .corrections import Corrections, Questions
 from .counterparts import meaning
@@ -50,7 +51,8 @@ def rejected_keys(
         if label in corrected or type(first.response) is WrittenAnswer:
             continue
         ranked = [present[i] for i in table.strongest_first(planned)]
-        if 2 * sum(one.points[planned] >= first.points for one in ranked[:size]) > size:
+        worth = meant(first.points)
+        if 2 * sum(one.points[planned] >= worth for one in ranked[:size]) > size:
             continue
         strong = [_answer(version, one, planned) for one in ranked[:size]]
         if rival := _rival(strong, (_answer(version, one, planned) for one in ranked[-size:])):

@@ -94,7 +94,7 @@ def _counted(marks: Marks) -> tuple[bytes, list[tuple[object, ...]]]:
             *result.student,
             None if result.absent else float(result.score),
             float(result.out_of),
-            msgspec.json.encode([(places[key], one.made[key], n) for key, n in one.met.items()]),
+            msgspec.json.encode([(places[k], one.made.get(k, 0), n) for k, n in one.met.items()]),
         )
         for result, one in zip(marks.students, own, strict=True)
     ]
