@@ -1,8 +1,7 @@
 """Writes Python values as Typst values, and runs Typst.
 
-It has our dependencies' fonts. The computer's are added only for the sake of a name.
-
-Such a PDF may differ between computers; any other is the same bytes everywhere.
+It has our dependencies' fonts. The computer's are added only for the sake of a name, and such
+a PDF may differ between computers.
 """
 
 import re
