@@ -1,6 +1,7 @@
 """Reads numbers as people type them."""
 
 import re
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -19,6 +20,15 @@ _DECIMAL_COMMA = re.compile(r"[-+−]?\d+(\.\d{3})*,\d+%?")  # 1,5 and 1.200,50
 _LEADING_GROUP = re.compile(r"[-+−]?[1-9]\d?")
 _GROUP = re.compile(r"[1-9]\d\d(\.\d+)?")
 _JUMP = 4  # Neighbours in a list are seldom so many times each other, as 1 and 200 are.
+# A currency sign before a number, or a unit after it. The practice page's script uses it too.
+# Units are listed, since another word can change what the number means: 2 pi, 3 squared, 5 이상.
+UNIT = (
+    r"^([-+]?)[$€£¥₩] *|(\d) *(?:[천만억]|백만|천만)? *(?:[$€£¥₩]|°[cf]?|[kmc]?[gml]"
+    r"|원|달러|유로|엔|개|명|건|회|점|배|대|마리|가지|가구|세|년|개월|일|시간|분|초|도"
+    r"|won|krw|usd|people|min|sec"
+    r"|(?:dollar|euro|pound|point|item|unit|case|time|year|month|day|hour|minute|second)s?)?$"
+)
+_SAME_SIZE = 5  # Two numbers are of the same size if they differ by no more than this factor.
 
 
 class Typed(NamedTuple):
@@ -33,38 +43,52 @@ class Typed(NamedTuple):
         return Typed(self.value / 100, None if self.places is None else self.places + 2, False)
 
 
-def read_number(text: str, comma: Comma = "either") -> Typed:
+def read_number(text: str, comma: Comma = "either", key: Number | None = None) -> Typed:
     """Reads 5.67, 17/3, 5,67, 11.46% and −3.
 
     In 1,234 the comma may group thousands or mark decimals. `comma` says which; with "either",
     such a number is refused.
+
+    With the `key` of the question that it answers, 1,234 and 1234원 are read as 1234 if the key is
+    of about that size. If it is not, the student may have meant 1.234, or used another unit.
     """
     typed = plain_digits(text).strip()
     typed = re.sub(r"\s*([-/%])\s*", r"\1", re.sub("[−\u2010-\u2015]", "-", typed))
-    typed = _SPACED.sub(lambda found: found[0].replace(" ", ""), typed)
+    bare = typed if key is None else re.sub(UNIT, r"\1\2", typed, flags=re.IGNORECASE)
+    has_unit = bare != typed
+    typed = _SPACED.sub(lambda found: found[0].replace(" ", ""), bare)
     digits = typed.removesuffix("%")
     doubtful = _GROUPED.fullmatch(digits) and len(re.findall("[,.]", digits)) == 1
-    if doubtful and comma == "either":
-        raise UserError("errors.ambiguous_comma", text=typed)
-    grouped = comma == "thousands" if doubtful else _GROUPED.fullmatch(digits)
+    grouped = comma != "decimal" if doubtful else _GROUPED.fullmatch(digits)
     digits = digits.replace(",", "" if grouped else ".")
     try:
         value = exact(digits)
     except UserError as error:
         raise UserError(error.key, text=text[:40]) from None
+    if key is None or not _is_same_size(value, key):
+        if doubtful and comma == "either":
+            raise UserError("errors.ambiguous_comma", text=typed)
+        if has_unit:
+            raise UserError("answers.other_unit", text=text[:40])
     places = None if re.search("[/eE]", digits) else len(digits.partition(".")[2])
     return Typed(value, places, typed.endswith("%"))
 
 
-def read_numbers(text: str, count: int) -> list[Typed]:
-    """Reads a list of known length: `2, -3, 2`, `2 -3 2`, `(2,-3,2)` or `0,5; 1,5`."""
-    if count == 1:
-        return [read_number(text)]
+def _is_same_size(value: Number, key: Number) -> bool:
+    """Zero is the same in any unit, so it goes with any size."""
+    small, large = sorted((abs(value), abs(key)))
+    return bool(not small or large <= _SAME_SIZE * small)
+
+
+def read_numbers(text: str, keys: Sequence[Number]) -> list[Typed]:
+    """Reads one number for each key: `2, -3, 2`, `2 -3 2`, `(2,-3,2)` or `0,5; 1,5`."""
+    if (count := len(keys)) == 1:
+        return [read_number(text, key=keys[0])]
     listed = re.sub(r"\s*/\s*", "/", " ".join(plain_digits(text).split()))
     for between in (";", ", ", " ", "[ ,;]"):
         parts = [bare for part in re.split(between, listed) if (bare := part.strip(" ,;()[]"))]
         if len(parts) == count:
-            return [read_number(part) for part in parts]
+            return [read_number(part, key=key) for part, key in zip(parts, keys, strict=True)]
     raise UserError("answers.needs_values", count=count)
 
 

@@ -11,8 +11,8 @@ from ..document.phrases import joined
 from ..errors import UserError, unknown
 from ..option_marks import marks
 from ..paper.model import Version
-from ..question.given import Given, in_digits, read_answer
-from ..question.judge import RIGHT, Verdict, judge, values_in
+from ..question.given import Given, in_digits, read_answer, values_in
+from ..question.judge import RIGHT, Verdict, judge
 from ..question.model import Answer, ManyOf, Option, Question
 from ..wording import say
 from .corrections import UNJUDGED, Action, Correction, Corrections, Questions, is_mistake

@@ -20,7 +20,7 @@ from ..formula.numbers import Number, exact, from_json, is_number, rounded
 from ..formula.syntax import names, parse
 from ..formula.typed_numbers import Typed
 from ..question.follow_through import followed_values
-from ..question.given import Given
+from ..question.given import Given, values_in
 from ..question.judge import (
     FOLLOWED,
     Verdict,
@@ -29,7 +29,6 @@ from ..question.judge import (
     earned,
     followed_band,
     judge,
-    values_in,
 )
 from ..question.model import (
     FollowThrough,

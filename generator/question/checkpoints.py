@@ -30,8 +30,8 @@ from ..solver.paths import Path, paths_of
 from ..solver.scope import MOST_SHOWN, Scope
 from ..solver.symbols import definition
 from ..solver.working import alone
-from .given import Given
-from .judge import FOLLOWED, Verdict, followed_band, judge, values_in
+from .given import Given, values_in
+from .judge import FOLLOWED, Verdict, followed_band, judge
 from .make import SECONDS
 from .model import Question
 from .worked import answer_of, in_decimals
@@ -89,7 +89,7 @@ class Checkpoints:
     def judge(self, checkpoint: Checkpoint, text: str) -> StepVerdict:
         """Raises a `UserError` for what is unreadable, or right but too roughly rounded."""
         name, lang = checkpoint.name, self._scope.lang
-        typed, text = read_numbers(text, checkpoint.count), text.strip()
+        typed, text = read_numbers(text, _numbers(self._scope.values[name])), text.strip()
 
         def accepted(own: tuple[Number, ...], *remarks: Line) -> StepVerdict:
             self._typed[name] = own if type(self._scope.values[name]) is tuple else own[0]

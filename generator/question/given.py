@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from ..document.tree import Line, Math
 from ..errors import UserError
-from ..formula.numbers import fixed, rounded
+from ..formula.numbers import Number, exact, fixed, rounded
 from ..formula.typed_numbers import Comma, Typed, read_number, read_numbers
 from ..names import caseless_unspaced, plain_digits
 from ..option_marks import marks, read_marks
@@ -75,9 +75,10 @@ def read_answer(
         case OneOf() | ManyOf():
             return _picking(text, _options(question, text, digits))
         case OneNumber():
-            return Given(text, numbers=(_in_unit(question, read_number(text, comma)),))
-        case NumberList(heads):
-            return _listed(question, text, len(heads))
+            [key] = values_in(question.answer.text)
+            return Given(text, numbers=(_in_unit(question, read_number(text, comma, key)),))
+        case NumberList():
+            return _listed(question, text)
         case WrittenAnswer():
             return Given(text, credit=_credit(question, text, comma))
 
@@ -117,15 +118,24 @@ def in_digits(question: Question, given: Given) -> str:
     )
 
 
-def _listed(question: Question, text: str, count: int) -> Given:
+def values_in(text: str) -> list[Number]:
+    """The numbers of an answer's or a trap's `text`."""
+    return [exact(part.rstrip("%")) for part in text.split(", ")]
+
+
+def _listed(question: Question, text: str) -> Given:
     """A value may be left out if its place is kept: `2,,5` or `2, -, 5`."""
     plain = plain_digits(text).strip("()[] ")
     between = next((sign for sign in ";," if sign in plain), None)
     parts = [part.strip() for part in plain.split(between)]
-    if len(parts) == count and any(map(_GAP.fullmatch, parts)):
-        values = [None if _GAP.fullmatch(p) else _in_unit(question, read_number(p)) for p in parts]
+    keys = values_in(question.answer.text)
+    if len(parts) == len(keys) and any(map(_GAP.fullmatch, parts)):
+        values = [
+            None if _GAP.fullmatch(part) else _in_unit(question, read_number(part, key=key))
+            for part, key in zip(parts, keys, strict=True)
+        ]
         return Given(text, with_gaps=tuple(values)) if any(values) else _NOTHING
-    return Given(text, numbers=tuple(_in_unit(question, one) for one in read_numbers(text, count)))
+    return Given(text, numbers=tuple(_in_unit(question, one) for one in read_numbers(text, keys)))
 
 
 @lru_cache(maxsize=1024)

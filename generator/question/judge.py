@@ -14,7 +14,7 @@ from ..formula.numbers import Number, Value, exact, is_number, rounded
 from ..formula.typed_numbers import Typed
 from ..option_marks import marks
 from .follow_through import followed_values
-from .given import Given, meant
+from .given import Given, meant, values_in
 from .model import ManyOf, NumberList, OneNumber, OneOf, Question, WrittenAnswer
 
 Outcome = Literal[
@@ -124,11 +124,6 @@ def _ticked(question: Question, ticked: Sequence[int]) -> Verdict:
     misjudged = tuple(i for i in range(len(options)) if (i in keys) != (i in ticked))
     mistakes = dict.fromkeys(mistake for i in misjudged for mistake in options[i].mistakes)
     return _for_credit(max(credit, _NONE))._replace(mistakes=tuple(mistakes), places=misjudged)
-
-
-def values_in(text: str) -> list[Number]:
-    """The numbers of an answer's or a trap's `text`."""
-    return [exact(part.rstrip("%")) for part in text.split(", ")]
 
 
 def _listed(question: Question, typed: Sequence[Typed | None]) -> Verdict:

@@ -37,8 +37,7 @@ from ..solver.scope import Scope
 from ..solver.working import by_table_too, working
 from . import written
 from .follow_through import followed_values
-from .given import Given, read_answer
-from .judge import values_in
+from .given import Given, read_answer, values_in
 from .model import Answer, FollowThrough, NumberList, OneNumber, Option, Part, Question
 from .part_plan import PlannedPart, planned_parts, typable, worked_out
 from .part_texts import PartRun, SetScope, ask, defined, heads, lead, order_of

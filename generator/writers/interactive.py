@@ -11,6 +11,7 @@ from markupsafe import Markup
 from msgspec import json
 
 from ..document.tree import Step
+from ..formula.typed_numbers import UNIT
 from ..paper.model import Exam
 from ..practice.answer_tables import AnswerTables
 from ..question.given import meant
@@ -56,7 +57,8 @@ class Extras(NamedTuple):
 
 def script() -> str:
     parts = [f"{folder}/{name}.js" for folder, names in _SCRIPT.items() for name in names]
-    return "\n".join(['"use strict";', *map(asset, parts), asset("practice/start.js")])
+    unit = f"const UNIT = /{UNIT}/gi;"
+    return "\n".join(['"use strict";', unit, *map(asset, parts), asset("practice/start.js")])
 
 
 def style() -> str:

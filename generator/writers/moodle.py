@@ -20,7 +20,7 @@ from ..notices import warn
 from ..option_marks import marks
 from ..paper.model import Paper
 from ..paper.versions import one_line
-from ..question.judge import values_in
+from ..question.given import values_in
 from ..question.model import ManyOf, NumberList, OneNumber, OneOf, Question, WrittenAnswer
 from ..wording import say
 from .export.markup import ExportHtml, cdata

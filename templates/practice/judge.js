@@ -24,21 +24,29 @@ function decimal(text) {
   return shift < 0n ? [top, 10n ** -shift] : [top * 10n ** shift, 1n];
 }
 
-// Gives { value, places }, or { problem }: the name of a notice.
-function readNumber(text, unit) {
+function isSameSize(value, key) {
+  const [a, b] = [value[0] * key[1], key[0] * value[1]].map((n) => (n < 0n ? -n : n));
+  return !a || !b || (a <= 5n * b && b <= 5n * a);
+}
+
+// Gives { value, places }, or { problem }: the name of a notice. UNIT comes from typed_numbers.py.
+function readNumber(text, unit, key) {
   if (/[²³¹⁰-₎]|\p{Nd}[¼-¾⅐-⅞]/u.test(text)) return { problem: "unreadable" }; // Not 25 for 2⁵, nor 11/2 for 1½.
-  const typed = text.normalize("NFKC").trim().replace(/⁄/g, "/").replace(/[−\u2010-\u2015]/g, "-")
-    .replace(/\s*([-/%])\s*/g, "$1")
-    .replace(/^[-+]?(\d+|[1-9]\d{0,2}( \d{3})+)([.,](\d{3} )*\d+)?%?$/, (spaced) => spaced.replace(/ /g, ""));
+  const withUnit = text.normalize("NFKC").trim().replace(/⁄/g, "/").replace(/[−\u2010-\u2015]/g, "-")
+    .replace(/\s*([-/%])\s*/g, "$1");
+  const bare = withUnit.replace(UNIT, "$1$2");
+  const typed = bare.replace(/^[-+]?(\d+|[1-9]\d{0,2}( \d{3})+)([.,](\d{3} )*\d+)?%?$/, (spaced) => spaced.replace(/ /g, ""));
   let digits = typed.replace(/%$/, "");
   const grouped = /^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/.test(digits);
-  if (grouped && digits.match(/[,.]/g).length === 1) return { problem: "comma" };
+  const doubtful = grouped && digits.match(/[,.]/g).length === 1;
   digits = digits.replace(/,/g, grouped ? "" : ".");
   const [top, bottom = [1n, 1n], more] = digits.split("/").map(decimal);
   if (!top || !bottom || !bottom[0] || more !== undefined) return { problem: "unreadable" };
+  const value = fraction(top[0] * bottom[1], top[1] * bottom[0]);
+  if ((doubtful || bare !== withUnit) && !isSameSize(value, key)) return { problem: doubtful ? "comma" : "unit" };
   const shift = typed.endsWith("%") && !unit ? 2 : 0; // 80% for 0.80
   return {
-    value: fraction(top[0] * bottom[1], top[1] * bottom[0] * 10n ** BigInt(shift)),
+    value: times(value, [1n, 10n ** BigInt(shift)]),
     places: /[/e]/i.test(digits) ? null : (digits.split(".")[1] || "").length + shift,
   };
 }
@@ -48,7 +56,9 @@ const verdictOf = ([outcome, points, notes, missed]) => ({ outcome: outcome.repl
 const unscored = (outcome, problem) => ({ outcome, points: "0", notes: [], problem });
 const holds = ([low, high], { value }) => Boolean(value) && atLeast(value, exact(low)) && atLeast(exact(high), value);
 const outside = (ranges, typed) => ranges.flatMap((range, place) => (holds(range, typed[place]) ? [] : [place]));
-const numbersIn = (table, given) => (table.byCount && table.way !== "written" && given !== null ? [given].flat().map((text) => readNumber(String(text), table.unit)) : []);
+// The key at a place is the middle of the range that is right.
+const keyAt = ({ bands, values }, place) => times(sum((values ?? bands)[place].slice(0, 2)), [1n, 2n]);
+const numbersIn = (table, given) => (table.byCount && table.way !== "written" && given !== null ? [given].flat().map((text, place) => readNumber(String(text), table.unit, keyAt(table, place))) : []);
 
 // `given` is null for no answer, or else by the way to answer: a position, several positions, a
 // text, several texts, or { text, met } with the lines of the guide that the student ticked.

@@ -83,7 +83,7 @@ function showChoice(given, view = document) {
   $$(".options button", view).forEach((option, i) => option.setAttribute("aria-pressed", i === given));
 }
 
-const PROBLEMS = { unreadable: "practice.unreadable", comma: "practice.comma", unticked: "drill.some_options", unwritten: "drill.nothing_written" };
+const PROBLEMS = { unreadable: "practice.unreadable", comma: "practice.comma", unit: "practice.unit", unticked: "drill.some_options", unwritten: "drill.nothing_written" };
 
 function showNotice(problem) {
   const notice = $("#notice");

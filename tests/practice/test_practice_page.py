@@ -7,6 +7,7 @@ from statistics import NormalDist
 import examsmith
 import pytest
 from examsmith.document.tree import Figure
+from examsmith.formula.numbers import exact
 from examsmith.formula.typed_numbers import read_number
 from examsmith.paper.model import Exam, Subject
 from examsmith.question.given import read_answer
@@ -137,7 +138,8 @@ def test_variants_line_up_when_a_version_is_shuffled(page, written):
 def test_a_typed_number(page, written, own):
     paper = examsmith.worksheet("example", n=1, kind="number", bank=own(), lang="ko", seed=1)
     page.goto(written(paper).as_uri())
-    for text, notice in [("다섯", "읽을 수 없습니다"), ("5,670", "쉼표"), ("5.7", "자릿수")]:
+    notices = {"다섯": "읽을 수 없습니다", "5,670": "쉼표", "56700원": "단위에", "5.7": "자릿수"}
+    for text, notice in notices.items():
         page.fill("#typed", text)
         page.keyboard.press("Enter")
         expect(page.locator("#notice")).to_contain_text(notice)
@@ -150,6 +152,7 @@ def test_a_typed_number(page, written, own):
 
     known = {"17/3": "right", "5,67": "right", "5.665": "right", "5.675": "right", "567 %": "right"}
     known |= {"5.6751": "wrong", "5.70": "wrong", "6": "short", "-17/-3": "right", "1/0": "blank"}
+    known |= {"5.67만 원": "right", "$17": "wrong"}
     odd = ["", ".", "5.", "+.5", "−3", "５.６７", "567e-2", "1e", "1/2/3", "1,234.5", "570%", "7/3"]
     for text in [*known, *odd]:
         try:
@@ -300,17 +303,18 @@ def test_the_script_reads_numbers_as_python_does(page, written):
     page.goto(written(sheet(n=1)).as_uri())
     chance = random.Random(1)
     pieces = [*"0125.,  /%e-+−‐‑‒–—―５⁄²½\u00a0\u202f", "000", "12", "400", " 000", ",234"]
+    pieces += ["1,234", "1234", "$", "￦", "원", "만 원", "KG", " pi"]
     texts = ["".join(chance.choices(pieces, k=chance.randint(1, 5))) for _ in range(20_000)]
     texts += ["2.400 00", "12 000", "‐3", "1 2"]
 
     def in_python(text):
         try:
-            typed = read_number(text).as_share()
+            typed = read_number(text, key=exact(1000)).as_share()
         except examsmith.UserError:
             return None
         return [str(typed.value), typed.places]
 
-    script = """all => all.map((text) => readNumber(text))
+    script = """all => all.map((text) => readNumber(text, "", [1000n, 1n]))
         .map(({ value, places }) => value ? [spelt(value), places] : null)"""
     read = page.evaluate(script, texts)
     assert read[-4:] == [["12/5", 5], ["12000", 0], ["-3", 0], None]

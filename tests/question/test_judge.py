@@ -150,6 +150,35 @@ def test_dashes_are_minus_signs_and_digits_may_come_in_threes(text):
     assert verdict(question(OneNumber(), "-2.40", value=-2.4), text).outcome == "right"
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["1,250", "1250원", "1,250 원", "$1,250", "￦1250", "1250만 원", "1250 kg", "1250 Dollars"],
+)
+def test_a_comma_or_a_unit_is_read_where_the_key_is_of_that_size(text):
+    assert verdict(question(OneNumber(), "1250", decimals=0), text).outcome == "right"
+    assert verdict(question(OneNumber(), "2500", decimals=0), text).outcome == "wrong"
+    listed = question(NumberList(("1", "2")), "3, 1250", decimals=0)
+    assert verdict(listed, f"3; {text}").outcome == "right"
+    assert verdict(listed, f"-; {text}").credit == Fraction(1, 2)
+
+
+@pytest.mark.parametrize(
+    ("key", "text", "message"),
+    [
+        ("1.25", "1,250", "comma"),
+        ("125", "1250000원", "another unit"),
+        ("1250000", "125만 원", "another unit"),
+        ("48", "2 days", "another unit"),
+        ("6.28", "2 pi", "not a number"),
+        ("5", "5 이상", "not a number"),
+        ("15000", "1만 5천 원", "not a number"),
+    ],
+)
+def test_what_may_mean_another_number_is_not_judged(key, text, message):
+    with pytest.raises(UserError, match=message):
+        read_answer(question(OneNumber(), key), text)
+
+
 def test_each_value_of_a_list_earns_its_share():
     asked = question(NumberList(("1", "2", "3")), "2, -3, 4", traps=["-2, 3, -4"], decimals=0)
     assert verdict(asked, "2 -3 4").outcome == "right"

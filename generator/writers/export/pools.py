@@ -15,7 +15,7 @@ from ...paper.assignments import distinct_versions
 from ...paper.model import Paper
 from ...paper.numbering import question_labels, runs
 from ...paper.versions import one_line
-from ...question.judge import values_in
+from ...question.given import values_in
 from ...question.model import ManyOf, OneOf, Question
 from ..formats import check_export_size
 
