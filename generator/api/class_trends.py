@@ -6,8 +6,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from ..errors import UserError
-from ..marking.register import finder
 from ..paper.student import Student
+from ..paper.student_index import StudentIndex
 from ..workspace.classes import students_of
 from ..workspace.database import MissingError, Workspace
 from ..workspace.known_names import present_names
@@ -78,7 +78,7 @@ def _by_student(
     listed: list[Student], scores: Sequence[Score], present: Callable[[Student], Student]
 ) -> list[StudentScores]:
     """The class list, and then anyone else who sat a paper."""
-    students, find = [StudentScores(one, {}) for one in listed], finder(listed)
+    students, find = [StudentScores(one, {}) for one in listed], StudentIndex(listed).find
     known: dict[Student, StudentScores] = {}
     for score in scores:
         student = present(Student(score.name, score.number))

@@ -9,10 +9,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ..errors import UserError
-from ..marking.register import Register, finder
+from ..marking.register import Register
 from ..marking.typed_rows import TypedRows
 from ..paper.assignments import assignments
 from ..paper.student import MAX_NAME, MAX_NUMBER, Student
+from ..paper.student_index import StudentIndex
 from ..paper.versions import one_line
 from ..workspace.database import Workspace
 from ..workspace.known_names import present_names, without_own_copy
@@ -72,8 +73,8 @@ def grid_of(workspace: Workspace, id: int) -> Grid:
         others = without_own_copy(workspace, stored, [one for one, _ in layout.listed.values()])
         present = present_names(workspace, stored.class_id)
     listed = layout.listed | {f"student-{key}": (one, "") for key, one in others.items()}
-    find_renamed = finder([present(row.student) for row in rows])
-    find, free = finder([row.student for row in rows]), {row.key: row for row in rows}
+    find_renamed = StudentIndex([present(row.student) for row in rows]).find
+    find, free = StudentIndex([row.student for row in rows]).find, {row.key: row for row in rows}
     shown = []
     for key, (student, version) in listed.items():
         keys = [key, *(rows[i].key for i in find(student) or find_renamed(student))]

@@ -13,12 +13,13 @@ from ..errors import UserError
 from ..marking.corrections import Corrections, Questions, added
 from ..marking.mark import UnprovenNote
 from ..marking.model import called
-from ..marking.register import Register, finder
+from ..marking.register import Register
 from ..marking.typed_rows import TypedRows
 from ..paper.assignments import assignments
 from ..paper.model import Paper
 from ..paper.record import record_chunks
 from ..paper.student import Student
+from ..paper.student_index import StudentIndex
 from ..paper.versions import Progress
 from ..workspace.database import MissingError, Workspace
 from ..workspace.known_names import latecomers
@@ -105,7 +106,7 @@ def kept_as(workspace: Workspace, paper: Paper, rows: Sequence[Row]) -> int | No
     unused = None
     for one in list_papers(workspace):
         if one.code == paper.code and _is_same(record_of(workspace, one.id), paper):
-            find = finder([row.student for row in rows_of(workspace, one.id)])
+            find = StudentIndex([row.student for row in rows_of(workspace, one.id)]).find
             known = sum(bool(find(row.student)) for row in rows)
             if 2 * known > max(len(rows), one.responses) or known == len(rows) > 1:
                 return one.id
@@ -147,7 +148,7 @@ def merge_rows(
     with workspace.reading():
         revision, stored = get_paper(workspace, id).revision, rows_of(workspace, id)
         labels = Questions(record_of(workspace, id)).labels
-    find, free = finder([one.student for one in stored]), dict(enumerate(stored))
+    find, free = StudentIndex([one.student for one in stored]).find, dict(enumerate(stored))
     merged, newcomers, changed = [], [], []
     for row in rows:
         found = [i for i in find(row.student) if i in free]
@@ -208,6 +209,6 @@ def undo_removal(workspace: Workspace, id: int, revision: int, key: int) -> None
     with changing(workspace, id, revision):
         if not (row := removed_rows(workspace, id).get(key)):
             raise MissingError
-        if finder([one.student for one in rows_of(workspace, id)])(row.student):
+        if StudentIndex([one.student for one in rows_of(workspace, id)]).find(row.student):
             raise UserError("results.has_answers", student=called(row.student))
         put_back(workspace, id, key, row)

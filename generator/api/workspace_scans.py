@@ -10,10 +10,11 @@ from msgspec.structs import replace
 
 from ..errors import UserError
 from ..marking.mark import NotMarkedError
-from ..marking.register import Register, finder
+from ..marking.register import Register
 from ..marking.typed_rows import TypedRows
 from ..paper.assignments import assignments, is_erased
 from ..paper.student import Student
+from ..paper.student_index import StudentIndex
 from ..scanning.intake import Page, printed_students
 from ..scanning.model import UnreadPage
 from ..scanning.review import Step, steps
@@ -52,7 +53,9 @@ def scans_of(workspace: Workspace, id: int) -> Scans:
         with changing_scans(workspace, id):
             pass
     sheets, aside, missing = state.gathered
-    find = finder([row.student for row in state.rows if not row.scan and any(row.answers)])
+    find = StudentIndex(
+        [row.student for row in state.rows if not row.scan and any(row.answers)]
+    ).find
     erased = {one for entry, one in enumerate(state.roster) if is_erased(entry, one.name)}
     missing = [student for student in missing if student not in erased and not find(student)]
     return Scans(sheets, steps(sheets), aside, state.roster, missing, unread, last)
@@ -144,7 +147,7 @@ class _State:
         own = [next((free.pop(id) for id in sheet.ids if id in free), None) for sheet in sheets]
         # A new sheet takes over the row of one that it replaces, or its student's empty row.
         spare = [*free.values(), *(row for row in self.rows if not (row.scan or any(row.answers)))]
-        find, taken = finder([row.student for row in spare]), set[int]()
+        find, taken = StudentIndex([row.student for row in spare]).find, set[int]()
         pages = {
             id: one._replace(sent=None) if id in free else one for id, one in self._pages.items()
         }

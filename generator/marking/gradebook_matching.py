@@ -5,13 +5,13 @@ Login ID, ID number, user name, or the start of the email address. Names are mat
 gradebook is mostly of this class.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..names import fold
 from ..paper.student import Student
-from .gradebook_file import Gradebook, Identifier, Member
+from ..paper.student_index import StudentIndex, number_is_enough
+from .gradebook_file import Gradebook, Identifier
 
 
 class Matches(NamedTuple):
@@ -24,72 +24,71 @@ class Matches(NamedTuple):
     doubtful: dict[int, list[int]]  # Not matched, with the members that each might be.
 
 
+class _Candidates(NamedTuple):
+    """The members whom one student may be, going by one column of numbers."""
+
+    named: set[int]
+    numbered: set[int]
+    renamed: set[int]  # Those of `numbered` whom the number identifies in spite of another name.
+
+
 def match_students(students: Sequence[Student], book: Gradebook) -> Matches:
     """`students` should include the absent, since one of them may be a namesake."""
-    named: dict[str, set[int]] = defaultdict(set)
-    for place, member in enumerate(book.members):
-        for spelling in _spellings(member.name):
-            named[spelling].add(place)
-    namesakes = [{m for s in _spellings(one.name) for m in named.get(s, ())} for one in students]
-    numbered = {key: _by_number(students, book.members, key) for key in book.columns}
-
-    def merit(key: Identifier) -> tuple[int, int]:
-        """How many students it finds under their own names, and how many under no one else's."""
-        pairs = [*zip(numbered[key], namesakes, strict=True)]
-        agreed = sum(bool(found & same) for found, same in pairs)
-        # Canvas's own ID equals a student number only by chance, unless the names agree.
-        unopposed = sum(bool(found and not same and key != "id") for found, same in pairs)
-        opposed = sum(bool(found and same and not found & same) for found, same in pairs)
-        return agreed + unopposed - opposed, agreed
-
-    column = max(numbered, key=merit)
-    matches = Matches({}, column if merit(column)[0] > 0 else None, [], [], {})
-    by_number = numbered[column] if matches.column else [set() for _ in students]
+    # A site spells names in its own way, so an exact spelling does not tell namesakes apart.
+    names = StudentIndex(Student(member.name) for member in book.members)
+    namesakes = [set(names.namesakes(one.name)) for one in students]
+    by_column = {key: _candidates(students, namesakes, book, key) for key in book.columns}
+    column = max(by_column, key=lambda key: _merit(by_column[key]))
+    has_numbers = _merit(by_column[column])[0] > 0
+    candidates = (
+        by_column[column] if has_numbers else [_Candidates(n, set(), set()) for n in namesakes]
+    )
+    matches = Matches({}, column if has_numbers else None, [], [], {})
     # In another class's gradebook, a namesake is somebody else.
-    known = sum(bool(found or same) for found, same in zip(by_number, namesakes, strict=True))
+    known = sum(bool(one.named or one.renamed) for one in candidates)
     is_this_class = 2 * known > min(len(students), len(book.members))
-    claims = Counter(m for same in namesakes for m in same)
-    for place, (found, same) in enumerate(zip(by_number, namesakes, strict=True)):
+    claims = Counter(member for named in namesakes for member in named)
+    for place, (named, numbered, renamed) in enumerate(candidates):
         # Another column may have the number, as a login does where the SIS User ID is empty.
-        sure = found & same or {m for some in numbered.values() for m in some[place] & same}
-        if not sure and not same and column != "id":
-            sure = found
+        in_any_column = {member for some in by_column.values() for member in some[place].numbered}
+        sure = numbered & named or in_any_column & named
         if len(sure) == 1:
             matches.members[place] = min(sure)
-            if students[place].name and book.members[min(sure)].name and not sure & same:
+        elif len(numbered) == len(renamed) == 1 and is_this_class:
+            matches.members[place] = min(renamed)
+            if students[place].name and book.members[min(renamed)].name:
                 matches.other_name.append(place)
-        elif not found and len(same) == 1 and claims[min(same)] == 1 and is_this_class:
-            if matches.column and students[place].number and book.members[min(same)].ids[column]:
-                matches.doubtful[place] = [*same]  # Both have a number, and the two differ.
+        elif not numbered and len(named) == 1 and claims[min(named)] == 1 and is_this_class:
+            if has_numbers and students[place].number and book.members[min(named)].ids[column]:
+                matches.doubtful[place] = [*named]  # Both have a number, and the two differ.
             else:
-                matches.members[place] = min(same)
+                matches.members[place] = min(named)
                 matches.by_name.append(place)
-        elif found or same:
-            matches.doubtful[place] = sorted(found | same)
+        elif numbered or named:
+            matches.doubtful[place] = sorted(numbered | named)
     taken = Counter(matches.members.values())
     for place in [place for place, member in matches.members.items() if taken[member] > 1]:
         matches.doubtful[place] = [matches.members.pop(place)]
     return matches
 
 
-def _by_number(
-    students: Sequence[Student], members: Sequence[Member], key: Identifier
-) -> list[set[int]]:
-    """For each student, the members with their number. Of 007 and 7, the exact one is meant."""
-    exact: dict[str, set[int]] = defaultdict(set)
-    alike: dict[str, set[int]] = defaultdict(set)
-    for place, member in enumerate(members):
-        if number := member.ids[key]:
-            exact[number].add(place)
-            alike[Student("", number.partition("@")[0]).number_key].add(place)
-    return [
-        exact.get(one.number) or alike.get(one.number_key, set()) if one.number else set()
-        for one in students
-    ]
+def _candidates(
+    students: Sequence[Student], namesakes: Sequence[set[int]], book: Gradebook, key: Identifier
+) -> list[_Candidates]:
+    index, found = StudentIndex(Student("", member.ids[key]) for member in book.members), []
+    for student, named in zip(students, namesakes, strict=True):
+        numbered = set(index.numbered(student.number))
+        # Canvas's own ID equals a student number only by chance, unless the names agree.
+        others = () if named or key == "id" else numbered
+        renamed = {i for i in others if number_is_enough(student, book.members[i].name)}
+        found.append(_Candidates(named, numbered, renamed))
+    return found
 
 
-def _spellings(name: str) -> set[str]:
-    """So that "Lee, Ann" is "Ann Lee", and "민수, 김" and "김 민수" are "김민수"."""
-    words = [*filter(None, map(fold, name.replace(",", " ").split()))]
-    joined = () if name.isascii() else ("".join(words), "".join(reversed(words)))
-    return {" ".join(sorted(words)), *joined} - {""}
+def _merit(candidates: Sequence[_Candidates]) -> tuple[int, int]:
+    """How well a column's numbers fit: the students whom it finds, less those whose names it
+    contradicts; then, to break a tie, those whom it finds under their own names.
+    """
+    agreed = sum(bool(one.numbered & one.named) for one in candidates)
+    opposed = sum(bool(one.numbered and one.named) for one in candidates) - agreed
+    return agreed + sum(bool(one.renamed) for one in candidates) - opposed, agreed

@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from ..errors import UserError
 from ..option_marks import marks
 from ..paper.student import Student
+from ..paper.student_index import StudentIndex
 from ..question.given import Given, meant
 from .corrections import UNJUDGED, Correction, Corrections, Questions, described
 from .model import Submission, called
@@ -90,7 +91,7 @@ class HandPoints:
             self.notes.append(UserError(why, correction=described(self._questions, one)))
 
     def _add_new(self, one: Correction) -> None:
-        found = [i for i, student in self._students.items() if _is_called(student, one.student)]
+        found = _meant(self._students, one.student)
         typed = called(one.student)
         if len(found) > 1:
             names = ", ".join(called(self._students[index]) for index in found)
@@ -115,10 +116,9 @@ class HandPoints:
         if found and (found[0], asked.question) in self._given:
             del self._given[found[0], asked.question]
             return
-        for one in self.unused:
-            is_named = one.question == asked.question and _is_called(one.student, asked.student)
-            if is_named and self._has_rows(one.rows):
-                self.unused.remove(one)
+        for i in _meant({i: one.student for i, one in enumerate(self.unused)}, asked.student):
+            if self.unused[i].question == asked.question and self._has_rows(self.unused[i].rows):
+                del self.unused[i]
                 return
         raise UserError("correct.nothing_to_undo", text=f"{asked.name}:{asked.question}")
 
@@ -160,10 +160,8 @@ def _is_same(one: Student, other: Student) -> bool:
     return bool(one.name) and one.name_key == other.name_key
 
 
-def _is_called(student: Student, typed: Student) -> bool:
+def _meant(students: Mapping[int, Student], typed: Student) -> list[int]:
     """A teacher types a name, a number, or both as the report has them: Ann Lee (17)."""
-    if typed.number:
-        return student.number_key == typed.number_key
-    if typed.name_key in (student.name_key, Student(str(student)).name_key):
-        return True
-    return bool(student.number) and student.number_key == Student("", typed.name).number_key
+    index, keys = StudentIndex(students.values()), list(students)
+    named = [] if typed.number else index.named(typed.name)
+    return [keys[i] for i in sorted({*named, *index.numbered(typed.number or typed.name)})]

@@ -1,20 +1,18 @@
 """Says who each submission is from, and which version they sat."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from difflib import SequenceMatcher
+from collections.abc import Iterable, Sequence
 
 from ..errors import UserError
 from ..names import fold
 from ..paper.assignments import Assignment, is_erased
 from ..paper.student import Student
+from ..paper.student_index import StudentIndex
 from ..paper.versions import version_label
 from .model import called
 
 _LABEL = re.compile(r"(?:version|form|key|type|set|유형)?(.+?)(?:유?형)?")
 _LISTED = 8
-_LONG_NUMBER = 5  # digits. A shorter number may be a place in the class, which every class has.
 
 
 class NotTheirPaperError(UserError):
@@ -32,12 +30,11 @@ class Register:
     def __init__(
         self, assignments: Iterable[Assignment], latecomers: Sequence[Student] = ()
     ) -> None:
-        self._find_latecomer = finder(latecomers) if latecomers else lambda _: []
+        self._latecomers = StudentIndex(latecomers)
         self.labels: dict[int, str] = {}  # By place.
         self.roster: dict[int, Student] = {}  # By entry.
         self._places: dict[str, int] = {}
         self._place_of: list[int] = []
-        self._by_name: dict[str, list[int]] = defaultdict(list)
         for entry, one in enumerate(assignments):
             place = self._places.setdefault(fold(one.label), entry)
             is_shared = place != entry
@@ -47,10 +44,8 @@ class Register:
                 raise UserError("files.damaged_record", detail="label")
             self._place_of.append(place)
             if one.student:
-                self.roster[entry] = student = Student(one.name, one.student_number or "")
-                for spelling in spellings(student) | spellings(Student(str(student))):
-                    self._by_name[spelling].append(entry)
-        self._by_number = {one.number_key: i for i, one in self.roster.items() if one.number}
+                self.roster[entry] = Student(one.name, one.student_number or "")
+        self._index, self._entries = StudentIndex(self.roster.values()), list(self.roster)
 
     def place(self, student: Student, label: str) -> int:
         """Where only one version can be meant, its label may be left out."""
@@ -81,19 +76,10 @@ class Register:
 
     def entries(self, student: Student) -> list[int]:
         """Who on the roster this may be. Nobody, if the name and the number disagree."""
-        named = sorted({i for one in spellings(student) for i in self._by_name.get(one, ())})
-        if not (student.number and self._by_number):
-            return named
-        if (entry := self._by_number.get(student.number_key)) is None:
-            return [i for i in named if student.number_fits(self.roster[i])]
-        if named:
-            return [entry] if entry in named else []
-        likeness = SequenceMatcher(None, student.name_key, self.roster[entry].name_key).ratio()
-        is_enough = not student.name or len(student.number_key) >= _LONG_NUMBER
-        return [entry] if is_enough or likeness > 0.6 else []
+        return [self._entries[i] for i in self._index.find(student)]
 
     def is_latecomer(self, student: Student) -> bool:
-        return bool(self._find_latecomer(student)) and not self.entries(student)
+        return bool(self._latecomers.find(student)) and not self.entries(student)
 
     def expected(self) -> dict[int, Student]:
         """The roster, without those who have been erased from it."""
@@ -148,6 +134,9 @@ class Attendance:
             raise self._refusal(student, place)
         if not own and len(entries) != 1:
             return None, student
+        if len({register.roster[entry].name_key for entry in own}) > 1:
+            names = "; ".join(str(register.roster[entry]) for entry in own)
+            raise UserError("grade.which_student", student=called(student), names=names)
         free = (entry for entry in own if ("entry", entry) not in self._first)
         entry = next(free, (own or entries)[0])
         listed = register.roster[entry]
@@ -167,15 +156,3 @@ class Attendance:
             return NotTheirPaperError(key, label=label, student=name, theirs=theirs)
         key = "grade.not_theirs" if theirs else "grade.not_on_roster"
         return NotTheirPaperError(key, label=label, owner=register.roster[holders[0]], student=name)
-
-
-def finder(students: Iterable[Student]) -> Callable[[Student], list[int]]:
-    """Finds a student among others, as on a roster: it gives the places of all who may be meant."""
-    listed = (Assignment("A", one.name or one.number or "?", one.number) for one in students)
-    return Register(listed).entries
-
-
-def spellings(student: Student) -> set[str]:
-    """The name as it is, and with its words sorted, so that "Lee, Ann" is "Ann Lee"."""
-    words = sorted(student.name.casefold().replace(",", " ").split())
-    return {student.name_key, " ".join(words)} - {""}

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..errors import UserError
 from ..paper.student import Student
+from ..paper.student_index import StudentIndex
 from ..spreadsheets import Row, Sheet
 from .columns import question_columns, who_columns
 from .model import called
@@ -22,27 +23,25 @@ class Table(NamedTuple):
 class _Section:
     """The rows of all tabs that have some of the questions. Each is taken once, by its student."""
 
-    def __init__(self, sheets: Sequence[Sheet], by_number: bool) -> None:
-        self.sheet, self._by_number = sheets[0], by_number
+    def __init__(self, sheets: Sequence[Sheet]) -> None:
+        self.sheet = sheets[0]
         columns = question_columns(self.sheet)
         self.header = [self.sheet.header.cells[column] for column in columns.values()]
-        self._rows: dict[str, list[tuple[Student, Row]]] = defaultdict(list)
+        rows = []
         for sheet in sheets:
             own = question_columns(sheet)
             for student, row in _students(sheet):
                 answers = row._replace(cells=[row.cells[own[label]] for label in columns])
-                self._rows[self._key(student)].append((student, answers))
-
-    def _key(self, student: Student) -> str:
-        return (self._by_number and student.number_key) or student.name_key or student.number_key
+                rows.append((student, answers))
+        self._index, self._left = StudentIndex(one for one, _ in rows), dict(enumerate(rows))
 
     def take(self, student: Student) -> Row | None:
         """Nothing for namesakes, whose rows cannot be paired."""
-        found = self._rows[self._key(student)]
-        return found.pop()[1] if len(found) == 1 else None
+        found = self._index.find(student)
+        return self._left.pop(found[0])[1] if len(found) == 1 and found[0] in self._left else None
 
     def left(self) -> list[tuple[Student, Row]]:
-        return [pair for pairs in self._rows.values() for pair in pairs]
+        return list(self._left.values())
 
 
 def tables_of(sheets: Sequence[Sheet]) -> list[Table]:
@@ -52,9 +51,8 @@ def tables_of(sheets: Sequence[Sheet]) -> list[Table]:
         groups[frozenset(question_columns(sheet))].append(sheet)
     if len(groups) < 2 or not all(groups) or any(a & b for a, b in combinations(groups, 2)):
         return list(map(Table, sheets))
-    by_number = all(who_columns(sheet).number is not None for sheet in sheets)
     firsts, *others = groups.values()
-    sections = [_Section(group, by_number) for group in others]
+    sections = [_Section(group) for group in others]
     problems: list[UserError] = []
     tables = [_joined(sheet, sections, problems) for sheet in firsts]
     for section in sections:

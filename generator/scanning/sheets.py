@@ -15,6 +15,7 @@ from msgspec import Struct
 from ..errors import UserError
 from ..option_marks import marks, read_marks
 from ..paper.student import Student
+from ..paper.student_index import StudentIndex
 from .intake import WRITTEN, Page
 
 MISSING_PAGE = UserError("scan.missing_page")
@@ -107,7 +108,7 @@ class ClassList:
     def __init__(self, students: Sequence[Student]) -> None:
         self.students = students
         self._names = Counter(student.name_key for student in students)
-        self._by_name = {student.name_key: student for student in students}
+        self._index = StudentIndex(students)
         self._by_number: dict[str, set[Student]] = defaultdict(set)
         for student in filter(lambda one: one.number, students):
             # The grid has only digits: S2026001 is 2026001 there, and 2-3-15 is 20315 or 2315.
@@ -124,8 +125,8 @@ class ClassList:
         """With the name or the number that was left out, if the list tells it."""
         if not student.name:
             return self.numbered(student) or student
-        if not student.number and self._names[student.name_key] == 1:
-            return self._by_name[student.name_key]
+        if not student.number and len(named := self._index.named(student.name)) == 1:
+            return self.students[named[0]]
         return student
 
     def key(self, student: Student, place: int) -> object:

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import NamedTuple
 
-from ..marking.register import finder, spellings
 from ..paper.student import Student
+from ..paper.student_index import StudentIndex, spellings
 from .classes import students_of
 from .database import Workspace
 from .papers import StoredPaper
@@ -63,7 +63,7 @@ def without_own_copy(
         return students
     if not (late := set(latecomers(workspace, paper))):
         return {}
-    find = finder(printed)
+    find = StudentIndex(printed).find
     return {id: one for id, one in students.items() if one in late and not find(one)}
 
 
@@ -92,7 +92,7 @@ def present_names(workspace: Workspace, class_id: int | None) -> Callable[[Stude
 
 def _agree(found: Student, one: Student) -> bool:
     """A namesake with another number is someone else."""
-    has_name = not found.name or bool(spellings(found) & spellings(one))
+    has_name = not found.name or bool(spellings(found.name) & spellings(one.name))
     return has_name and (not (found.number and one.number) or found.number_key == one.number_key)
 
 
@@ -105,9 +105,9 @@ def recogniser(id: int, known: list[Known]) -> Callable[[Student], bool]:
 
 def _fit(found: Student, students: Iterable[Student]) -> int:
     """0 for none of them, 1 for a number, 2 for a name and 3 for both."""
-    best, names = 0, spellings(found)
+    best, names = 0, spellings(found.name)
     for one in students:
-        has_name = bool(names & spellings(one))
+        has_name = bool(names & spellings(one.name))
         has_number = bool(found.number) and found.number_key == one.number_key
         # Beside another name, a short number is a place in the class, which another may have had.
         if has_name or not found.name or len(found.number_key) >= _LONG_NUMBER:
