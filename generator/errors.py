@@ -56,6 +56,14 @@ def unknown(sort: str, name: str, known: Iterable[str]) -> UserError:
     return UserError("errors.unknown", sort=what, name=name, known=listed or "-")
 
 
+def check_range(name: str, value: float, low: float, high: float) -> None:
+    """`name` says what the number is: see `amounts.toml`."""
+    if not low <= value <= high:
+        raise UserError(
+            "errors.out_of_range", name=UserError(f"amounts.{name}"), low=low, high=high
+        )
+
+
 def unreadable(path: object, error: OSError) -> UserError:
     """Windows gives the same error for a file that is forbidden and one that Excel holds."""
     key = "files.denied" if isinstance(error, PermissionError) else "files.unreadable"

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from ..bank.catalogue import Bank
 from ..bank.default_folder import bank_with_default
-from ..errors import UserError, unknown
+from ..errors import check_range, unknown
 from ..notices import warn
 from ..option_marks import MAX_OPTIONS, MIN_OPTIONS
 from ..private import questions_folder
@@ -47,6 +47,6 @@ def several(names: str | Iterable[str] | None) -> list[str]:
 
 
 def option_count(options: int | None) -> int | None:
-    if options is not None and not MIN_OPTIONS <= options <= MAX_OPTIONS:
-        raise UserError("errors.out_of_range", name="options", low=MIN_OPTIONS, high=MAX_OPTIONS)
+    if options is not None:
+        check_range("options", options, MIN_OPTIONS, MAX_OPTIONS)
     return options

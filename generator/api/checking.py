@@ -11,7 +11,7 @@ from ..bank.schema import LEVELS
 from ..bank.search import select
 from ..bank.sources import Source, Story
 from ..checking.trial import DRAWS, Batch, Trial, batches, try_out
-from ..errors import Problems, UserError
+from ..errors import Problems, UserError, check_range
 from ..lessons.loading import lesson_paths
 from ..lessons.trial import lesson_faults
 from ..paper.blueprint import blueprint_paths, read_blueprint
@@ -44,8 +44,7 @@ def check(
 
     A teacher's folder is checked with its `lessons` and `exams`.
     """
-    if not 1 <= draws <= MAX_DRAWS:
-        raise UserError("errors.out_of_range", name="draws", low=1, high=MAX_DRAWS)
+    check_range("draws", draws, 1, MAX_DRAWS)
     lang, given = language(lang), open_bank(bank)
     paths = [Path(name) for name in what if _is_path(name, given)]
     exams = [exam for path in paths for exam in loose_blueprints(path)]

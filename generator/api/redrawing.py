@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from ..errors import UserError
+from ..errors import check_range
 from ..marking.model import Marks
 from ..notices import tell, warn
 from ..paper.model import Paper
@@ -82,8 +82,7 @@ def follow_up(
     """
     from ..marking.follow_up import follow_up_paper
 
-    if not 1 <= each <= MOST_EACH:
-        raise UserError("errors.out_of_range", name="each", low=1, high=MOST_EACH)
+    check_range("each", each, 1, MOST_EACH)
     heading = _heading(marks.paper, "follow_up", title, date)
     return follow_up_paper(
         marks._replace(paper=heading), open_bank(bank), each, chosen_seed(seed, tell)

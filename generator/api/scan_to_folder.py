@@ -36,7 +36,6 @@ from ..scanning.intake import (
     take_in,
 )
 from ..scanning.model import BlankPage, UnreadPage
-from ..scanning.pages import read_pages
 from ..scanning.sheets import Gathered, Sheet, gather, options_in
 from ..wording import LANGUAGES
 from ..writers.files import File, save
@@ -159,6 +158,8 @@ def _read(
     progress: Progress | None,
 ) -> tuple[list[Page], list[Unread]]:
     """The pages, whose pictures it puts in the folder `pictures`; and those not read."""
+    from ..scanning.pages import read_pages
+
     pages, unread, blank = [], [], 0
     for result in read_pages(paper, paths, progress):
         if isinstance(result, BlankPage):

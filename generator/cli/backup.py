@@ -11,9 +11,9 @@ from .shell import Command
 
 
 @click.command("backup", cls=Command)
-@click.argument("file", type=click.Path(path_type=Path), required=False)
+@click.argument("file", type=options.PATH, required=False)
 @options.workspace
 @options.force
-@options.option("--lang", expose_value=False, metavar="en|ko", help="exam.messages_help")
+@options.message_lang
 def command(file: Path | None, workspace: Path | None, force: bool) -> None:
     print_files([("backup", backup(file, workspace=workspace, force=force))])

@@ -16,19 +16,19 @@ from ..writers.html.paper import preview
 from ..writers.terminal import columns
 from . import options
 from .options import option
-from .output import print_files, print_json, progress
+from .output import print_files, print_json, progress_reporter
 from .shell import LANG, Command, word
 
 
 @click.command("check", cls=Command)
 @options.bank_name("what", nargs=-1, metavar="[PATH or WHAT]...")
 @option("--draws", type=int, default=DRAWS, metavar="N", help="cli.draws")
-@options.text_or_json
+@options.text_or_json()
 @options.lang
 @options.bank
 @options.out
 def command(what: tuple[str, ...], format: str, out: str, **asked: Any) -> None:
-    report = check(*what, progress=progress("cli.checking"), **asked)
+    report = check(*what, progress=progress_reporter("cli.checking"), **asked)
     if format == "json":
         print_json({"trials": report.trials, "problems": report.problems})
     elif report.trials:

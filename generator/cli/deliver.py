@@ -8,12 +8,12 @@ import click
 
 from ..api.writing import Paper, format_names, paper_files, settings_of, write
 from ..errors import UserError
-from .output import print_bytes, print_files, progress
+from .output import print_bytes, print_files, progress_reporter
 from .shell import word
 
 
 class Delivery:
-    """It takes its own options out of a command's, and checks them before a long job starts."""
+    """Removes the output options from `options`, and checks them before a long job starts."""
 
     def __init__(self, options: dict[str, Any], default_format: str) -> None:
         names = format_names(options.pop("format"))
@@ -34,6 +34,6 @@ class Delivery:
             return
         files = write(
             paper, self._out, format=self.formats, bank=self._bank, force=self._force,
-            progress=progress("cli.writing"), **self._look,
+            progress=progress_reporter("cli.writing"), **self._look,
         )  # fmt: skip
         print_files(files, (word("cli.seed_label"), str(paper.seed)))

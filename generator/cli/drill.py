@@ -1,6 +1,5 @@
-"""`examsmith drill`: the conversation, then what it prints."""
+"""`examsmith drill`: first the loop that asks and reads, then the functions that print."""
 
-import shutil
 import sys
 from contextlib import suppress
 from textwrap import indent
@@ -24,13 +23,13 @@ from ..document.tree import Blocks, Step
 from ..errors import UserError
 from ..question.model import ManyOf, NumberList, OneOf, Question, WrittenAnswer
 from ..writers.printing import compose
-from ..writers.terminal import blocks_text, choice_text, steps_text, wrapped
+from ..writers.terminal import blocks_text, choice_text, steps_text
 from . import options
 from .options import named, option
+from .output import show
 from .shell import LANG, Command, word
 
-_WIDEST = 100
-# Each is also known by its word, and by what its key types on a Korean keyboard.
+# Each command is a letter, its word, or what that letter's key types on a Korean keyboard.
 _HINT, _STEPS = ("h", "hint", "ㅗ"), ("s", "steps", "ㄴ")
 _SKIP, _QUIT = ("n", "skip", "ㅜ"), ("q", "quit", "ㅂ")
 _YES, _NO = ("y", "yes", "ㅛ", "예", "네", "o"), ("n", "no", "ㅜ", "아니요", "아니오", "x")
@@ -57,7 +56,7 @@ def command(what: tuple[str, ...], n: int | None, **asked: Any) -> None:
     except ExhaustedError as error:
         if n:
             raise
-        say("\n" + error.message(LANG.get()))
+        show("\n" + error.message(LANG.get()))
     finally:
         if sitting.asked:
             _show_summary(sitting)
@@ -68,14 +67,14 @@ def _sit(sitting: Sitting, count: int | None) -> None:
         attempt = sitting.next()
         if not attempt.earlier:
             if sitting.asked == 1:
-                say(word("drill.keys"), dim=True)
+                show(word("drill.keys"), dim=True)
             number = sitting.marks.total() + 1
             _show_heading(attempt, f"{number}/{count}" if count else str(number))
         _show_question(attempt.question)
         _converse(attempt)
         if not attempt.parts_left:
             if attempt.earlier:
-                say("\n" + word("drill.run_points", **_points(*sitting.run_points)), bold=True)
+                show("\n" + word("drill.run_points", **_points(*sitting.run_points)), bold=True)
             if sitting.marks.total() == count:
                 return
         # Someone at a keyboard wants to read the working before the next question scrolls it away.
@@ -95,29 +94,29 @@ def _converse(attempt: Attempt) -> None:
             if text.lower() in _SKIP:
                 return
             if text in ("", "?"):
-                say(word("drill.keys"), dim=True)
+                show(word("drill.keys"), dim=True)
             elif text.lower() in _HINT:
                 _show_hint(attempt.hint(), len(attempt.current_hints))
             elif text.lower() in _STEPS:
                 attempt.start_steps()
                 if not attempt.checkpoint:
-                    say(word("drill.no_steps"))
+                    show(word("drill.no_steps"))
             elif checkpoint:
                 _show_verdict(attempt.check(text))
             else:
                 _show_result(attempt.question, attempt.answer(text))
         except AskAgainError as error:
-            say(error.message(LANG.get()), fg="yellow")
+            show(error.message(LANG.get()), fg="yellow")
     if isinstance(response := attempt.question.response, WrittenAnswer):
         lines = [plain(line) for line in response.guide] or [word("drill.same_as_model")]
-        say("\n" + word("drill.judge_own"), bold=True)
+        show("\n" + word("drill.judge_own"), bold=True)
         _show_outcome(attempt.question, attempt.mark_own(sum(map(_is_met, lines))))
 
 
 def _is_met(line: str) -> bool:
-    say(f"  - {line}")
+    show(f"  - {line}")
     while (text := _read("    y/n").lower()) not in _YES + _NO:
-        say("    " + word("drill.yes_or_no"), fg="yellow")
+        show("    " + word("drill.yes_or_no"), fg="yellow")
     return text in _YES
 
 
@@ -135,7 +134,7 @@ def _show_heading(attempt: Attempt, number: str) -> None:
     """And the passage, if the question is the first of a run of parts."""
     question = attempt.question
     heading = [word("drill.question", number=number), attempt.title]
-    say("\n" + " · ".join([*heading, word(f"drill.{question.difficulty}")]), bold=True)
+    show("\n" + " · ".join([*heading, word(f"drill.{question.difficulty}")]), bold=True)
     _spaced(question.body[: question.part.shared] if question.part else ())
 
 
@@ -143,47 +142,47 @@ def _show_question(question: Question) -> None:
     if part := question.part:
         place = word("drill.part", number=part.place + 1, of=part.of)
         points = compose.figure(question.points)
-        say(f"\n{place} · {word('drill.worth', points=points)}", bold=True)
+        show(f"\n{place} · {word('drill.worth', points=points)}", bold=True)
     _spaced(question.body[part.shared if part else 0 :])
-    say("")
+    show("")
     if choices := compose.options(question, LANG.get()).choices:
-        say("".join(f"  {choice_text(choice)}\n" for choice in choices))
+        show("".join(f"  {choice_text(choice)}\n" for choice in choices))
     match question.response:
         case ManyOf():
-            say(word("drill.type_all"), dim=True)
+            show(word("drill.type_all"), dim=True)
         case NumberList(heads) if heads != tuple(str(i + 1) for i in range(len(heads))):
-            say(word("drill.values_for", rows=", ".join(heads)), dim=True)
+            show(word("drill.values_for", rows=", ".join(heads)), dim=True)
         case WrittenAnswer():
-            say(word("drill.type_one_line"), dim=True)
+            show(word("drill.type_one_line"), dim=True)
 
 
 def _show_hint(hint: Step | None, number: int) -> None:
     if hint:
-        say(f"{word('drill.hint', number=number)}: {plain(hint.say)}", fg="cyan")
+        show(f"{word('drill.hint', number=number)}: {plain(hint.say)}", fg="cyan")
         _indented(hint.blocks)
     else:
-        say(word("drill.no_hint"))
+        show(word("drill.no_hint"))
 
 
 def _show_checkpoint(checkpoint: Checkpoint | None) -> None:
     if checkpoint is None:
-        say(word("drill.last_step"), fg="cyan")
+        show(word("drill.last_step"), fg="cyan")
         return
     for step in checkpoint.given:
-        say(plain(step.say))
+        show(plain(step.say))
         _indented(step.blocks)
     place = word("drill.step", number=checkpoint.number, of=checkpoint.of)
-    say(f"{place} · {plain(checkpoint.ask)}", fg="cyan")
+    show(f"{place} · {plain(checkpoint.ask)}", fg="cyan")
 
 
 def _show_verdict(verdict: StepVerdict) -> None:
     if verdict.right:
-        say(word("drill.right"), fg="green")
+        show(word("drill.right"), fg="green")
         _indented(verdict.diagnosis)
     else:
-        say(word("drill.step_wrong", number=verdict.checkpoint.number), fg="red", bold=True)
+        show(word("drill.step_wrong", number=verdict.checkpoint.number), fg="red", bold=True)
         _indented(verdict.diagnosis)
-        say(word("drill.go_on_from"))
+        show(word("drill.go_on_from"))
         _indented(verdict.working)
     click.echo()
 
@@ -192,7 +191,7 @@ def _show_outcome(question: Question, result: Result) -> None:
     said = [word(f"drill.{result.outcome}")]
     if result.outcome == "partly" or (question.part and result.outcome != "unmarked"):
         said.append(word("drill.earned", **_points(result.points, question.points)))
-    say("\n" + " ".join(said), fg=_COLOURS.get(result.outcome, "green"), bold=True)
+    show("\n" + " ".join(said), fg=_COLOURS.get(result.outcome, "green"), bold=True)
 
 
 def _show_result(question: Question, result: Result) -> None:
@@ -200,29 +199,29 @@ def _show_result(question: Question, result: Result) -> None:
     _show_outcome(question, result)
     if is_one and result.diagnosis:
         picked = compose.options(question, lang).choices[result.picked[0]]
-        say(f"  {word('drill.your_answer')}: {choice_text(picked)}")
+        show(f"  {word('drill.your_answer')}: {choice_text(picked)}")
     _indented(result.diagnosis)
     is_missed = result.outcome in ("wrong", "partly")
     bar = compose.answer(question, lang)
     key = "".join("\n  " * (len(bar.choices) > 1) + choice_text(one) for one in bar.choices)
     if result.outcome == "unmarked":
-        say(f"  {bar.word}: {key}")
+        show(f"  {bar.word}: {key}")
     elif is_missed or result.diagnosis:
-        say("\n" + word("drill.key", answer=key), bold=True)
+        show("\n" + word("drill.key", answer=key), bold=True)
     if is_one and (why := question.options[question.key].feedback) != result.diagnosis:
         _indented(why)
     if is_missed and question.steps:
-        say("\n" + word("drill.working"), bold=True)
-        say(indent(steps_text(question.steps), "  "))
+        show("\n" + word("drill.working"), bold=True)
+        show(indent(steps_text(question.steps), "  "))
 
 
 def _show_summary(sitting: Sitting) -> None:
     tally = sitting.marks
     key = "summary_helped" if tally["helped"] else "summary" if tally else "summary_none"
     counts = {"right": tally["right"] + tally["helped"], "helped": tally["helped"]}
-    say("\n" + word(f"drill.{key}", answered=tally.total(), **counts), bold=True)
+    show("\n" + word(f"drill.{key}", answered=tally.total(), **counts), bold=True)
     if tally:
-        say(word("drill.see_progress"), dim=True)
+        show(word("drill.see_progress"), dim=True)
 
 
 def _points(earned: float, out_of: float) -> dict[str, str]:
@@ -231,17 +230,9 @@ def _points(earned: float, out_of: float) -> dict[str, str]:
 
 def _spaced(blocks: Blocks) -> None:
     for block in blocks:
-        say("\n" + blocks_text((block,)))
+        show("\n" + blocks_text((block,)))
 
 
 def _indented(blocks: Blocks) -> None:
     if blocks:
-        say(indent(blocks_text(blocks), "  "))
-
-
-def say(text: str, **style: Any) -> None:
-    """On a screen, long lines break between words."""
-    if sys.stdout.isatty():
-        width = min(shutil.get_terminal_size().columns - 1, _WIDEST)
-        text = "\n".join(part for line in text.split("\n") for part in wrapped(line, width))
-    click.secho(text, **style)
+        show(indent(blocks_text(blocks), "  "))

@@ -11,7 +11,7 @@ from ..errors import UserError
 from . import options
 from .deliver import Delivery
 from .options import option
-from .output import progress
+from .output import progress_reporter
 from .shell import Command
 
 
@@ -22,7 +22,7 @@ def _names(_: click.Context, __: click.Parameter, begun: str) -> list[str]:
 @click.command("exam", cls=Command, context_settings={"allow_extra_args": True})
 @click.argument("blueprint", shell_complete=_names)
 @options.versions
-@option("--roster", type=click.Path(path_type=Path), metavar="FILE", help="exam.roster_help")
+@option("--roster", type=options.PATH, metavar="FILE", help="exam.roster_help")
 @options.after("exam.after_help")
 @option("--subjects", metavar="A,B", multiple=True, help="exam.subjects_help")
 @options.of_a_paper("exam.format_help")
@@ -40,7 +40,7 @@ def command(blueprint: str, versions: int | None, **asked: Any) -> None:
         blueprint,
         versions=versions,
         practice=is_practice(formats),
-        progress=progress("cli.drawing"),
+        progress=progress_reporter("cli.drawing"),
         fits=lambda questions, versions, _: check_export_size(questions, versions, formats),
         **asked,
     )

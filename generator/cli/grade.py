@@ -21,18 +21,16 @@ from ..api.grading import (
 from ..errors import Problems, UserError
 from . import options
 from .options import option
-from .output import print_bytes, print_files, print_json, progress
+from .output import print_bytes, print_files, print_json, progress_reporter
 from .shell import LANG, Command
-
-_FILE = click.Path(path_type=Path)
 
 # The arguments and options of every command that starts by marking a file.
 of_a_marking: Callable[[Any], Any] = options.together(
-    click.argument("record", type=_FILE),
-    click.argument("responses", type=_FILE),
+    click.argument("record", type=options.PATH),
+    click.argument("responses", type=options.PATH),
     option("--swapped", is_flag=True, help="grade.swapped_help"),
     option("--confirm", is_flag=True, help="grade.confirm_help"),
-    option("--lang", expose_value=False, metavar="en|ko", help="exam.messages_help"),
+    options.message_lang,
 )
 
 
@@ -44,15 +42,13 @@ of_a_marking: Callable[[Any], Any] = options.together(
 @option("--full-credit", multiple=True, metavar="N", help="correct.full_credit_help")
 @option("--points", multiple=True, metavar="STUDENT:N=P", help="correct.points_help")
 @option("--undo", multiple=True, metavar="N", help="correct.undo_help")
-@option("--gradebook", type=_FILE, metavar="FILE", help="gradebook.help")
+@option("--gradebook", type=options.PATH, metavar="FILE", help="gradebook.help")
 @option("--assignment", metavar="NAME", help="gradebook.assignment_help")
 @option("--out-of", type=float, metavar="N", help="gradebook.out_of_help")
 @option("--pdf", is_flag=True, help="handout.help")
 @options.page
-@option(
-    "--format", default="text", type=click.Choice(["text", "json"], False), help="grade.format_help"
-)
-@option("--bank", multiple=True, type=_FILE, metavar="DIR", help="grade.bank_help")
+@options.text_or_json("grade.format_help")
+@option("--bank", multiple=True, type=options.PATH, metavar="DIR", help="grade.bank_help")
 @option("-o", "--out", type=click.Path(), metavar="DIR", help="cli.out")
 @options.force
 def command(
@@ -83,7 +79,7 @@ def command(
             filled = fill_gradebook(marks, gradebook, assignment=assignment, out_of=out_of)
         files = []
         if out != "-" and (out or format == "text" or filled or pdf):
-            report = progress("cli.writing")
+            report = progress_reporter("cli.writing")
             files = write_marks(
                 marks,
                 out or "output",
@@ -107,7 +103,7 @@ def command(
 def marked(
     record: Path, responses: Path, swapped: bool, confirm: bool, **changes: Any
 ) -> Iterator[Marks]:
-    asked, report = changes_of(**changes), progress("grade.marking")
+    asked, report = changes_of(**changes), progress_reporter("grade.marking")
     try:
         with grading(record, responses, asked, swapped, confirm, progress=report) as marks:
             yield marks

@@ -9,7 +9,7 @@ from ..api.starters import default_folder
 from ..errors import UserError
 from . import options
 from .options import option
-from .output import print_files, print_json, progress
+from .output import print_files, print_json, progress_reporter, quoted
 from .shell import Command, word
 
 _MOST_LISTED = 12  # files
@@ -20,7 +20,7 @@ _MOST_LISTED = 12  # files
 @option("--bank", type=click.Path(), metavar="DIR", help="importing.bank_help")
 @option("--mine", is_flag=True, help="mine.help")
 @option("--name", metavar="NAME", help="importing.name_help")
-@options.text_or_json
+@options.text_or_json()
 @options.lang
 def command(
     file: str, bank: str | None, mine: bool, name: str | None, format: str, lang: str
@@ -29,7 +29,7 @@ def command(
         raise UserError("mine.one_place", option="--bank")
     bank = str(default_folder()) if mine else bank or "."
     done = import_questions(
-        file, bank, name=name, lang=lang, progress=progress("importing.working")
+        file, bank, name=name, lang=lang, progress=progress_reporter("importing.working")
     )
     if format == "json":
         print_json(
@@ -47,8 +47,7 @@ def command(
     if rest := len(done.files) - len(files):
         files.append(("question", Path(word("importing.more_files", count=rest))))
     print_files([*files, *([("import-notes", done.notes)] if done.notes else [])])
-    folder = f'"{bank}"' if " " in bank else bank
-    count = min(len(done.questions), 10)
+    folder, count = quoted(bank), min(len(done.questions), 10)
     click.echo(
         word("mine.next" if mine else "importing.next", folder=folder, name=done.name, n=count)
     )

@@ -19,7 +19,7 @@ _WORDS = 70  # characters of a fixed question
 
 @click.command("list", cls=Command)
 @options.bank_name("topic", nargs=-1)
-@options.text_or_json
+@options.text_or_json()
 @options.lang
 @options.bank
 def command(topic: tuple[str, ...], format: str, lang: str, bank: tuple[Path, ...]) -> None:
@@ -45,7 +45,7 @@ def command(topic: tuple[str, ...], format: str, lang: str, bank: tuple[Path, ..
 
 
 def _print_ranked(entries: list[Entry], named: int, lang: str) -> None:
-    """Stories that were found for the same reason give it once."""
+    """Where neighbouring results matched the same text, that text is printed once."""
     shown = entries[: named + _MOST_MENTIONS]
     lines = columns([(one.id, _words(one), one.topic, _kinds(one)) for one in shown]).split("\n")
     for line, entry, following in zip_longest(lines, shown, shown[1:]):

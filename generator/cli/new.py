@@ -8,7 +8,7 @@ from ..api.starters import STARTERS, default_folder, save, starter_file
 from ..errors import UserError
 from . import options
 from .options import named, option
-from .output import print_bytes, print_files
+from .output import print_bytes, print_files, quoted
 from .shell import Command, word
 
 
@@ -42,5 +42,4 @@ def command(
     written = save([file], folder, force)
     print_files(written)
     path = written[0][1]
-    typed = f'"{path}"' if " " in str(path) else path
-    click.echo(word("mine.next" if mine else "new.next", path=typed, name=path.stem, n=2))
+    click.echo(word("mine.next" if mine else "new.next", path=quoted(path), name=path.stem, n=2))

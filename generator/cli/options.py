@@ -7,12 +7,15 @@ from typing import Any, TypeVar
 
 import click
 
-from ..errors import UserError
+from ..errors import UserError, unknown
 from ..notices import listening
+from ..wording import LANGUAGES
 from ..writers.formats import FORMATS
 from .shell import LANG, Option
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+PATH = click.Path(path_type=Path)
 
 
 def option(*names: str, help: str, **settings: Any) -> Callable[[Function], Function]:
@@ -29,7 +32,7 @@ def named(*choices: str) -> dict[str, Any]:
 
 
 def assignments(arguments: Sequence[str]) -> dict[str, str]:
-    """A shell splits `actual=12, 25, 35` at its spaces; this puts it together again."""
+    """Reads NAME=VALUES arguments, joining what a shell split at spaces: `actual=12, 25, 35`."""
     given: dict[str, str] = {}
     name = None
     for argument in filter(None, re.sub(r"\0=", "=", "\0".join(arguments)).split("\0")):
@@ -53,21 +56,27 @@ def _bank_names(_: click.Context, __: click.Parameter, begun: str) -> list[str]:
     return [name for name in (*bank.topics, *bank.paths) if name.startswith(begun)]
 
 
+def _language(context: click.Context, _: click.Parameter, name: str | None) -> str | None:
+    if name is not None and name.strip().lower() not in LANGUAGES and not context.resilient_parsing:
+        raise unknown("language", name, LANGUAGES)
+    return name
+
+
 def bank_name(name: str, **settings: Any) -> Callable[[Function], Function]:
     """An argument that a shell completes with the bank's topics and ids."""
     return click.argument(name, shell_complete=_bank_names, **settings)
 
 
 what = bank_name("what", nargs=-1)
-lang = option("--lang", default=LANG.get, help="cli.lang", **named("en", "ko"))
+lang = option("--lang", default=LANG.get, help="cli.lang", callback=_language, **named(*LANGUAGES))
+# For a command whose files have a language already. The shell has read it, for `LANG`.
+message_lang = option(
+    "--lang", expose_value=False, help="exam.messages_help", callback=_language, **named(*LANGUAGES)
+)
 seed = option("--seed", type=click.IntRange(0, 2**63 - 1), metavar="N", help="cli.seed")
-bank = option(
-    "--bank", multiple=True, type=click.Path(path_type=Path), metavar="DIR", help="cli.bank"
-)
+bank = option("--bank", multiple=True, type=PATH, metavar="DIR", help="cli.bank")
 out = option("-o", "--out", default="output", type=click.Path(), metavar="DIR", help="cli.out")
-workspace = option(
-    "--workspace", type=click.Path(path_type=Path), metavar="DIR", help="web.workspace_help"
-)
+workspace = option("--workspace", type=PATH, metavar="DIR", help="web.workspace_help")
 force = option("--force", is_flag=True, help="cli.force")
 page = option("--page", default="a4", help="cli.page", **named("a4", "letter"))
 data = option("--data", type=click.Path(), metavar="FILE", help="data.help")
@@ -80,40 +89,41 @@ practice = option("--practice", is_flag=True, help="cli.practice")
 versions = option("--versions", type=int, metavar="N", help="cli.versions")
 tables = option("--tables", is_flag=True, help="tables.help")
 title = option("--title", metavar="TEXT", help="cli.title")
+course = option("--course", metavar="TEXT", help="cli.course")
+teacher = option("--teacher", metavar="TEXT", help="cli.teacher")
+date = option("--date", metavar="TEXT", help="cli.date")
 option_count = option("--options", type=int, metavar="2..5", help="cli.option_count")
 layout = option("--layout", default="auto", help="cli.layout", **named("auto", "compact", "wide"))
 room = option(
     "--room", default="normal", help="cli.room", **named("none", "small", "normal", "large")
 )
-text_or_json = option(
-    "--format", default="text", type=click.Choice(["text", "json"], False), help="cli.text_or_json"
-)
+
+
+def text_or_json(help: str = "cli.text_or_json") -> Callable[[Function], Function]:
+    choice = click.Choice(["text", "json"], case_sensitive=False)
+    return option("--format", default="text", type=choice, help=help)
 
 
 def after(help: str) -> Callable[[Function], Function]:
-    path = click.Path(path_type=Path)
-    return option("--after", type=path, metavar="RECORD", multiple=True, help=help)
+    return option("--after", type=PATH, metavar="RECORD", multiple=True, help=help)
 
 
-def formats(help: str) -> Callable[[Function], Function]:
-    return option("--format", multiple=True, help=help, **named(*FORMATS))
+def formats_and_look(format_help: str) -> Callable[[Function], Function]:
+    formats = option("--format", multiple=True, help=format_help, **named(*FORMATS))
+    return together(formats, practice, page, layout, room)
 
 
 def of_a_paper(format_help: str) -> Callable[[Function], Function]:
     """The options of every command that draws a paper and writes it."""
-    header = [
-        option(f"--{name}", metavar="TEXT", help=f"cli.{name}")
-        for name in ("course", "teacher", "date")
-    ]
-    look = [formats(format_help), practice, page, layout, room]
-    return together(option_count, title, *header, tables, *look, seed, lang, bank, out, force)
+    header = title, course, teacher, date
+    look = formats_and_look(format_help)
+    return together(option_count, *header, tables, look, seed, lang, bank, out, force)
 
 
 def of_a_later_paper(format_help: str) -> Callable[[Function], Function]:
     """The options of a command that draws a paper from an earlier one, and writes it."""
-    date = option("--date", metavar="TEXT", help="cli.date")
-    look = [formats(format_help), practice, page, layout, room]
-    return together(title, date, *look, seed, bank, out, force)
+    look = formats_and_look(format_help)
+    return together(title, date, look, seed, bank, out, force)
 
 
 def together(*decorators: Callable[[Any], Any]) -> Callable[[Function], Function]:

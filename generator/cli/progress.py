@@ -7,8 +7,7 @@ import click
 from ..api.studying import Progress, TopicProgress, progress
 from ..writers.terminal import columns
 from . import options
-from .drill import say
-from .output import print_json
+from .output import print_json, show
 from .shell import Command, word
 
 _BAR = 10
@@ -16,7 +15,7 @@ _MOST_DUE = 8
 
 
 @click.command("progress", cls=Command)
-@options.text_or_json
+@options.text_or_json()
 @options.lang
 @options.bank
 def command(format: str, **asked: Any) -> None:
@@ -26,7 +25,7 @@ def command(format: str, **asked: Any) -> None:
     elif report.answered:
         _print(report)
     else:
-        say(word("drill.nothing_yet"))
+        show(word("drill.nothing_yet"))
 
 
 def _print(report: Progress) -> None:
@@ -36,24 +35,24 @@ def _print(report: Progress) -> None:
     click.secho(head, bold=True)
     click.echo(rows)
     if untouched := len(report.topics) - len(started):
-        say(word("drill.untouched", count=untouched), dim=True)
+        show(word("drill.untouched", count=untouched), dim=True)
     if report.mistakes:
-        say("\n" + word("drill.mistakes"), bold=True)
+        show("\n" + word("drill.mistakes"), bold=True)
     for mistake in report.mistakes:
         note = "" if mistake.open else " " + word("drill.overcome")
-        say(f"  {word('drill.times', count=mistake.made)} {mistake.title}: {mistake.name}{note}")
+        show(f"  {word('drill.times', count=mistake.made)} {mistake.title}: {mistake.name}{note}")
     if report.due:
-        say("\n" + word("drill.due_now", count=len(report.due)), bold=True)
+        show("\n" + word("drill.due_now", count=len(report.due)), bold=True)
         for skill in report.due[:_MOST_DUE]:
-            say(f"  {skill.title}")
+            show(f"  {skill.title}")
         if more := len(report.due[_MOST_DUE:]):
-            say("  " + word("drill.and_more", count=more))
+            show("  " + word("drill.and_more", count=more))
     elif report.later:
         soonest = report.later[0]
         time = f"{soonest.due.astimezone():%Y-%m-%d %H:%M}"
-        say("\n" + word("drill.next_due", title=soonest.title, time=time))
+        show("\n" + word("drill.next_due", title=soonest.title, time=time))
     if report.elsewhere:
-        say("\n" + word("drill.elsewhere", count=len(report.elsewhere)))
+        show("\n" + word("drill.elsewhere", count=len(report.elsewhere)))
     click.secho("\n" + word("drill.history", path=report.history), dim=True)
 
 

@@ -11,9 +11,9 @@ from .shell import Command
 
 
 @click.command("restore", cls=Command)
-@click.argument("file", type=click.Path(path_type=Path))
+@click.argument("file", type=options.PATH)
 @options.workspace
-@options.option("--lang", expose_value=False, metavar="en|ko", help="exam.messages_help")
+@options.message_lang
 def command(file: Path, workspace: Path | None) -> None:
     if replaced := restore(file, workspace=workspace):
         print_files([("replaced", replaced)])

@@ -10,7 +10,7 @@ from . import options
 from .deliver import Delivery
 from .grade import marked, of_a_marking
 from .options import option
-from .output import progress
+from .output import progress_reporter
 from .shell import Command
 
 
@@ -25,4 +25,4 @@ from .shell import Command
 def command(record: Path, responses: Path, swapped: bool, confirm: bool, **asked: Any) -> None:
     delivery = Delivery(asked, default_format="pdf")
     with marked(record, responses, swapped, confirm) as marks:
-        delivery.deliver(retake(marks, progress=progress("cli.drawing"), **asked))
+        delivery.deliver(retake(marks, progress=progress_reporter("cli.drawing"), **asked))

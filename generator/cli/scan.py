@@ -1,29 +1,23 @@
 """`examsmith scan`."""
 
-import os
-import shlex
 from pathlib import Path
-from subprocess import list2cmdline
 
 import click
 
 from ..api.scan_to_folder import scan
 from ..errors import UserError
+from . import options
 from .options import option
-from .output import print_files, print_json, progress
+from .output import print_files, print_json, progress_reporter, quoted
 from .shell import LANG, Command, word
-
-_PATH = click.Path(path_type=Path)
 
 
 @click.command("scan", cls=Command)
-@click.argument("record", type=_PATH)
-@click.argument("files", nargs=-1, required=True, type=_PATH, metavar="FILE_OR_FOLDER...")
-@option("--roster", type=_PATH, metavar="FILE", help="scan.roster_help")
-@option(
-    "--format", default="text", type=click.Choice(["text", "json"], False), help="scan.format_help"
-)
-@option("--lang", expose_value=False, metavar="en|ko", help="exam.messages_help")
+@click.argument("record", type=options.PATH)
+@click.argument("files", nargs=-1, required=True, type=options.PATH, metavar="FILE_OR_FOLDER...")
+@option("--roster", type=options.PATH, metavar="FILE", help="scan.roster_help")
+@options.text_or_json("scan.format_help")
+@options.message_lang
 @option("-o", "--out", type=click.Path(), metavar="DIR", help="cli.out")
 @option("--force", is_flag=True, help="scan.force_help")
 def command(
@@ -35,10 +29,11 @@ def command(
     force: bool,
 ) -> None:
     is_json = format == "json" or out == "-"
-    folder = None if out == "-" else out or (None if is_json else "output")
+    is_only_printed = out == "-" or (is_json and not out)
+    folder = None if is_only_printed else out or "output"
     found = scan(
         record, files, roster=roster, folder=folder, force=force, lang=LANG.get(),
-        progress=progress("scan.reading", with_bar=True),
+        progress=progress_reporter("scan.reading", with_bar=True),
     )  # fmt: skip
     if is_json:
         print_json({"sheets": found.sheets, "unread": found.unread})
@@ -50,6 +45,5 @@ def command(
     click.echo(word("scan.summary", **counts) + "\n")
     written = {"scanned": found.responses, "review": found.review}
     print_files((role, path) for role, path in written.items() if path)
-    quoted = list2cmdline if os.name == "nt" else shlex.join
-    grade = quoted(["examsmith", "grade", str(record), str(found.responses)])
+    grade = f"examsmith grade {quoted(record)} {quoted(found.responses)}"
     click.echo(f"\n{word('scan.next_settle' if found.flags else 'scan.next_grade')}\n  {grade}")

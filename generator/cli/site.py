@@ -8,7 +8,7 @@ from ..api.study_site import site
 from ..errors import UserError
 from . import options
 from .options import option
-from .output import print_files, progress
+from .output import print_files, progress_reporter
 from .shell import Command
 
 
@@ -25,4 +25,4 @@ from .shell import Command
 def command(what: tuple[str, ...], out: str, **asked: Any) -> None:
     if out == "-":
         raise UserError("site.needs_folder")
-    print_files(site(*what, folder=out, progress=progress("site.building"), **asked))
+    print_files(site(*what, folder=out, progress=progress_reporter("site.building"), **asked))

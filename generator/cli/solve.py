@@ -23,7 +23,7 @@ from .shell import Command, word
 @options.positive
 @option("--got", metavar="VALUE", help="cli.got")
 @option("--decimals", type=int, metavar="N", help="cli.decimals")
-@options.text_or_json
+@options.text_or_json()
 @options.lang
 @options.bank
 def command(calculation: str, inputs: tuple[str, ...], format: str, **asked: Any) -> None:

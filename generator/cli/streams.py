@@ -1,4 +1,4 @@
-"""Standard input, output and error, which may be closed, full or short of some letters."""
+"""Standard input, output and error, which may be closed, full or unable to encode a letter."""
 
 import codecs
 import errno
@@ -18,7 +18,7 @@ class OutputLost(UserError):
 
 
 class ReaderLeft(OutputLost):
-    """The program at the other end of a pipe, such as `head`, wants no more. That is no news."""
+    """The program at the other end of a pipe, such as `head`, has closed it. No error is shown."""
 
 
 class _Output(io.FileIO):
@@ -28,7 +28,7 @@ class _Output(io.FileIO):
         try:
             return super().write(data)
         except OSError as error:
-            _point_at_nothing(self.fileno(), os.O_WRONLY)
+            _redirect_to_null(self.fileno(), os.O_WRONLY)
             if self.fileno() == 1:
                 lost = ReaderLeft if error.errno in _BROKEN_PIPE else OutputLost
                 raise lost("writing.no_output", detail=error) from None
@@ -39,13 +39,13 @@ def prepare_streams() -> None:
     """Closed input is empty, and a job carries on without standard error."""
     codecs.register_error("nearest", _nearest)
     for descriptor, stream in enumerate((sys.stdin, sys.stdout, sys.stderr)):
-        if stream is None:  # Or the next file to be opened would take the stream's place.
-            _point_at_nothing(descriptor, os.O_RDONLY)
+        if stream is None:  # Otherwise the next file to be opened would get its descriptor.
+            _redirect_to_null(descriptor, os.O_RDONLY)
     sys.stdin = sys.stdin or io.TextIOWrapper(io.FileIO(0, closefd=False), "utf-8")
     sys.stdout, sys.stderr = _guarded(sys.stdout, 1), _guarded(sys.stderr, 2)
 
 
-def _point_at_nothing(descriptor: int, mode: int) -> None:
+def _redirect_to_null(descriptor: int, mode: int) -> None:
     if (opened := os.open(os.devnull, mode)) != descriptor:
         os.dup2(opened, descriptor)
         os.close(opened)

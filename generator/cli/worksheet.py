@@ -10,7 +10,7 @@ from ..api.writing import check_export_size, usual_versions
 from . import options
 from .deliver import Delivery
 from .options import named, option
-from .output import progress
+from .output import progress_reporter
 from .shell import Command
 
 
@@ -29,4 +29,6 @@ def command(what: tuple[str, ...], versions: int | None, **asked: Any) -> None:
     delivery = Delivery(asked, default_format="html")
     count = usual_versions(delivery.formats) if versions is None else versions
     check_export_size(asked["n"], count, delivery.formats)
-    delivery.deliver(worksheet(*what, versions=count, progress=progress("cli.drawing"), **asked))
+    delivery.deliver(
+        worksheet(*what, versions=count, progress=progress_reporter("cli.drawing"), **asked)
+    )

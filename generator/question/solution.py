@@ -12,7 +12,7 @@ from ..bank.calculation import Calculation
 from ..bank.schema import pick
 from ..document.markdown import markdown
 from ..document.tree import Blocks, Figure, Line, Step
-from ..errors import UserError
+from ..errors import UserError, check_range
 from ..formula.evaluate import Values
 from ..formula.functions.registry import cells
 from ..formula.limits import MAX_ROWS, TooMuchBuiltError, room_for_data, time_limit
@@ -71,8 +71,8 @@ def solved(
 
     The answer has just `decimals`, or else the usual ones and any more that its size calls for.
     """
-    if decimals is not None and not 0 <= decimals <= 10:
-        raise UserError("errors.out_of_range", name="decimals", low=0, high=10)
+    if decimals is not None:
+        check_range("decimals", decimals, 0, 10)
     given = read_inputs(calculation, inputs)
     with _limits(calculation, given):
         values = work_out(calculation, given)

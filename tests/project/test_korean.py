@@ -73,6 +73,21 @@ def test_our_korean_wording_has_no_english_sentence():
     assert not {key: text for key, text in KOREAN.items() if GRAMMAR.search(text)}
 
 
+def test_no_particle_is_written_both_ways():
+    """`say` makes a particle agree with the value before it, which would give 는(는)."""
+    both = re.compile(r"[은는이가을를와과]\([은는이가을를와과]\)|\(으\)로")
+    assert not [key for key, text in KOREAN.items() if both.search(text)]
+
+
+def test_a_number_out_of_range_is_named_in_korean(refused):
+    assert "선택지 수는 2 이상" in refused("worksheet", "mse", "--options", "9")
+
+
+@pytest.mark.parametrize("name", ["backup", "restore", "render", "grade", "scan", "list"])
+def test_an_unknown_language_is_refused(cli, name):
+    assert "'kr'" in cli(name, "--lang", "kr", code=1).stderr
+
+
 def test_the_code_passes_no_english_as_a_value():
     """A report goes in as the exception itself, or through `cause`; our own words as a key."""
     english = re.compile(r"^f?'.*[a-z]{2} [a-z]{2}.*'$|^str\(error\)|\{error\}|^error\.m\w+$")

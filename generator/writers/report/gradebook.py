@@ -13,7 +13,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
 
-from ...errors import Problems, UserError
+from ...errors import Problems, UserError, check_range
 from ...marking.gradebook_file import Assignment, Gradebook, Identifier, Member, number_in, time_in
 from ...marking.gradebook_matching import Matches, match_students
 from ...marking.model import Marks, Result, called
@@ -59,8 +59,8 @@ def fill(
     """Fills the `assignment`, by default the one with the paper's title, or else adds it."""
     if not marks.present:
         raise UserError("grade.no_answers")
-    if out_of is not None and not 0.01 <= out_of <= _MAX_POINTS:
-        raise UserError("errors.out_of_range", name="out-of", low=0.01, high=_MAX_POINTS)
+    if out_of is not None:
+        check_range("out_of", out_of, 0.01, _MAX_POINTS)
     title = one_line(assignment or "") or marks.paper.title
     existing, own = _existing(book, title), marks.present[0].out_of
     header = _header(book, existing, title)
