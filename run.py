@@ -90,11 +90,11 @@ def main(arguments: list[str]) -> None:
         subprocess.run(command, cwd=ROOT, check=True)
     if not task:
         # -P keeps a file such as random.py in the user's folder from being imported.
-        become([PYTHON, "-P", "-m", "examsmith", *arguments])
+        replace_process([PYTHON, "-P", "-m", "examsmith", *arguments])
 
 
-def become(command: list[str]) -> None:
-    """Hands this process over, so that a signal meant to stop it reaches the command."""
+def replace_process(command: list[str]) -> None:
+    """Runs the command in place of this process, so that a signal to stop reaches it."""
     if os.name == "nt":  # There, execv would return to the prompt while the command still ran.
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # The command gets Ctrl-C too, and tidies up.
         subprocess.run(command, check=True)

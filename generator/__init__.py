@@ -50,7 +50,7 @@ __all__ = [
 ]
 
 # Each name is imported when first used: starting up is most of a small job.
-_HOMES = {
+_MODULE_OF = {
     "UserError": "errors",
     "backup": "api.backups",
     "check": "api.checking",
@@ -78,7 +78,12 @@ _HOMES = {
 }
 
 
+def __dir__() -> list[str]:
+    """So that `help` and a notebook's completion find the names that are not imported yet."""
+    return __all__
+
+
 def __getattr__(name: str) -> object:
-    if name not in _HOMES:
+    if name not in _MODULE_OF:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+    return getattr(import_module(f".{_MODULE_OF[name]}", __name__), name)

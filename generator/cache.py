@@ -1,4 +1,4 @@
-"""What is slow to work out, kept in the user's cache folder. Any damage there only costs time."""
+"""Keeps slow results in the user's cache folder. A damaged or missing entry is computed again."""
 
 import os
 import sys
@@ -46,7 +46,7 @@ def derived(name: str, files: Sequence[Path], make: Callable[[], bytes]) -> byte
 
 
 def clear_memory() -> None:
-    """Empties each `lru_cache` of this package that has a limit. Only those hold users' data."""
+    """Empties this package's `lru_cache`s that have a `maxsize`. The others hold no user's data."""
     for name, module in list(sys.modules.items()):
         for value in list(vars(module).values()) if name.startswith(f"{__package__}.") else ():
             if hasattr(type(value), "cache_info") and value.cache_info().maxsize:

@@ -1,4 +1,4 @@
-"""Words, in each language, a failure that the system or a library has reported in English.
+"""Translates an error that the system or a library has reported in English.
 
 English keeps the report as it is. For Korean it is looked up in `templates/wording/causes.toml`,
 and one that is not there is described in general terms, so no English gets through.
@@ -23,13 +23,13 @@ def cause(report: BaseException | str) -> dict[str, str]:
 
 
 def _system_error(code: str) -> str:
-    """By its code, since each system has its own text."""
+    """Looked up by the code, such as ENOENT, since its text differs among systems."""
     key = "system." + code.removeprefix("WSA")
     return templates("system", "ko").get(key) or say("system.other", "ko", code=code)
 
 
 def _korean(report: str) -> str:
-    problem, _, place = report.partition(" - at `$")  # How msgspec says where.
+    problem, _, place = report.partition(" - at `$")  # msgspec ends with the field's path.
     text = _translated(problem)
     if place := place.partition("`")[0].strip("."):
         return f"{place}: {text}"

@@ -28,7 +28,7 @@ class UserError(Exception):
         return self.message("en")
 
     def __reduce__(self) -> tuple[object, ...]:
-        """For its way back from another process. Subclasses' constructors take other arguments."""
+        """Pickles it without calling the constructor, whose arguments differ among subclasses."""
         return Exception.__new__, (type(self), *self.args), self.__dict__
 
 

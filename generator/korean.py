@@ -5,7 +5,7 @@ from functools import lru_cache
 
 _AFTER_CONSONANT = {"는": "은", "가": "이", "를": "을", "와": "과", "로": "으로"}
 _AFTER_VOWEL = {closed: open_ for open_, closed in _AFTER_CONSONANT.items()}
-# The patterns with Hangul ranges are slow to compile, which English need not wait for.
+# Patterns with Hangul ranges are slow to compile, so they are compiled on first use.
 # Whole particles only, so that the 가 of 가지 and the 이 of 이다 stay as they are.
 _PARTICLE = (
     r"([’”'\"}]?)([은는이가을를]|[과와](?=[는의도]?(?![가-힣]))|으?로(?=(?:[는도서써의]|부터)?(?![가-힣])))"
@@ -14,7 +14,8 @@ _PARTICLE = (
 _ASIDE = re.compile(r"(?<=\w)\([^()]*\)$")
 _FRACTION = re.compile(r"(\d+)/\d+$")
 _LAST_SOUND = r"([0-9A-Za-z가-힣%²³①-⑤])[^0-9A-Za-z가-힣%²³①-⑤]*$"
-# The last syllable of each sign as it is read aloud. A final 0 is 영, 십, 백, 천 or 만: all closed.
+# The last syllable of each sign as it is read aloud. A final 0 is read 영, 십, 백, 천 or 만,
+# which all end in a consonant.
 _READ = dict(
     zip("0123456789%²³①②③④⑤LMNR", "영일이삼사오육칠팔구트곱곱일이삼사오엘엠엔알", strict=True)
 )

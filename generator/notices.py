@@ -11,7 +11,7 @@ from .errors import UserError
 
 
 class Notice(UserError):
-    """Worded late, as an error is, but never raised."""
+    """A message key and its values, as a `UserError` is, but it is never raised."""
 
     is_warning = False
 

@@ -34,7 +34,7 @@ def read_marks(text: str) -> Marked | None:
     bracketed = re.sub(f"({_CIRCLED})번?", r"(\1)", text.translate(_DINGBATS))
     plain = " ".join(caseless(bracketed).split())
     first = re.match(_BEFORE_TEXT, plain)
-    # In "② 13", the 1 and the 3 are not written as the mark is, and so are its text.
+    # In "② 13", 13 is the option's text and not two more marks, since it is not circled too.
     has_text = first and re.fullmatch(r"[\w./]+(?<![.번])", plain[first.end() :])
     if not has_text and len(plain) <= 40 and re.fullmatch(f"(?:{_MARK}{_BETWEEN})+", plain):
         places = _places(re.findall(_MARK, re.sub(r"\band\b", " ", plain)))

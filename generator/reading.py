@@ -42,8 +42,8 @@ def decoded(content: bytes, path: Path) -> str:
     """Text as Notepad and Excel save it, in Korea or the West."""
     from charset_normalizer import CharsetMatch, from_bytes
 
-    # Of readings that are equally tidy, the first wins. CP949 is EUC-KR with rare syllables
-    # added, and those have the bytes of Western words such as Åsa, so it comes last.
+    # If several encodings fit equally well, the first is used. CP949 comes last: it is EUC-KR
+    # with rare syllables added, whose bytes also occur in Western words such as Åsa.
     encodings = ["utf_8", "utf_16", "euc_kr", "cp1252", "cp949"]
     readings = from_bytes(
         content,
@@ -59,7 +59,7 @@ def decoded(content: bytes, path: Path) -> str:
 
     def rank(reading: CharsetMatch) -> tuple[bool, float, int]:
         place = min(map(encodings.index, reading.could_be_from_charset))
-        return place > 0, reading.chaos, place  # Other text is all but never valid UTF-8.
+        return place > 0, reading.chaos, place  # Valid UTF-8 is hardly ever anything else.
 
     return without_colours(str(min(readings, key=rank)))
 

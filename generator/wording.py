@@ -47,7 +47,7 @@ def _pieces(key: str, lang: str) -> list[str]:
 
 @contextmanager
 def in_browser() -> Iterator[None]:
-    """A sentence that names a command's option gives way to `NAME_web`, which names a field."""
+    """Within it, `say` prefers the key `NAME_web`, which names a form's field and no option."""
     token = _is_in_browser.set(True)
     try:
         yield
@@ -59,7 +59,8 @@ def say(key: str, lang: str, /, **values: object) -> str:
     """The sentence `area.name` as plain text, with its `{{ placeholders }}` filled."""
     if _is_in_browser.get():
         area, _, name = key.partition(".")
-        key += "_web" * (f"{name}_web" in _area(area))
+        if f"{name}_web" in _area(area):
+            key += "_web"
     text, *rest = _pieces(key, lang)
     for name, after in zip(rest[::2], rest[1::2], strict=True):
         value = str(values[name])

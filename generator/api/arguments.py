@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from ..bank.catalogue import Bank
 from ..bank.default_folder import bank_with_default
+from ..bank.schema import KINDS, LEVELS, Kind, Level
 from ..errors import check_range, unknown
 from ..notices import warn
 from ..option_marks import MAX_OPTIONS, MIN_OPTIONS
@@ -30,6 +31,7 @@ def open_bank(bank: Folders, default: Path | None = None) -> Bank:
 
 
 def one_of(sort: str, name: str, known: Collection[Name]) -> Name:
+    """`name` as `known` spells it. `sort` is for the error: see `errors.unknown`."""
     for option in known:
         if option == name.strip().lower().replace("_", "-"):
             return option
@@ -44,6 +46,14 @@ def several(names: str | Iterable[str] | None) -> list[str]:
     """Names given as a list, or as one text with commas between, each once."""
     texts = [names] if isinstance(names, str) else names or ()
     return list(dict.fromkeys(n.strip() for text in texts for n in text.split(",") if n.strip()))
+
+
+def kinds_of(names: str | Iterable[str] | None) -> list[Kind]:
+    return [one_of("kind", name, KINDS) for name in several(names)]
+
+
+def level_of(difficulty: str | None) -> Level | None:
+    return one_of("difficulty", difficulty, LEVELS) if difficulty else None
 
 
 def option_count(options: int | None) -> int | None:

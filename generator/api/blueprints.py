@@ -31,8 +31,8 @@ def save_blueprint(bank: Bank, draft: Draft, name: str, folder: Path, force: boo
         raise ExistsError("editor.blueprint_exists", name=name)
     if not draft.settings.is_exam:  # Without a title of its own, it would be headed "Exam".
         draft = with_settings(draft, title=subject_and_title(bank, draft)[1])
-    text = blueprint_text(draft, name)
-    _try(bank, draft, text)
+    text = _blueprint_text(draft, name)
+    _check_same_questions(bank, draft, text)
     make_private_folder(path.parent)
     save([File("blueprint", path.name, [text.encode()])], path.parent, force)
     if any(draft.drawn[item.drawn].recipe.data is not None for item in draft.items):
@@ -40,7 +40,7 @@ def save_blueprint(bank: Bank, draft: Draft, name: str, folder: Path, force: boo
     return path
 
 
-def blueprint_text(draft: Draft, name: str) -> str:
+def _blueprint_text(draft: Draft, name: str) -> str:
     settings = draft.settings
     top: Table = {
         "title": settings.title,
@@ -89,7 +89,7 @@ def _number(value: float | None) -> float | None:
     return int(value) if value is not None and value == int(value) else value
 
 
-def _try(bank: Bank, draft: Draft, text: str) -> None:
+def _check_same_questions(bank: Bank, draft: Draft, text: str) -> None:
     """Refuses a blueprint that `exam` would refuse, or would read as another paper."""
     if not draft.items:
         raise UserError("editor.empty")

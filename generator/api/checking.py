@@ -62,8 +62,8 @@ def check(
     faults += () if what else opened.left_out.values()
     if names := [name for name in what if Path(name) not in paths]:
         named = select(opened, names)
-        sound, more = _readable(opened, list(dict.fromkeys(source.file.id for source in named)))
-        sources += filter(sound.__contains__, named)
+        readable, more = _readable(opened, list(dict.fromkeys(source.file.id for source in named)))
+        sources += filter(readable.__contains__, named)
         faults += more
     faults += [fault for name in lessons for fault in lesson_faults(opened, name, lang)]
     faults += filter(None, (_exam_fault(opened, path) for path in exams))
@@ -74,13 +74,13 @@ def check(
         is_own = batch.ids[0].partition(".")[0] in opened.own
         return try_out(opened, batch, draws, lang, lightly=not (what or is_own))
 
-    # Batches differ a hundredfold in length, and no core is to wait for a long one.
+    # All are queued at once: some take a hundred times as long, and would leave cores idle.
     for trial in in_processes(tried, todo, ahead=len(todo)):
         trials.append(trial)
         if progress:
             progress(len(trials), len(todo))
     problems = list(dict.fromkeys(Problems(faults).message(lang).splitlines()))
-    # What fails in the kinds that a file lists is the cause of what fails in its other forms.
+    # If a question fails in the kinds that its file lists, other kinds' failures are left out.
     tried_out = list(zip(todo, trials, strict=True))
     broken = {trial.skill for batch, trial in tried_out if batch.listed and trial.failed}
     reported = [trial for batch, trial in tried_out if batch.listed or trial.skill not in broken]
@@ -91,7 +91,7 @@ def check(
 
 
 def _is_path(name: str, bank: Bank) -> bool:
-    """A folder that happens to be named as a topic is written ./regression."""
+    """A name in the bank comes first, so a folder named like a topic needs ./ before it."""
     known = name in bank.topics or name in bank.paths or name in bank.left_out
     return not known and (
         Path(name).exists() or name.lower().endswith((".toml", *SPREADSHEETS)) or "/" in name

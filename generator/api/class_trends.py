@@ -92,7 +92,7 @@ def _by_student(
 
 
 def _trends(counts: Mapping[int, list[MistakeCount]], is_class: bool) -> list[Trend]:
-    """Someone in a class lands on every mistake by guessing, so there it must be `shared`."""
+    """For a class, a mistake counts only if `shared`, since someone guesses every option."""
     by_mistake: dict[tuple[str, str], dict[int, MistakeCount]] = defaultdict(dict)
     for paper, mistakes in counts.items():
         for one in mistakes:

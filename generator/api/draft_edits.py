@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 
 from ..authoring.fields import without_points
 from ..bank.catalogue import Bank
 from ..errors import UserError
 from ..formula.numbers import exact
+from ..formula.typed_numbers import read_number
 from ..names import plain_digits
 from ..notices import tell, warn
 from ..paper import draft as edits
@@ -19,7 +21,6 @@ from .writing import settings_of
 
 _TEXTS = {"title": MAX_TITLE, "note": 1000}
 _TEXTS |= dict.fromkeys(("course", "teacher", "date"), MAX_HEADER)
-_NUMBER = re.compile(r"\d{1,9}([.,]\d{0,9})?|\.\d{1,9}", re.ASCII)
 _POINTS = 0.001, 1000
 
 
@@ -49,7 +50,7 @@ def with_fields(bank: Bank, draft: Draft, typed: Mapping[str, str]) -> Draft:
                 draft = edits.with_item(draft, item.key, points=points)
     holders = {number: key for key, span in numbers.items() for number in span}
     for key in numbers:
-        text = _tidy(typed.get(f"to.{key}", "")).removesuffix("번")
+        text = _plain(typed.get(f"to.{key}", "")).removesuffix("번")
         if to := _number(text, UserError("editor.move_to"), 1, MAX_QUESTIONS):
             draft = edits.moved_to(draft, key, holders[min(int(to), len(holders))])
     lang = language(typed.get("paper_lang", draft.settings.lang))
@@ -67,7 +68,7 @@ def _settings(typed: Mapping[str, str]) -> dict[str, object]:
     found |= {name: getattr(settings_of(**page), name) for name in page}
     if "minutes" in typed:
         label = UserError("editor.minutes")
-        text = re.sub(r"(?i)(?<=\d)(분|min(ute)?s?\.?)$", "", _tidy(typed["minutes"]))
+        text = re.sub(r"(?i)(?<=\d) *(분|min(ute)?s?\.?)$", "", _plain(typed["minutes"]))
         if (minutes := _number(text, label, 1, 1440)) and minutes % 1:
             raise UserError("web.whole_number", name=label, low=1, high=1440)
         found["minutes"] = minutes and int(minutes)
@@ -84,30 +85,31 @@ def _text(text: str, most: int) -> str:
     return text
 
 
-def _tidy(text: str) -> str:
-    return "".join(plain_digits(text).split())
+def _plain(text: str) -> str:
+    return plain_digits(text).strip()
 
 
 def _number(text: str, label: UserError, low: float, high: float) -> float | None:
-    if not (text := _tidy(text)):
+    """None for an empty field."""
+    if not text.strip():
         return None
-    is_thousands = re.fullmatch(r"[1-9]\d*,\d{3}", text)
-    digits = text.replace(",", "" if is_thousands else ".")
-    if not (_NUMBER.fullmatch(text) and low <= float(digits) <= high):
-        raise UserError("editor.bad_number", name=label, low=low, high=high)
-    return float(digits)
+    with suppress(UserError, OverflowError):
+        number = read_number(text, "thousands")
+        if not number.percent and low <= float(number.value) <= high:
+            return float(number.value)
+    raise UserError("editor.bad_number", name=label, low=low, high=high)
 
 
 def _percent(text: str, name: str) -> float | None:
     label = UserError(f"editor.{name}")
-    if (value := _number(_tidy(text).removesuffix("%"), label, 0, 100)) and value < 1:
+    if (value := _number(_plain(text).removesuffix("%"), label, 0, 100)) and value < 1:
         problem = UserError("exam.percentage", given=f"{value:g}", meant=f"{value * 100:g}")
         raise UserError("web.in_topic", topic=label, problem=problem)
     return value
 
 
 def _penalty(text: str) -> str:
-    text = _tidy(text).replace(",", ".") or "0"
+    text = re.sub(r" *([/%]) *", r"\1", _plain(text)).replace(",", ".") or "0"
     if re.fullmatch(r"\d{1,3}%", text, re.ASCII):
         text = f"{int(text[:-1]) / 100:g}"
     is_number = re.fullmatch(r"\d?\.?\d{1,9}|\d{1,3}/[1-9]\d{0,2}", text, re.ASCII)
@@ -118,7 +120,7 @@ def _penalty(text: str) -> str:
 
 
 def _added(draft: Draft, section: int) -> Draft:
-    """Says where the last of that section is, since it may be out of sight."""
+    """Tells the number of the question just added to that section, which may be off screen."""
     key, numbers = draft.sections[section].items[-1].key, numbers_of(draft)
     tell("editor.added", number=numbers[key][0])
     if others := sorted(numbers[other][0] for other in edits.give_aways(draft).get(key, ())):

@@ -37,13 +37,14 @@ from ..solver.headers import row_inputs
 from ..spreadsheets import read_tabs
 from ..wording import LANGUAGES
 from .arguments import language, several
+from .exams import tell_earlier
 from .listing import Topic, askable
 
 _MOST_COLUMNS = 60
 
 
 class Wishes(NamedTuple):
-    """What holds for all the questions that are planned at once."""
+    """What the teacher chose for all the questions that are added together."""
 
     kinds: Sequence[Kind] = ()
     level: Level | None = None
@@ -52,8 +53,8 @@ class Wishes(NamedTuple):
 
 
 def blank_draft(lang: str, is_exam: bool, seed: int | None = None) -> Draft:
-    say = notices.warn if is_exam else notices.tell
-    return empty_draft(chosen_seed(seed, say), Settings(language(lang), is_exam))
+    notify = notices.warn if is_exam else notices.tell
+    return empty_draft(chosen_seed(seed, notify), Settings(language(lang), is_exam))
 
 
 def blueprint_draft(
@@ -71,8 +72,7 @@ def blueprint_draft(
         raise unknown("blueprint", name, known)
     blueprint = read_blueprint(bank, known[name], options, several(subjects))
     check_count(blueprint.size)
-    if after:
-        notices.tell("exam.after_read", codes=", ".join(dict.fromkeys(one.code for one in after)))
+    tell_earlier(after)
     seed = chosen_seed(seed, notices.warn)
     return draft_plan.from_blueprint(bank, blueprint, seed, language(lang), after)
 
@@ -130,7 +130,7 @@ def _planned(
     check_mistakes([source for _, some, _ in topics for source in some], mistakes, options)
     choices = []
     for title, sources, count in topics:
-        # Of a topic that has the mistakes, only those questions are asked, and with options.
+        # If any of a topic's questions have the chosen mistakes, only those are asked.
         wanted = {s: kinds or ("choice",) for s in sources if mistakes_of(s, mistakes)}
         choices.append(TopicChoice(title, wanted or {s: kinds or s.kinds for s in sources}, count))
     asking = Asking(wishes.level, options, mistakes, data)

@@ -74,7 +74,7 @@ def save_edit(
     """Gives the draft that has the edit: a copy, if that one is finished."""
     if after.outline == before.outline:
         return stored
-    if after.earlier is before.earlier:  # Anything but an undo, which takes from that history.
+    if after.earlier is before.earlier:  # Only an undo changes the history itself.
         after = as_one_edit(before, after)
     id, title = stored.id, subject_and_title(bank, after)[1]
     with workspace.writing():
@@ -128,28 +128,29 @@ def finish(
     `fits` is first given the numbers of questions and of papers, and may refuse.
     """
     students = _students(workspace, draft, how)
-    versions = how.versions or len(students) or usual_versions(["practice"] * how.practice)
+    formats = ("practice",) if how.practice else ("pdf",)
+    versions = how.versions or len(students) or usual_versions(formats)
     versions = min(versions, len(students) or versions)
     if fits and draft.items:
         fits(sum(drawn.size for drawn in draft.others()), len(students) or versions)
 
-    def earlier() -> int | None:
+    def finished_alike() -> int | None:
+        """The draft's paper, if it has been finished in the way that is wanted."""
         if not (id := stored_draft(workspace, stored.id).paper):
             return None
         paper, is_practice = get_paper(workspace, id), record_of(workspace, id).practice
         return id if Finishing(paper.versions, paper.class_id, is_practice) == wanted else None
 
     wanted, settings = how._replace(versions=versions), draft.settings
-    formats = ("practice",) if how.practice else ("pdf",)
     printing = Printing(formats, settings.page, settings.layout, settings.room)
-    while not (done := stored.paper and earlier()):
+    while not (done := stored.paper and finished_alike()):
         paper = draft_paper(bank, draft, versions, students, progress)
         paper = replace(paper, practice=how.practice)
         with workspace.writing():
             now = stored_draft(workspace, stored.id)
-            if now.paper and now.revision == stored.revision + 1:  # A second click was quicker.
+            if now.paper and now.revision == stored.revision + 1:  # Finished by another request.
                 stored = now
-                if earlier():
+                if finished_alike():
                     continue
             if not kept.has_code(workspace, paper.code):
                 return kept.finish_draft(workspace, stored, draft, paper, how.class_id, printing)
@@ -194,7 +195,7 @@ class Row(NamedTuple):
 
     @property
     def choices(self) -> list[tuple[str, object]]:
-        """What the Bank's address takes, to show a question like it."""
+        """The query parameters for the Bank page to show a question like it."""
         recipe = self.drawn.recipe
         asked = {"question": recipe.id, "kind": recipe.kind, "difficulty": recipe.level}
         more = {"options": recipe.options, "asks": recipe.asks, "draw": recipe.preview or 0}
@@ -213,7 +214,7 @@ class Outline(NamedTuple):
 
 
 def outline_of(bank: Bank, draft: Draft) -> Outline:
-    """It draws nothing, and unpacks no question."""
+    """What the editor lists. It is quick, since no question is drawn or decoded."""
     spans = numbers_of(draft)
     labels = {key: f"{s[0]}~{s[-1]}" if s[1:] else str(s[0]) for key, s in spans.items()}
     clashes = give_aways(draft)

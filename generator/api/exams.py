@@ -1,6 +1,6 @@
 """`exam`."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
@@ -20,7 +20,7 @@ from .arguments import FilePath, Folders, language, open_bank, option_count, sev
 MAX_SPREADSHEET = MAX_BYTES  # bytes of a class list, or of responses
 
 
-class Listed(NamedTuple):
+class ListedBlueprint(NamedTuple):
     name: str
     title: str
     questions: int
@@ -51,7 +51,7 @@ def exam(
     """Draw an exam from a blueprint's name or file, in parallel versions.
 
     `roster` is a class list's file, or the names. The students share `versions` or, without
-    it, each has one of their own. A `practice` exam is unlike the real one of its seed.
+    it, each has one of their own. A `practice` exam differs from the real one of that seed.
     `subjects`, by id or number, are the only ones asked, in their share of the time.
     `after` has earlier papers, records or their folders: what they did not ask is asked first.
     `fits` is first given the numbers of questions, versions and papers, and may refuse.
@@ -66,8 +66,7 @@ def exam(
     if fits:
         fits(read.size, count, len(students) or count)
     earlier = [*_papers([after] if isinstance(after, str | PathLike | Paper) else after)]
-    if earlier:
-        tell("exam.after_read", codes=", ".join(dict.fromkeys(one.code for one in earlier)))
+    tell_earlier(earlier)
     given = zip((course, teacher, date), header_texts(read.spec, lang), strict=True)
     return build_exam(
         opened,
@@ -85,6 +84,12 @@ def exam(
     )
 
 
+def tell_earlier(papers: Sequence[Paper]) -> None:
+    """Tells the user which earlier papers the new exam follows, if any."""
+    if papers:
+        tell("exam.after_read", codes=", ".join(dict.fromkeys(one.code for one in papers)))
+
+
 def _papers(given: Iterable[FilePath | Paper]) -> Iterator[Paper]:
     """A folder stands for the records that `write` left in it."""
     for one in given:
@@ -99,7 +104,9 @@ def _papers(given: Iterable[FilePath | Paper]) -> Iterator[Paper]:
             yield read_record(path)
 
 
-def list_blueprints(lang: str = "en", bank: Folders = ()) -> tuple[dict[str, Listed], Problems]:
+def list_blueprints(
+    lang: str = "en", bank: Folders = ()
+) -> tuple[dict[str, ListedBlueprint], Problems]:
     """The exams that `exam` knows by name, and what is wrong with any that cannot be read."""
     opened, listed, faults = open_bank(bank), {}, []
     for name, path in blueprint_paths(opened).items():
@@ -109,5 +116,5 @@ def list_blueprints(lang: str = "en", bank: Folders = ()) -> tuple[dict[str, Lis
             faults.append(error)
         else:
             title = pick(read.spec.title, language(lang)) or name
-            listed[name] = Listed(name, title, read.size, read.spec.minutes, path)
+            listed[name] = ListedBlueprint(name, title, read.size, read.spec.minutes, path)
     return listed, Problems(faults)

@@ -41,7 +41,7 @@ __all__ = [
     "write_marks",
 ]
 
-_NAMED = 200  # students in the notice of who was read
+_MOST_NAMED = 200  # students in the notice of who was read
 
 
 def grade(
@@ -141,7 +141,7 @@ def mark_file(
         progress=progress,
     )
     names = [called(result.student) for result in marks.students]
-    listed = ", ".join(names[:_NAMED]) + ", …" * (len(names) > _NAMED)
+    listed = ", ".join(names[:_MOST_NAMED]) + ", …" * (len(names) > _MOST_NAMED)
     notices.tell("grade.read", path=path, count=len(names), names=listed)
     return marks, read.notes
 
@@ -149,22 +149,11 @@ def mark_file(
 def marks_files(
     marks: Marks, *, bank: Folders = (), progress: Progress | None = None
 ) -> Iterator[File]:
-    """The report, the scores and each student's page. `bank` is only for fresh questions."""
+    """The report, the scores and each student's page. `bank` gives those pages new questions."""
     from ..marking.review import Fresh
     from ..writers.report.files import result_files
 
     return result_files(marks, Fresh(open_bank(bank), marks.paper.seed, marks.paper.lang), progress)
-
-
-def marks_download(
-    marks: Marks, *, bank: Folders = (), progress: Progress | None = None
-) -> Iterator[File]:
-    """Those files and the record, in one folder whose name tells this class from another."""
-    from ..marking.review import Fresh
-    from ..writers.report.files import download_files
-
-    fresh = Fresh(open_bank(bank), marks.paper.seed, marks.paper.lang)
-    return download_files(marks, fresh, progress)
 
 
 def write_marks(
@@ -178,7 +167,7 @@ def write_marks(
     force: bool = False,
     progress: Progress | None = None,
 ) -> list[tuple[str, Path]]:
-    """Save those files. Returns what each is and its path; for "feedback", that of the folder.
+    """Save the results. Returns what each is and its path; for "feedback", that of the folder.
 
     `gradebook` is the file that Canvas or Moodle exported, or what `fill_gradebook` made of it.
     `pdf` adds all the feedback as one file to print, a sheet a student.

@@ -35,7 +35,7 @@ _LONGEST_CELL = 200
 class GridRow(NamedTuple):
     key: str
     cells: list[str]  # The name, the number, the version, and then the answers.
-    is_stored: bool  # If not, it is only offered, from the class list.
+    is_stored: bool  # False for the empty row of a student on the class list.
     faults: dict[int, UserError]  # By column.
 
 
@@ -104,12 +104,12 @@ class Saved(NamedTuple):
 def save_cells(workspace: Workspace, id: int, edits: Sequence[Edit]) -> Saved:
     """Cell by cell, so that two tabs clash only in one cell. What cannot be read is kept as typed.
 
-    Sending the same edits again changes nothing. A row that is left with nothing in it goes.
+    Sending the same edits again changes nothing. A row that is left empty is removed.
     """
     paper, refused = record_of(workspace, id), []
     with changing(workspace, id, None):
         decisions = decisions_of(workspace, id)
-        typed = TypedRows(paper, Register(assignments(paper)), decisions.corrections)
+        typed = TypedRows.of(paper, decisions.corrections)
         stored, edited = {row.key: row for row in rows_of(workspace, id)}, dict[str, Row]()
         for edit in edits:
             if not 0 <= edit.column < len(WHO) + len(typed.labels):
@@ -123,11 +123,11 @@ def save_cells(workspace: Workspace, id: int, edits: Sequence[Edit]) -> Saved:
                 refused.append(edit)
         for key, row in edited.items():
             if any([*row.student, row.version, *row.answers]):
-                edited[key] = row = _respelt(typed, row)
+                edited[key] = row = _in_standard_spelling(typed, row)
                 put_row(workspace, id, row)
             else:
                 remove_row(workspace, id, row.id)
-            if key not in stored or stored[key].version != row.version:  # It is checked afresh.
+            if key not in stored or stored[key].version != row.version:  # Needs a new check of fit.
                 decisions = replace(decisions, confirm=False)
         set_decisions(workspace, id, decisions)
         check_size(get_paper(workspace, id).responses)
@@ -150,8 +150,8 @@ def _edited(typed: TypedRows, row: Row, column: int, text: str) -> Row:
     return replace(new, fixes=row.fixes) if row.is_typed and label not in row.fixes else new
 
 
-def _respelt(typed: TypedRows, row: Row) -> Row:
-    """Answers may have been typed before their version was."""
+def _in_standard_spelling(typed: TypedRows, row: Row) -> Row:
+    """Done for the whole row, since its answers may have been typed before its version."""
     spelt = (typed.spelt(row.student, row.version, *cell)[0] for cell in enumerate(row.answers))
     return replace(row, answers=tuple(spelt))
 
@@ -172,5 +172,5 @@ def faults_of(workspace: Workspace, id: int) -> list[GridRow]:
     with workspace.reading():
         paper, rows = record_of(workspace, id), rows_of(workspace, id)
         corrections = decisions_of(workspace, id).corrections
-    typed = TypedRows(paper, Register(assignments(paper)), corrections)
+    typed = TypedRows.of(paper, corrections)
     return [_shown(row, faults) for row in rows if (faults := _faults(typed, row))]

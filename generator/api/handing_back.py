@@ -11,7 +11,7 @@ from ..writers.report.files import results_stem
 from ..writers.report.gradebook import FilledGradebook, fill
 from .arguments import FilePath, one_of
 
-__all__ = ["FilledGradebook", "feedback_pdf", "fill_gradebook", "gradebook_file", "handback_files"]
+__all__ = ["FilledGradebook", "feedback_pdf", "fill_gradebook", "gradebook_file"]
 
 
 def fill_gradebook(

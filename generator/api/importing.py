@@ -93,7 +93,7 @@ def import_questions(
 def import_upload(
     path: Path, known_as: str, folder: Path, name: str, lang: str, progress: Progress
 ) -> Imported:
-    """For the web app, whose users have no options to type. `path` is a copy of the file."""
+    """For the web app. `path` is a temporary copy of the file whose name is `known_as`."""
     make_private_folder(folder)
     stem = _stem(Path(re.split(r"[/\\]", known_as)[-1]), name)
     if is_built_in_name(stem):
@@ -178,5 +178,5 @@ def _check_names(files: Collection[str], folder: Path) -> None:
 def _saved(files: Sequence[File], pictures: Iterator[File], folder: Path) -> list[tuple[str, Path]]:
     try:
         return save(chain(files, pictures), folder)
-    except ExistsError as error:  # Its own message offers --force, which `import` has not.
+    except ExistsError as error:  # Its own message offers --force, which `import` lacks.
         raise ExistsError("importing.exists", path=error.values["path"]) from None

@@ -5,27 +5,20 @@ from typing import Any
 
 from ..bank.catalogue import Bank
 from ..bank.schema import pick
-from ..errors import UserError
 from ..lessons import live
 from ..lessons.content import content
-from ..lessons.loading import all_lessons, open_lesson
+from ..lessons.loading import open_lesson
 from ..lessons.table import FieldError, resized
 from ..writers.files import File
 from ..writers.lesson import LAYOUT, layout_values, lesson_file
 from .listing import topic_title
 
 __all__ = [
-    "LAYOUT", "FieldError", "calculation_titles", "lesson_index", "lesson_update", "lesson_values",
+    "LAYOUT", "FieldError", "calculation_titles", "lesson_update", "lesson_values",
     "live_outcome", "live_values", "saved_lesson",
 ]  # fmt: skip
 
 Typed = Callable[[str], Sequence[str]]  # From an input's name to the texts in its cells.
-
-
-def lesson_index(bank: Bank, lang: str) -> tuple[list[tuple[str, str, str]], UserError | None]:
-    """Each lesson's name, title and subject, and what is wrong with those that cannot be read."""
-    lessons, fault = all_lessons(bank)
-    return [(o.name, pick(o.spec.title, lang), pick(o.spec.about, lang)) for o in lessons], fault
 
 
 def calculation_titles(bank: Bank, lang: str) -> dict[str, list[tuple[str, str]]]:

@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from ..bank.catalogue import Bank
 from ..bank.schema import pick
+from ..errors import UserError
 from ..lessons.loading import all_lessons, lesson_paths, open_lesson
 from .arguments import FilePath, Folders, language, open_bank
 
@@ -21,14 +23,20 @@ class LessonEntry(Struct, frozen=True):
 
 def list_lessons(*, lang: str = "en", bank: Folders = ()) -> list[LessonEntry]:
     """The lessons, in the order in which to study them."""
-    lang = language(lang)
-    lessons, fault = all_lessons(open_bank(bank))
+    entries, fault = lesson_index(open_bank(bank), language(lang))
     if fault:
         raise fault
-    return [
+    return entries
+
+
+def lesson_index(bank: Bank, lang: str) -> tuple[list[LessonEntry], UserError | None]:
+    """The lessons that can be read, and what is wrong with the others."""
+    lessons, fault = all_lessons(bank)
+    entries = [
         LessonEntry(one.name, pick(one.spec.title, lang), pick(one.spec.about, lang))
         for one in lessons
     ]
+    return entries, fault
 
 
 def lesson_names(bank: Folders = ()) -> list[str]:

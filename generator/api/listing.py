@@ -14,7 +14,7 @@ from ..bank.schema import KINDS, LEVELS, TERM_KINDS, Kind, Level, pick
 from ..bank.search import files_of, select
 from ..bank.sources import Source
 from ..errors import UserError
-from ..wording import say
+from ..wording import LANGUAGES, say
 from .arguments import Folders, language, open_bank
 
 __all__ = [
@@ -56,7 +56,7 @@ class Entry(Struct, frozen=True):
 class Results(NamedTuple):
     entries: list[Entry]
     is_ranked: bool  # Whether they come from a search, or are a topic's or the like.
-    named: int  # So many of the first were found by a name or a term, not in a text.
+    named: int  # How many were found by a name or a term. They come before the others.
 
 
 class Topic(NamedTuple):
@@ -65,16 +65,16 @@ class Topic(NamedTuple):
     id: str
     title: str
     is_usual: bool  # Asked when none is named: a core topic, or one of a `--bank` folder.
-    files: dict[str, "File"]  # By id, or by `FILE.TOPIC` for a file that has several topics.
+    files: dict[str, "TopicFile"]  # By id, or by `FILE.TOPIC` for a file that has several topics.
 
     def names(self, bank: Bank) -> list[str]:
-        """What stands for all of it and no more, even if its id also means something else."""
+        """The names that select exactly this topic: its id or, if that is ambiguous, its files."""
         is_named_by_id = self.id in bank.topics and self.id not in bank.paths
         is_subject = self.id not in bank.by_topic
         return [self.id] if is_named_by_id or is_subject else [*self.files]
 
 
-class File(NamedTuple):
+class TopicFile(NamedTuple):
     title: str
     section: str  # What it holds: one of `SECTIONS`.
     most: float = inf  # How many questions it has, if they are all fixed.
@@ -142,15 +142,15 @@ def list_subjects(exam: str, lang: str) -> list[Topic]:
     ]
 
 
-def _files(bank: Bank, names: Sequence[str], lang: str, topic: str = "") -> dict[str, File]:
+def _files(bank: Bank, names: Sequence[str], lang: str, topic: str = "") -> dict[str, TopicFile]:
     files = {}
     for name in names:
         if listed := [one for one in listed_in(bank, name) if topic in ("", one.topic)]:
             first, most = listed[0], len(listed) if all(one.ask for one in listed) else inf
-            # A teacher tells their untitled files apart by name, though no student sees it.
+            # An untitled file of the teacher's is listed by its name, which pages never print.
             title = (bank.file(name).spec.title or name) if name in bank.own else first.title
             section = _SECTION_OF.get(first.kinds[0], SECTIONS[0])
-            files[file_name(bank, name, topic)] = File(pick(title, lang), section, most)
+            files[file_name(bank, name, topic)] = TopicFile(pick(title, lang), section, most)
     return files
 
 
@@ -168,5 +168,5 @@ def askable(bank: Bank, names: Sequence[str], kinds: Sequence[Kind], title: obje
     if able := [source for source in sources if not kinds or set(kinds) & set(source.offered)]:
         return able
     offered = dict.fromkeys(kind for source in sources for kind in source.offered)
-    worded = {lang: ", ".join(say(f"web.kind_{k}", lang) for k in offered) for lang in ("en", "ko")}
+    worded = {lang: ", ".join(say(f"web.kind_{k}", lang) for k in offered) for lang in LANGUAGES}
     raise UserError("web.no_such_kind", topic=title, offered=worded)

@@ -20,6 +20,7 @@ from ..authoring.folder import (
 )
 from ..authoring.story_form import model_of, stories
 from ..bank.catalogue import Bank
+from ..bank.files import MAX_BYTES
 from ..bank.index import listed_in, plain_words, shortened
 from ..bank.schema import pick
 from ..bank.search import is_built_in_name
@@ -28,6 +29,7 @@ from ..errors import UserError
 from ..importing.pictures import Pictures
 from ..paper.versions import Progress
 from ..private import make_private_folder
+from ..reading import read_text
 from ..workspace.database import Workspace
 from ..workspace.drafts import get_draft, list_drafts
 from ..workspace.papers import list_papers, record_of
@@ -36,7 +38,7 @@ from .listing import topic_title
 from .unsaved_checks import Message, Tried, View, checked, tried
 
 __all__ = [
-    "FIXED_KINDS", "KEPT_DAYS", "ROWS", "TEXT_STARTERS", "ChangedError", "Editing", "Message",
+    "FIXED_KINDS", "KEPT_DAYS", "ROWS", "TEXT_STARTERS", "ChangedError", "Editing",
     "Tried", "View", "add_picture", "as_text", "built_in_files", "check_work", "delete", "deleted",
     "discard_unfinished", "list_own", "model_of", "new_fixed", "new_story", "new_text", "open_own",
     "rename", "restore", "save", "stories", "try_work",
@@ -119,7 +121,8 @@ def new_story(bank: Bank, model: str, lang: str) -> Editing:
 def new_text(bank: Bank, kind: str, copy: str, lang: str) -> Editing:
     """A starter of that kind, or else a copy of a file."""
     if copy:
-        return Editing("text", {"text": bank.file(copy).path.read_text(encoding="utf-8")})
+        text = read_text(bank.file(copy).path, MAX_BYTES)
+        return Editing("text", {"text": text.replace("\r\n", "\n")})
     _, content = starter(bank, "new", one_of("kind", kind, TEXT_STARTERS), None, lang)
     return Editing("text", {"text": content.decode()})
 
@@ -227,7 +230,7 @@ def add_picture(place: Path, editing: Editing, content: bytes) -> str:
 
 
 def _file(place: Path, editing: Editing) -> OwnFile:
-    """Until it is saved, a new file is tried under a name that no typing changes."""
+    """An unsaved file has a fixed name, so that typing its real one does not change its preview."""
     if editing.revision:
         return folder.find(place, editing.name)
     return OwnFile("new-question", place / "new-question.toml")
@@ -249,7 +252,7 @@ def _form_problems(bank: Bank, editing: Editing, lang: str) -> Iterator[str]:
 
 
 def _for_editor(editing: Editing, messages: list[Message]) -> list[Message]:
-    """A form shows no lines, keys or ids."""
+    """Removes line numbers, keys and ids from messages, unless the text editor is open."""
     if editing.editor == "text":
         return messages
     bare = (re.sub(r"^([\w.-]+[., ]+main[\w.]*: )+", "", one.text) for one in messages)

@@ -44,7 +44,7 @@ class Choice(NamedTuple):
     options: int = USUAL_OPTIONS
     mistakes: Sequence[str] = ()
     asks: str = ""  # A statement or a term: see `askable_items`.
-    draw: int | None = None  # Settles the numbers. With None, they are drawn to suit the paper.
+    draw: int | None = None  # Which preview's numbers to use. With None, new ones are drawn.
 
 
 def shown(bank: Bank, choice: Choice, lang: str) -> Run:
@@ -128,7 +128,7 @@ class Found(NamedTuple):
 
 @lru_cache(maxsize=16)
 def search(bank: Bank, query: str, lang: str) -> list[Found]:
-    """The best few results, one for each file but for fixed questions."""
+    """The best few results: one for each file, except that each fixed question has its own."""
     try:
         with notices.listening(lambda _: None):
             entries = listing.search(bank, query, lang).entries

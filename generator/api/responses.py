@@ -13,9 +13,7 @@ from ..errors import UserError
 from ..marking.corrections import Corrections, Questions, added
 from ..marking.mark import UnprovenNote
 from ..marking.model import called
-from ..marking.register import Register
 from ..marking.typed_rows import TypedRows
-from ..paper.assignments import assignments
 from ..paper.model import Paper
 from ..paper.record import record_chunks
 from ..paper.student import Student
@@ -48,25 +46,28 @@ def rows_in_file(
     paper: Paper,
     path: Path,
     name: str,
-    brought: Corrections = (),
+    uploaded: Corrections = (),
     *,
     swapped: bool,
     confirm: bool,
     progress: Progress | None = None,
 ) -> list[Row]:
-    """Only from a file that `grade` would mark. `id` is None for a paper that is not kept yet.
+    """The rows of a responses file, which is refused if `grade` would refuse it.
 
-    Points by hand among the corrections that were `brought` go into their students' rows.
+    `id` is None for a paper that is not stored yet. `uploaded` are the corrections that came
+    with the file: any student's own points among them go into that student's row.
     """
-    corrections = _with(paper, decisions_of(workspace, id).corrections if id else (), brought)
-    corrections += tuple([one for one in brought if one.action == "points"])
+    corrections = _with_uploaded(
+        paper, decisions_of(workspace, id).corrections if id else (), uploaded
+    )
+    corrections += tuple([one for one in uploaded if one.action == "points"])
     late = latecomers(workspace, get_paper(workspace, id)) if id else []
     marks, notes = mark_file(paper, path, name, corrections, swapped, confirm, progress, late)
     check_size(len(marks.students))
-    # The report makes the other notes anew.
+    # The other notes are shown in the report.
     for note in (*notes, *(one for one in marks.notes if isinstance(one, UnprovenNote))):
         notices.warn("grade.note", note=note)
-    typed = TypedRows(paper, Register(assignments(paper)))
+    typed = TypedRows.of(paper)
     points: dict[Student, dict[str, float]] = defaultdict(dict)
     for given in marks.corrections:
         if given.action == "points":
@@ -83,16 +84,16 @@ def rows_in_file(
     ]
 
 
-def _with(paper: Paper, saved: Corrections, brought: Corrections) -> Corrections:
-    return added(Questions(paper), saved, [one for one in brought if one.action != "points"])
+def _with_uploaded(paper: Paper, saved: Corrections, uploaded: Corrections) -> Corrections:
+    return added(Questions(paper), saved, [one for one in uploaded if one.action != "points"])
 
 
-def bring_corrections(workspace: Workspace, id: int, brought: Corrections) -> None:
-    """Those of whole questions, from the file that `grade` keeps beside a record."""
-    if brought:
+def bring_corrections(workspace: Workspace, id: int, uploaded: Corrections) -> None:
+    """Saves those of a corrections file that are about whole questions."""
+    if uploaded:
         with changing(workspace, id, None):
             old = decisions_of(workspace, id)
-            corrections = _with(record_of(workspace, id), old.corrections, brought)
+            corrections = _with_uploaded(record_of(workspace, id), old.corrections, uploaded)
             set_decisions(workspace, id, replace(old, corrections=corrections))
 
 
@@ -102,7 +103,7 @@ def check_size(students: int) -> None:
 
 
 def kept_as(workspace: Workspace, paper: Paper, rows: Sequence[Row]) -> int | None:
-    """The paper that this record already is, for these students or for nobody yet."""
+    """The id of a stored paper with this record, and with mostly these students or none yet."""
     unused = None
     for one in list_papers(workspace):
         if one.code == paper.code and _is_same(record_of(workspace, one.id), paper):
@@ -130,7 +131,7 @@ class Merge(NamedTuple):
     """What new rows would make of the stored ones."""
 
     revision: int
-    rows: list[Row]  # To be put.
+    rows: list[Row]  # To be saved.
     added: list[Student]
     changed: list[tuple[Student, list[Difference]]]
     same: int

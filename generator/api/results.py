@@ -42,9 +42,9 @@ from ..workspace.responses import (
 from ..workspace.results import keep_results, scored_student, stored_report
 from ..workspace.scans import picture_of
 from ..writers.files import File
+from ..writers.report.files import download_files
 from ..writers.report.pages import Editing, StudentPages, Undo, report_chunks
 from .corrections import Change, with_changes
-from .grading import marks_download
 from .grid import grid_of
 from .workspace_scans import OpenDoubtsError, settled_pages
 
@@ -95,7 +95,7 @@ def _current(workspace: Workspace, id: int) -> _Marked:
 
 @lru_cache(maxsize=4)
 def _marked(workspace: Workspace, id: int, record: Path, content: bytes) -> _Marked:
-    """Kept, so that a correction and the report that follows it share one marking."""
+    """Cached, so that a correction and the report that follows it share one marking."""
     paper, entered = read_stored_record(record), msgspec.json.decode(content, type=_Entered)
     register, decisions = Register(assignments(paper), entered.latecomers), entered.decisions
     marks = mark(
@@ -242,7 +242,7 @@ def student_page(workspace: Workspace, id: int, response: int, bank: Bank) -> St
 
 @lru_cache(maxsize=2)
 def _pages(record: Path, bank: Bank) -> StudentPages:
-    """Kept, since classmates get many of the same fresh questions."""
+    """Cached, since classmates get many of the same new questions."""
     paper = read_stored_record(record)
     return StudentPages(paper, Fresh(bank, paper.seed, paper.lang))
 
@@ -258,7 +258,8 @@ def results_files(
 ) -> tuple[str, Iterator[File]]:
     """Their folder's name, and the files. With the corrections, `grade` gives the same marks."""
     marks = marks_of(workspace, id)
-    first = [next(files := marks_download(marks, bank=bank, progress=progress))]
+    files = download_files(marks, Fresh(bank, marks.paper.seed, marks.paper.lang), progress)
+    first = [next(files)]
     teacher = first[0].path.rpartition("/")[0]
     if marks.corrections:
         path = f"{teacher}/{corrections_name(marks.paper)}"
@@ -278,7 +279,7 @@ def correct(workspace: Workspace, id: int, revision: int, changes: Sequence[Chan
 
 
 def allow(workspace: Workspace, id: int, revision: int, swapped: bool, confirm: bool) -> None:
-    """Answers the queries that stopped the marking."""
+    """Lets a stopped marking go on, as `grade`'s `swapped` and `confirm` do."""
     with changing(workspace, id, revision):
         old = decisions_of(workspace, id)
         new = replace(old, swapped=swapped or old.swapped, confirm=confirm or old.confirm)
@@ -291,7 +292,7 @@ def fix_answer(
     """`label` is that of the student's own paper. None puts back what was there before."""
     with changing(workspace, id, revision):
         paper, row = record_of(workspace, id), _row(rows_of(workspace, id), response)
-        typed = TypedRows(paper, Register(assignments(paper)))
+        typed = TypedRows.of(paper)
         if text is None:
             if label not in row.fixes:
                 raise UserError("correct.nothing_to_undo", text=label)
@@ -307,7 +308,10 @@ def fix_answer(
 def fix_points(
     workspace: Workspace, id: int, revision: int, response: int, label: str, text: str | None
 ) -> None:
-    """`label` is that of the student's own paper or, to take them back with None, the first's."""
+    """Sets a student's points on the question that has `label` on their own paper.
+
+    A `text` of None takes them back, and `label` is then that of the first version.
+    """
     with changing(workspace, id, revision):
         row = _row(rows_of(workspace, id), response)
         points = {key: value for key, value in row.points.items() if key != label}

@@ -66,7 +66,7 @@ def use_again(
 
 
 def _has_own_choices(draft: Draft) -> bool:
-    """A record does not say that it is on the teacher's data, mistakes or statements."""
+    """Whether it uses the teacher's data, mistakes or statements, which only a draft records."""
     recipes = (drawn.recipe for drawn in draft.others())
     return any(one.data is not None or one.mistakes or one.asks for one in recipes)
 

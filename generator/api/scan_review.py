@@ -50,7 +50,7 @@ class Reading(NamedTuple):
 def add_scans(
     workspace: Workspace, id: int, files: Mapping[Path, str], progress: Progress
 ) -> Iterator[Reading]:
-    """Reads the files, each under its owner's name for it, and says after each page how far it is.
+    """Reads the files, given with their original names, and yields the progress after each page.
 
     Pages are saved as it goes, and one that is there already is not added again.
     """
@@ -71,9 +71,8 @@ def add_scans(
                     stored.add_unread(workspace, id, one)
                     state.counts["unread"] += 1
                 else:
-                    state.counts[
-                        "pages" if stored.add_page(workspace, id, *one) else "repeated"
-                    ] += 1
+                    is_new = stored.add_page(workspace, id, *one)
+                    state.counts["pages" if is_new else "repeated"] += 1
         waiting.clear()
 
     for result in read_pages(paper, list(files), report):
@@ -126,7 +125,7 @@ def first_open(scans: Scans, after: Step | None = None) -> str | None:
 
 
 def usual_points(question: Question) -> list[str]:
-    """What each count of a guide's lines earns, where that is a short number."""
+    """The points for 0, 1, 2... lines of a marking guide, if they have at most two decimals."""
     lines = len(question.response.guide) if isinstance(question.response, WrittenAnswer) else 0
     shares = (meant(question.points) * Fraction(n, lines or 1) for n in range((lines or 1) + 1))
     return [f"{float(points):g}" for points in shares if (100 * points).denominator == 1]
@@ -138,7 +137,7 @@ def _find(scans: Scans, key: str) -> Step | None:
 
 
 def _around(scans: Scans, step: Step) -> tuple[list[Step], list[Step]]:
-    """The steps before it and after it, though it may itself have gone."""
+    """The steps before it and after it, even if it is no longer among the steps."""
     keys = [one.key for one in scans.steps]
     if step.key in keys:
         place = keys.index(step.key)
@@ -148,7 +147,7 @@ def _around(scans: Scans, step: Step) -> tuple[list[Step], list[Step]]:
 
 
 class Choice(NamedTuple):
-    """What the teacher says at a step. Its kind tells which fields count."""
+    """The teacher's input at a step. Which fields are used depends on the step's kind."""
 
     text: str | None  # For all of its questions. "" is a blank.
     cells: Mapping[int, str]  # By position, where there is no such text.
@@ -158,7 +157,7 @@ class Choice(NamedTuple):
 
 
 def settle(workspace: Workspace, id: int, key: str, state: str, choice: Choice) -> Step:
-    """`state` is the step's, as the teacher saw it."""
+    """Saves a decision. It is refused if the step no longer has the `state` that was shown."""
     with changing_scans(workspace, id):
         scans = scans_of(workspace, id)
         if not (step := _find(scans, key)) or step.state != state:

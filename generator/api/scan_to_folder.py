@@ -21,7 +21,7 @@ from ..paper.roster import read_roster
 from ..paper.student import Student
 from ..paper.validate_record import check_paper
 from ..paper.versions import Progress
-from ..scanning import folder as kept
+from ..scanning import folder as scan_folder
 from ..scanning.finding import scan_files
 from ..scanning.folder import Batch, Index
 from ..scanning.intake import (
@@ -102,10 +102,12 @@ def scan(
         pages = _new_pages(read, index)
         students = printed_students(paper) or index.roster
         gathered = gather([*index.pages(), *pages], students, earlier.decisions, paper.lang)
-        batch = Batch(pages, kept.written_rows(gathered.sheets, len(index.batches) + 1))
+        batch = Batch(pages, scan_folder.written_rows(gathered.sheets, len(index.batches) + 1))
         sheets = dict(zip(batch.rows, gathered.sheets, strict=True))
         table = scan_table(sheets, earlier.versions, earlier.typed, paper.lang)
-        found = Scan(list(map(_data, gathered.sheets)), unread, len(table.flags), gathered.missing)
+        found = Scan(
+            list(map(_scanned_sheet, gathered.sheets)), unread, len(table.flags), gathered.missing
+        )
         notes = list(_notes(gathered))
         for note in (*_student_notes(gathered), *notes):
             notices.warn("grade.note", note=note)
@@ -135,8 +137,8 @@ def _each(given: FilePath | Iterable[FilePath]) -> Iterable[FilePath]:
 
 def _index(paper: Paper, home: Path | None, roster: FilePath | None) -> Index:
     """What was scanned before, with the class list that now holds."""
-    ours = kept.fingerprint(paper)
-    index = (home and kept.read_index(home)) or Index(paper=ours)
+    ours = scan_folder.fingerprint(paper)
+    index = (home and scan_folder.read_index(home)) or Index(paper=ours)
     if index.paper != ours:
         raise UserError("scan.other_class", path=home)
     if roster is None:
@@ -170,7 +172,7 @@ def _read(
             page, picture = take_in(paper, result, result.file)
             pages.append(page)
             if pictures:
-                kept.write_picture(pictures, page.id, picture)
+                scan_folder.write_picture(pictures, page.id, picture)
     for one in unread:
         notices.warn("grade.note", note=_unread_note(one))
     if blank:
@@ -201,7 +203,7 @@ def _notes(gathered: Gathered) -> Iterator[UserError]:
 
 
 def _student_notes(gathered: Gathered) -> Iterator[UserError]:
-    """The JSON has no field for these doubts."""
+    """Doubts about whose a sheet is. They are notices, since `ScannedSheet` has no such field."""
     for sheet in gathered.sheets:
         if sheet.student_doubt and sheet.is_unknown:
             yield UserError(
@@ -219,13 +221,13 @@ def _listed(pages: Sequence[Page]) -> dict[str, str]:
     }
 
 
-def _data(sheet: Sheet) -> ScannedSheet:
+def _scanned_sheet(sheet: Sheet) -> ScannedSheet:
     first = sheet.pages[0]
     answers: list[int | list[int] | None] = []
     for way, text in zip(first.ways, sheet.cells, strict=True):
         picked = [option + 1 for option in options_in(text)] if way in (ONE, MANY) else []
         answers.append(picked[0] if way == ONE and len(picked) == 1 else picked or None)
-    # A printed name that may have been changed is nobody's, and a number is as it was marked.
+    # A printed name in doubt is left out. A number in doubt is given as it was marked.
     name, number = ("", "") if sheet.is_unknown and sheet.student.name else sheet.student
     doubtful = [position + 1 for position in sheet.open]
     return ScannedSheet(
@@ -234,7 +236,7 @@ def _data(sheet: Sheet) -> ScannedSheet:
 
 
 def _is_as_before(table: ScanTable, earlier: Earlier) -> bool:
-    """Whether a new sheet would have only what the teacher's has."""
+    """Whether a new responses sheet would have the same rows as the existing one."""
 
     def plain(cells: Iterable[str]) -> list[str]:
         return [FLAG if FLAG in cell else cell for cell in cells]
@@ -255,12 +257,12 @@ def _files(
     """`new` has the pictures of this run, and `home` those of earlier ones."""
 
     def picture(page: str) -> Picture:
-        return kept.read_picture(new if kept.has_picture(new, page) else home, page)
+        return scan_folder.read_picture(new if scan_folder.has_picture(new, page) else home, page)
 
     sheet, review = _names(paper, index.batches[-1].number)
     yield File("scanned", sheet, scanned_chunks(paper, table.rows))
     if table.flags:
         yield File("review", review, review_chunks(paper, table.flags, picture, sheet, notes))
-    yield File("", kept.INDEX, [msgspec.json.encode(index)])
-    for path in new.glob(f"{kept.PAGES}/*"):
-        yield File("", f"{kept.PAGES}/{path.name}", [path.read_bytes()])
+    yield File("", scan_folder.INDEX, [msgspec.json.encode(index)])
+    for path in new.glob(f"{scan_folder.PAGES}/*"):
+        yield File("", f"{scan_folder.PAGES}/{path.name}", [path.read_bytes()])

@@ -37,7 +37,7 @@ def site(
     `url` is where it will be published, and adds a page with that address as a QR code.
     It gives the role and the path of the site's first page, and of that one.
     """
-    if not force:  # Now, and not only after a long build.
+    if not force:  # Saving checks this too, but only after a long build.
         refuse_others(Path(folder), [PAGE])
     names = several(name for some in what for name in several(some))
     files = site_files(names, title=title, url=url, lang=lang, bank=bank, progress=progress)
@@ -54,7 +54,7 @@ def site_files(
     progress: Progress | None = None,
 ) -> list[File]:
     check_title(title or "")
-    opened, lang, url = open_bank(bank), language(lang), _checked(url) if url else ""
+    opened, lang, url = open_bank(bank), language(lang), _checked_url(url) if url else ""
     contents = site_contents(opened, what)
     present = {skill.topic for skill in contents.skills.values()}
     in_order = dict.fromkeys([*filter(present.__contains__, opened.topics), *sorted(present)])
@@ -71,7 +71,7 @@ def site_files(
     return built.files
 
 
-def _checked(url: str) -> str:
+def _checked_url(url: str) -> str:
     url = url.strip()
     whole = url if "://" in url else f"https://{url}"
     try:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from ..bank.schema import KINDS, LEVELS, Kind
+from ..bank.schema import Kind
 from ..bank.search import select
 from ..option_marks import USUAL_OPTIONS
 from ..paper.versions import new_seed
@@ -12,7 +12,15 @@ from ..practice.history import History
 from ..practice.progress import Progress, TopicProgress, progress_of
 from ..practice.sitting import ExhaustedError, Sitting
 from ..question.checkpoints import Checkpoint, StepVerdict
-from .arguments import FilePath, Folders, language, one_of, open_bank, option_count, several
+from .arguments import (
+    FilePath,
+    Folders,
+    kinds_of,
+    language,
+    level_of,
+    open_bank,
+    option_count,
+)
 
 __all__ = [
     "LONGEST_ANSWER",
@@ -51,7 +59,7 @@ def drill(
     `steps` starts every question step by step. `text_only` leaves out the questions that cannot
     be answered without seeing a figure.
     """
-    kinds = [one_of("kind", name, KINDS) for name in several(kind)] or [*STEP_KINDS] * steps
+    kinds = kinds_of(kind) or (list(STEP_KINDS) if steps else [])
     opened, past = open_bank(bank), _history(history)
     sources = select(opened, what, kinds)
     if not what:
@@ -64,7 +72,7 @@ def drill(
         lang=language(lang),
         seed=new_seed() if seed is None else seed,
         kinds=kinds,
-        level=one_of("difficulty", difficulty, LEVELS) if difficulty else None,
+        level=level_of(difficulty),
         options=option_count(options) or USUAL_OPTIONS,
         steps=steps,
         text_only=text_only,

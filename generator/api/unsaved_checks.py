@@ -100,7 +100,7 @@ def _written(file: OwnFile, text: str) -> Iterator[Path]:
 
 
 def _messages(lines: Iterable[str], path: Path, is_advice: bool = False) -> list[Message]:
-    """From `check`'s own lines, which start with the file and the line."""
+    """Takes the line number from each of `check`'s messages, which start with `FILE:LINE: `."""
     placed = re.compile(rf"(?s)(?:{re.escape(str(path))}:(\d+): )?(.*)")
     found = filter(None, map(placed.fullmatch, lines))
     return [

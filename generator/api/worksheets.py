@@ -3,14 +3,22 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from ..bank.schema import KINDS, LEVELS
 from ..bank.sources import Source
-from ..notices import tell
+from ..notices import tell, warn
 from ..option_marks import USUAL_OPTIONS
 from ..paper.model import Paper
 from ..paper.versions import Job, Progress, check_size, chosen_seed, header_of
 from ..paper.worksheet import build_worksheet, exam_title, plan_worksheet
-from .arguments import FilePath, Folders, language, one_of, open_bank, option_count, several
+from .arguments import (
+    FilePath,
+    Folders,
+    kinds_of,
+    language,
+    level_of,
+    open_bank,
+    option_count,
+    several,
+)
 
 
 def worksheet(
@@ -38,8 +46,10 @@ def worksheet(
     check_size(n, versions, title or "")
     opened, forced, lang = open_bank(bank), several(mistakes), language(lang)
     header, seed = header_of(course or "", teacher or "", date or ""), chosen_seed(seed, tell)
-    kinds = [one_of("kind", name, KINDS) for name in several(kind)]
-    level = one_of("difficulty", difficulty, LEVELS) if difficulty else None
+    kinds, level = kinds_of(kind), level_of(difficulty)
+
+    if data is None and (columns or positive is not None):
+        warn("data.not_given")
 
     def narrow(sources: list[Source]) -> list[Source]:
         if data is None:

@@ -13,7 +13,6 @@ from ..paper.student import Student
 from ..paper.versions import MAX_HEADER, MAX_VERSIONS, one_line
 from ..workspace import classes
 from ..workspace.classes import (
-    StoredClass,
     add_class,
     get_class,
     get_student,
@@ -44,7 +43,6 @@ from ..workspace.papers import (
 from ..workspace.restore import replaced_copies
 from ..workspace.trash import (
     DAYS,
-    Deleted,
     Kind,
     delete,
     erase,
@@ -60,13 +58,10 @@ __all__ = [
     "DAYS",
     "ConflictError",
     "DamagedError",
-    "Deleted",
     "Kind",
     "MissingError",
     "Printing",
-    "StoredClass",
     "StoredDraft",
-    "StoredPaper",
     "Student",
     "Workspace",
     "WorkspaceError",
@@ -94,11 +89,11 @@ __all__ = [
     "replaced_copies",
     "students_of",
     "undelete",
-]  # fmt: skip
+]
 
 
 def one_to_a_line(names: str) -> str:
-    """Names may be pasted as one line, with commas. Just two parts may be "Lee, Ann"."""
+    """Splits names that were pasted on one line. Two parts stay together, as in "Lee, Ann"."""
     parts = re.split("[,;，、]", names.strip())
     is_in_line = len(parts) > 2 and not re.search(r"[\n\t\d@]", names.strip())
     return "\n".join(part.strip() for part in parts) if is_in_line else names
@@ -123,7 +118,7 @@ def _class_title(workspace: Workspace, typed: str, id: int | None = None) -> str
 
 
 def join_class(workspace: Workspace, id: int, students: Sequence[Student]) -> None:
-    """Those who are in it already are not added again, so a longer list may be sent whole."""
+    """Adds those who are not in the class yet, so an updated class list can be given whole."""
     with workspace.writing():
         present = [*students_of(workspace, id).values()]
         names = {one.name_key for one in present}
@@ -135,7 +130,7 @@ def join_class(workspace: Workspace, id: int, students: Sequence[Student]) -> No
             or (not one.number and one.name_key in names)
         }
         new = [one for one in students if one not in known]
-        _check_room(new, present)
+        _check_can_join(new, present)
         classes.add_students(workspace, id, new)
     if known:
         tell("workspace.in_class_already", names=", ".join(str(s) for s in students if s in known))
@@ -150,12 +145,12 @@ def edit_student(
     with workspace.writing():
         class_id = to or get_student(workspace, id)[0]
         classmates = [one for key, one in students_of(workspace, class_id).items() if key != id]
-        _check_room([student], classmates)
+        _check_can_join([student], classmates)
         classes.change_student(workspace, id, revision, student, class_id)
 
 
-def _check_room(new: Sequence[Student], present: Sequence[Student]) -> None:
-    """A number must be free, since marking and scanning find a student by it."""
+def _check_can_join(new: Sequence[Student], present: Sequence[Student]) -> None:
+    """Student numbers must be unique, since marking and scanning find a student by them."""
     if len(present) + len(new) > MAX_VERSIONS:
         raise UserError("workspace.large_class", high=MAX_VERSIONS)
     owners = {one.number_key: one for one in present if one.number}

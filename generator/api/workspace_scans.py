@@ -10,9 +10,8 @@ from msgspec.structs import replace
 
 from ..errors import UserError
 from ..marking.mark import NotMarkedError
-from ..marking.register import Register
 from ..marking.typed_rows import TypedRows
-from ..paper.assignments import assignments, is_erased
+from ..paper.assignments import is_erased
 from ..paper.student import Student
 from ..paper.student_index import StudentIndex
 from ..scanning.intake import Page, printed_students
@@ -47,9 +46,9 @@ class Scans(NamedTuple):
 
 def scans_of(workspace: Workspace, id: int) -> Scans:
     with workspace.reading():
-        state = _State(workspace, id)
+        state = _SheetsAndRows(workspace, id)
         unread, last = stored.unread_of(workspace, id), stored.last_step(workspace, id)
-    if state.is_behind():  # The class list has changed, and that has settled a sheet.
+    if state.has_rows_to_update():  # The class list has changed, and that has settled a sheet.
         with changing_scans(workspace, id):
             pass
     sheets, aside, missing = state.gathered
@@ -73,14 +72,14 @@ def settled_pages(workspace: Workspace, id: int) -> dict[str, tuple[str, ...]]:
 
 @contextmanager
 def changing_scans(workspace: Workspace, id: int) -> Iterator[None]:
-    """One transaction, at whose end the responses have every settled sheet as it then is."""
+    """One transaction. At its end, the responses are updated from the settled sheets."""
     with changing(workspace, id, None):
-        state = _State(workspace, id)
+        state = _SheetsAndRows(workspace, id)
         stored.add_decisions(workspace, id, state.edits, step=0)
         for page in state.edited:
             stored.update_page(workspace, id, page)
         yield
-        _State(workspace, id).send()
+        _SheetsAndRows(workspace, id).update_rows()
 
 
 @lru_cache(maxsize=4)
@@ -90,12 +89,15 @@ def _printed_students(record: Path) -> list[Student]:
 
 @lru_cache(maxsize=4)
 def _typed_rows(record: Path) -> TypedRows:
-    paper = read_stored_record(record)
-    return TypedRows(paper, Register(assignments(paper)))
+    return TypedRows.of(read_stored_record(record))
 
 
-class _State:
-    """The sheets, beside the rows of responses that they were sent to."""
+class _SheetsAndRows:
+    """A paper's scanned sheets and its rows of responses, to bring the two into agreement.
+
+    The first page of a sheet remembers the student (`owner`) and the answers (`sent`) that were
+    last copied into its row. A change on either side shows as a difference from those.
+    """
 
     def __init__(self, workspace: Workspace, id: int) -> None:
         self._workspace, self._id = workspace, id
@@ -111,7 +113,7 @@ class _State:
         self.edits: list[Decision] = []
         self.edited: list[StoredPage] = []
         for sheet in self.gathered.sheets:
-            self._follow_row(sheet)
+            self._note_edits_of_row(sheet)
         if self.edits:
             self._pages |= {one.page.id: one for one in self.edited}
             self.gathered = gather(pages, self.roster, [*decisions, *self.edits], paper.lang)
@@ -125,7 +127,7 @@ class _State:
         sent = (one.owner for one in self._pages.values() if one.sent and one.owner.number)
         return students and [*students, *(one for one in sent if not listed.numbered(one))]
 
-    def _follow_row(self, sheet: Sheet) -> None:
+    def _note_edits_of_row(self, sheet: Sheet) -> None:
         for page in (self._pages[id] for id in sheet.ids if self._pages[id].sent):
             if not (row := self._row_of.get(page.page.id)):
                 self.edits.append(SetAside(sheet.ids))
@@ -134,15 +136,20 @@ class _State:
                 self.edits.append(Identified(sheet.ids, row.student))
                 self.edited.append(page._replace(owner=row.student))
 
-    def _is_sent(self, sheet: Sheet) -> bool:
+    def _is_in_row(self, sheet: Sheet) -> bool:
         first = self._pages[sheet.ids[0]]
         return (first.owner, first.sent) == (sheet.student, tuple(sheet.cells))
 
-    def is_behind(self) -> bool:
-        return any(sheet.is_settled and not self._is_sent(sheet) for sheet in self.gathered.sheets)
+    def has_rows_to_update(self) -> bool:
+        return any(
+            sheet.is_settled and not self._is_in_row(sheet) for sheet in self.gathered.sheets
+        )
 
-    def send(self) -> None:
-        """A sheet that is in doubt again leaves its row as it is, since nobody is marked."""
+    def update_rows(self) -> None:
+        """Copies each settled sheet into its row.
+
+        A sheet that is in doubt again keeps its old row: no marking is done while a doubt is open.
+        """
         sheets, free = self.gathered.sheets, dict(self._row_of)
         own = [next((free.pop(id) for id in sheet.ids if id in free), None) for sheet in sheets]
         # A new sheet takes over the row of one that it replaces, or its student's empty row.
@@ -152,7 +159,7 @@ class _State:
             id: one._replace(sent=None) if id in free else one for id, one in self._pages.items()
         }
         for sheet, row in zip(sheets, own, strict=True):
-            if not sheet.is_settled or self._is_sent(sheet):
+            if not sheet.is_settled or self._is_in_row(sheet):
                 continue
             if not row and len(found := [i for i in find(sheet.student) if i not in taken]) == 1:
                 row = spare[found[0]]
@@ -164,10 +171,10 @@ class _State:
         for place, row in enumerate(spare):
             if row.scan and place not in taken:
                 remove_row(self._workspace, self._id, row.id)
-        self._name_the_rest(sheets, pages)
+        self._save_pages(sheets, pages)
 
-    def _name_the_rest(self, sheets: Sequence[Sheet], pages: Mapping[str, StoredPage]) -> None:
-        """Saves `pages`. Each says whose it is, so that erasing a student erases it too."""
+    def _save_pages(self, sheets: Sequence[Sheet], pages: Mapping[str, StoredPage]) -> None:
+        """Each is saved with its student, so that erasing the student erases the page too."""
         owners = {id: sheet.student for sheet in sheets for id in sheet.ids}
         for id, page in pages.items():
             if not page.sent:
@@ -176,7 +183,7 @@ class _State:
                 stored.update_page(self._workspace, self._id, page)
 
     def _row(self, sheet: Sheet, old: Row | None) -> Row:
-        """With the answers and the points that the teacher fixed in the `old` one."""
+        """The sheet's row, keeping the answers and points that the teacher fixed in `old`."""
         typed = _typed_rows(record_path(self._workspace, self._id))
         cells = enumerate(sheet.cells)
         answers = [typed.spelt(sheet.student, sheet.version, i, text)[0] for i, text in cells]

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from ..notices import warn
 from ..paper import record
-from ..paper.assignments import distinct_versions
 from ..paper.model import Paper
 from ..paper.validate_record import check_whole
 from ..paper.versions import Progress
@@ -23,14 +22,12 @@ from .arguments import FilePath, Folders, one_of, open_bank, several
 __all__ = [
     "FORMATS",
     "LAYOUTS",
-    "PAGES",
     "ROOMS",
     "File",
     "Paper",
     "Progress",
     "Settings",
     "check_export_size",
-    "distinct_versions",
     "format_names",
     "is_practice",
     "paper_files",
@@ -60,8 +57,8 @@ def paper_files(
 ) -> Iterator[tuple[str, File]]:
     """Who each file is for, and the file: those of each format, the record, the responses sheet.
 
-    A practice page holds its answers. Beside a real paper, it has other questions from `bank`.
-    With no bank to draw them from, it is for the teacher.
+    A practice page contains its answers. So that it does not give away a real paper, it gets
+    other questions from `bank`. If `bank` is None it keeps the paper's, and is for the teacher.
     """
     formats = list(dict.fromkeys([*formats, "json"]))
     is_real = not (paper.practice or (is_practice(formats) and not paper.exam))

@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import lru_cache, partial
 
 from ..errors import UserError
+from ..paper.assignments import assignments
 from ..paper.model import Paper, Version
 from ..paper.student import Student
 from ..question.given import Given, in_digits, meant, read_answer
@@ -51,6 +52,11 @@ class TypedRows:
         self._unjudged = questions.unjudged(corrections)
         unpack = partial(version_to_judge, paper, count=len(self.labels))
         self._version = lru_cache(maxsize=32)(unpack)
+
+    @classmethod
+    def of(cls, paper: Paper, corrections: Corrections = ()) -> "TypedRows":
+        """For the students and versions that the paper was printed for."""
+        return cls(paper, Register(assignments(paper)), corrections)
 
     def _sat(self, student: Student, label: str) -> Version | None:
         try:

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from flask import request
 
-from ..api.arguments import one_of
-from ..api.listing import KINDS, LEVELS, Kind, Level, Topic, list_subjects, list_topics
+from ..api.arguments import kinds_of, level_of
+from ..api.listing import Kind, Level, Topic, list_subjects, list_topics
 from ..api.writing import Settings, format_names, settings_of
 from ..errors import UserError
 from ..option_marks import MAX_OPTIONS, MIN_OPTIONS
@@ -25,7 +25,7 @@ def ticked(topic: Topic) -> list[str]:
 
 
 def kinds() -> list[Kind]:
-    return [one_of("kind", name, KINDS) for name in request.form.getlist("kind")]
+    return kinds_of(request.form.getlist("kind"))
 
 
 def option_count() -> int | None:
@@ -33,8 +33,7 @@ def option_count() -> int | None:
 
 
 def level() -> Level | None:
-    name = request.form.get("difficulty")
-    return one_of("difficulty", name, LEVELS) if name else None
+    return level_of(request.form.get("difficulty"))
 
 
 def number(field: str, label: object, low: int, high: int, default: int) -> int:

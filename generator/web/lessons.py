@@ -12,7 +12,7 @@ from flask import Blueprint, abort, jsonify, request, send_file
 from werkzeug import Response
 
 from ..api import lesson_pages as pages
-from ..api.lessons import lesson_names
+from ..api.lessons import lesson_index, lesson_names
 from ..errors import UserError
 from ..writers.layouts import environment
 from .site import bank, lang, page
@@ -22,7 +22,7 @@ blueprint = Blueprint("lessons", __name__)
 
 @blueprint.get("/lessons")
 def index() -> Response:
-    lessons, fault = pages.lesson_index(bank(), lang())
+    lessons, fault = lesson_index(bank(), lang())
     topics, told = pages.calculation_titles(bank(), lang()), fault and fault.message(lang())
     return page("lessons/index.html", lessons=lessons, topics=topics, fault=told)
 
