@@ -3,7 +3,7 @@
 import re
 from functools import partial
 
-from in_process import timed
+from in_process import request, timed
 
 PAGE = 0.5
 
@@ -12,13 +12,7 @@ def editor():
     from examsmith.web.app import create_app
 
     client = create_app(history="history.sqlite", workspace="editor-workspace").test_client()
-
-    def ask(address, form=None):
-        reply = client.get(address) if form is None else client.post(address, data=form)
-        if reply.status_code not in (200, 303):
-            raise RuntimeError(f"{address}: {reply.status}")
-        return reply
-
+    ask = partial(request, client)
     for address in ("/worksheet", "/exam", "/worksheet/data", "/bank/recall", "/bank/about_roc"):
         yield timed(f"The page {address}", partial(ask, address), PAGE)
     for size, address, form in (

@@ -21,6 +21,17 @@ def timed(name, work, target=None, runs=9):
     return name, median(times), target, None, None
 
 
+def request(client, address, form=None, json=None):
+    """A GET, or a POST if there is anything to send. An error page must not be timed."""
+    method = "GET" if form is None and json is None else "POST"
+    sent = {"data": form} if json is None else {"json": json}
+    with client.open(address, method=method, **sent) as reply:
+        if reply.status_code not in (200, 303):
+            raise RuntimeError(f"{address}: {reply.status}")
+        reply.get_data()
+        return reply
+
+
 def library():
     import examsmith
 

@@ -1,6 +1,7 @@
 """The web app's marking pages, with 200 papers and 2,000 students kept."""
 
 import random
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import examsmith
 from examsmith.api.workspace import Workspace, add_class, add_paper
 from examsmith.paper.student import Student
 from examsmith.web.app import create_app
-from in_process import timed
+from in_process import request, timed
 
 CHANCE = random.Random(1)
 
@@ -29,12 +30,7 @@ def responses(paper, names):
 def pages():
     workspace = Workspace(Path("marking-workspace"))
     client = create_app(workspace=workspace.folder).test_client()
-
-    def ask(address, **sent):
-        reply = client.open(address, method="POST" if sent else "GET", **sent)
-        if reply.status_code not in (200, 303):
-            raise RuntimeError(f"{address}: {reply.status}")
-
+    ask = partial(request, client)
     # The first class has 120 students and ten long exams. Only its papers are marked.
     long = examsmith.exam("bigdata-analysis", versions=4)
     short = examsmith.worksheet("regression", n=10)
@@ -44,7 +40,7 @@ def pages():
         for _ in range(10):
             paper = add_paper(workspace, short if group else long, class_id)
             if not group:
-                ask(f"/papers/{paper}/upload", data={"responses": responses(long, names)})
+                ask(f"/papers/{paper}/upload", {"responses": responses(long, names)})
     ask("/classes/1/term")
     for job, address in {
         "Marking: the list": "/marking",
@@ -54,7 +50,7 @@ def pages():
         "Term, 120 students × 10 exams": "/classes/1/term",
         "Term, one student": "/classes/1/term/1",
     }.items():
-        yield timed(job, lambda address=address: ask(address), 0.5)
+        yield timed(job, partial(ask, address), 0.5)
     students = iter(range(2, 121))
     yield timed("Another student's page", lambda: ask(f"/papers/1/students/{next(students)}"), 0.5)
     names = iter(range(10**6))

@@ -1,9 +1,10 @@
 """The web app's pages, on a workspace of 200 papers and 2,000 students."""
 
+from functools import partial
 from itertools import product
 from pathlib import Path
 
-from in_process import timed
+from in_process import request, timed
 
 CLASSES, STUDENTS, PAPERS = 50, 40, 4  # The last two are for each class.
 NAMES = [
@@ -53,19 +54,14 @@ def pages():
     for id in range(100, 120):
         delete(workspace, "students", id)
     client = create_app(history="history.sqlite", workspace=workspace.folder).test_client()
-
-    def ask(address, form=None):
-        with client.open(address, method="GET" if form is None else "POST", data=form) as reply:
-            if reply.status_code not in (200, 303):
-                raise RuntimeError(f"{address}: {reply.status}")
-
+    ask = partial(request, client)
     for address in (
         "/", "/?q=class+7&page=2", "/papers/1", "/papers/1/again", "/papers/1/grid",
         "/papers/1/results", "/papers/1/students/1", "/papers/1/scans", "/classes/1",
         "/classes/1/term", "/classes/1/delete", "/students/1", "/worksheet", "/exam", "/marking",
         "/trash", "/backup",
     ):  # fmt: skip
-        yield timed(f"`{address}`", lambda address=address: ask(address), 0.5)
+        yield timed(f"`{address}`", partial(ask, address), 0.5)
     numbers = iter(range(10**6))
 
     def again():
