@@ -10,6 +10,7 @@ from ..notices import tell
 from ..paper.model import Paper
 from ..paper.roster import read_roster, typed_student
 from ..paper.student import Student
+from ..paper.student_index import StudentIndex
 from ..paper.versions import MAX_HEADER, MAX_VERSIONS, one_line
 from ..workspace import classes
 from ..workspace.classes import (
@@ -121,13 +122,12 @@ def join_class(workspace: Workspace, id: int, students: Sequence[Student]) -> No
     """Adds those who are not in the class yet, so an updated class list can be given whole."""
     with workspace.writing():
         present = [*students_of(workspace, id).values()]
-        names = {one.name_key for one in present}
-        keys = {(one.name_key, one.number_key) for one in present}
+        index = StudentIndex(present)
         known = {
             one
             for one in students
-            if not keys.isdisjoint([(one.name_key, one.number_key), (one.name_key, "")])
-            or (not one.number and one.name_key in names)
+            for i in index.named(one.name)
+            if not one.number or present[i].number_key in ("", one.number_key)
         }
         new = [one for one in students if one not in known]
         _check_can_join(new, present)

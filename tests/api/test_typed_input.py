@@ -8,6 +8,7 @@ from examsmith.api.arguments import open_bank
 from examsmith.api.draft_edits import with_fields
 from examsmith.api.draft_starts import blank_draft
 from examsmith.api.my_questions import new_text
+from examsmith.api.workspace import join_class, new_class, students_of
 from examsmith.errors import UserError
 from examsmith.paper.student import Student
 
@@ -38,6 +39,12 @@ def test_digits_in_a_field_are_never_run_together(text):
 
 def test_a_name_pasted_as_separate_letters_is_the_same_name():
     assert Student(unicodedata.normalize("NFD", "김민수")).name_key == Student("김 민수").name_key
+
+
+def test_a_class_list_sent_again_in_another_order_adds_nobody_twice(workspace):
+    id = new_class(workspace, "A", [Student("Ann Lee", "1"), Student("Bo Kim")])
+    join_class(workspace, id, [Student("Lee, Ann", "1"), Student("Kim, Bo"), Student("Cy")])
+    assert [one.name for one in students_of(workspace, id).values()] == ["Ann Lee", "Bo Kim", "Cy"]
 
 
 def test_a_column_without_data_is_not_ignored_in_silence(caplog):
