@@ -158,3 +158,13 @@ def test_chromium_prints_the_key_of_a_class_on_one_page(page, tmp_path):
     path = printed.only("key", printed.big_class("en"), tmp_path, "html", "letter")
     [text] = pages(print_out(page, path))
     printed.assert_whole_key(text)
+
+
+@pytest.mark.parametrize(
+    ("title", "lines"), [("Introduction to machine learning: final exam", 1), ("Long " * 18, 2)]
+)
+def test_an_answer_sheets_title_shrinks_before_it_wraps(title, lines):
+    paper = exam([question(words("Which?"))], title=title.strip())
+    [drawing] = next(Pages(paper, Settings()).drawn_sheets()).pages
+    shown = [label.text for label in drawing.groups[1] if label.style == "bold"]
+    assert len(shown) == lines and " ".join(shown) == f"{title.strip()} (answer sheet)"

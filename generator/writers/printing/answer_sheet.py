@@ -64,26 +64,28 @@ class AnswerSheet:
 
     def _title(self, masthead: Masthead) -> Iterator[Shape]:
         box = _BETWEEN_CODES._replace(height=11 if masthead.details else 16)
-        yield from _text(masthead.title, box, _TITLE, "center", "bold")
+        on_one_line = 0.99 * box.width / max(text_width(masthead.title), 1)
+        size = min(max(on_one_line, _LARGE), _TITLE)  # It wraps only if that would be too small.
+        yield from _text(masthead.title, box, size, "center", "bold")
         yield from _text(masthead.details, box._replace(y=11, height=6), _USUAL, "center")
 
     def _named(self, masthead: Masthead) -> Iterator[Shape]:
         name, version, code = masthead.boxes
         box, other = layout.PRINTED_NAME, layout.OTHER_NAME
-        yield from _particular(*name, box)
+        yield from _labelled_box(*name, box)
         caption = other._replace(y=box.y, height=other.y - box.y)
         yield from _text(self._say("other_name"), caption, _SMALL, style="soft")
         yield Frame(other)
-        yield from _particular(*version, box._replace(x=138, width=18))
-        yield from _particular(*code, box._replace(x=156, width=30))
+        yield from _labelled_box(*version, box._replace(x=138, width=18))
+        yield from _labelled_box(*code, box._replace(x=156, width=30))
 
     def _unnamed(self, masthead: Masthead) -> Iterator[Shape]:
         name, version, code = masthead.boxes
         box = layout.WRITTEN_NAME
-        yield from _particular(*name, box)
+        yield from _labelled_box(*name, box)
         half = Rect(box.x, box.bottom, box.width / 2, 12)
-        yield from _particular(*version, half)
-        yield from _particular(*code, half._replace(x=half.right))
+        yield from _labelled_box(*version, half)
+        yield from _labelled_box(*code, half._replace(x=half.right))
 
     def _how_to(self, is_named: bool) -> Iterator[Shape]:
         keys = ["check_code", *["fill_number"] * (not is_named)]
@@ -154,7 +156,7 @@ class AnswerSheet:
         return say(f"print.{key}", self._lang, **values)
 
 
-def _particular(word: str, value: str, box: Rect) -> Iterator[Shape]:
+def _labelled_box(word: str, value: str, box: Rect) -> Iterator[Shape]:
     heading = box._replace(height=layout.HEADING_HEIGHT)
     yield Frame(heading, is_tinted=True)
     yield Frame(box)
