@@ -29,12 +29,13 @@ Statement = tuple[str, bool]  # A pair's name, and which of its two statements.
 Picked = tuple[Statement, ...]
 
 _TRIES = 200
-_FRESH_TRIES = 10
+_FRESH_TRIES = 10  # The first so many tries prefer unused pairs.
+# The sets of three statements that can be the true ones, in a hard question.
 _ANSWERS = [some for size in (1, 2, 3) for some in combinations(range(3), size)]
 
 
 def pick_statements(theme: Theme, request: Request) -> Picked:
-    """Those of one question. In `concept`, the odd one out comes first."""
+    """The statements of one question. In `concept`, the key comes first."""
     chance = request.stream
     if request.kind == "concept" and request.level == "hard":
         truths = [[i in true for i in range(3)] for true in _ANSWERS]
@@ -76,8 +77,18 @@ def make(theme: Theme, request: Request) -> Question:
 
 @lru_cache(maxsize=4096)
 def _option(theme: Theme, statement: Statement, is_key: bool, lang: str) -> Option:
-    why = Paragraph(_verdict(theme, statement, lang, "_key" if is_key else "_not_key"))
-    return option(_text(theme, statement, lang), (why,), is_key, () if is_key else statement[:1])
+    text, why = _text(theme, statement, lang), _why(theme, statement, lang)
+    return statement_option(statement, text, why, is_key, lang)
+
+
+def statement_option(
+    statement: Statement, text: Line, why: Line, is_key: bool, lang: str
+) -> Option:
+    """Its feedback says whether it is true, whether it is therefore the one to pick, and why."""
+    name, is_true = statement
+    key = f"question.{str(is_true).lower()}_{'key' if is_key else 'not_key'}"
+    feedback = Paragraph(joined([phrase(key, lang), why]))
+    return option(text, (feedback,), is_key, () if is_key else (name,))
 
 
 def make_select_all(theme: Theme, request: Request) -> Question:
@@ -138,7 +149,7 @@ def contest(theme: Theme, level: Level, options: int) -> Contest[Picked]:
 
 @lru_cache(maxsize=1024)
 def truth_contest(theme: Theme) -> Contest[Picked]:
-    """Fitted on single statements. Its penalties serve a set of any size, added up."""
+    """For `true-false` and `select-all`. It is fitted on single statements; a set adds them up."""
 
     def sample(count: int) -> list[list[Offer[Picked]]]:
         chance = Chance("fit")
@@ -153,7 +164,7 @@ def _content(theme: Theme) -> object:
 
 @lru_cache(maxsize=1024)
 def has_statements(theme: Pool, count: int) -> bool:
-    """Whether that many of its pairs can stand together."""
+    """Whether that many of its pairs can be in one question, without a clash among them."""
     try:
         return bool(draw_statements(theme, [[True] * count], Chance("enough"), None))
     except UserError:
@@ -168,19 +179,31 @@ def _offers(
     count: int,
     request: Request | None = None,
 ) -> list[Offer[Picked]]:
-    """Sets of statements, the odd one out first."""
-    truths = [(i == 0) == (level == "easy") for i in range(options)]
+    """`count` sets of statements, each with the key first, and with its guessing scores."""
+    truths = option_truths(level, options)
     sets = [draw_statements(theme, [truths], chance, request) for _ in range(count)]
     return [(some, _scores(theme, some[0], *sorted(some[1:]))) for some in sets]
 
 
+def option_truths(level: Level, options: int) -> list[bool]:
+    """Whether each option is true, the key first. An easy question asks for the only true one."""
+    return [(place == 0) == (level == "easy") for place in range(options)]
+
+
 @lru_cache(maxsize=4096)
 def _scores(theme: Theme, *statements: Statement) -> tuple[float, ...]:
-    """In all languages at once, since the language must not change the options."""
-    scores: tuple[float, ...] = ()
-    for lang in LANGUAGES:
-        scores += text_scores(STATEMENTS, [_plain(theme, one, lang) for one in statements])
-    return scores
+    return statement_scores(
+        [[_plain(theme, one, lang) for lang in LANGUAGES] for one in statements]
+    )
+
+
+def statement_scores(translations: Sequence[Sequence[str]]) -> tuple[float, ...]:
+    """How each guessing rule does on these statements, each of which is given in every language.
+
+    All languages count at once, since the language must not change which options are chosen.
+    """
+    by_language = zip(*translations, strict=True)
+    return tuple([score for texts in by_language for score in text_scores(STATEMENTS, texts)])
 
 
 def _truth_offers(
@@ -199,7 +222,10 @@ def _truth_offers(
 
 @lru_cache(maxsize=1024)
 def _truth_scores(theme: Theme) -> dict[Statement, list[bool]]:
-    """Whether each sign, taken to mean true and taken to mean false, judges a statement rightly."""
+    """For each statement, whether each guessing rule judges it rightly.
+
+    Each sign in a text, such as its length, gives two rules: "so it is true" and "so it is false".
+    """
     statements = [(name, truth) for name in theme.file.spec.statements for truth in (True, False)]
     agrees = {one: [one[1]] for one in statements}  # The first rule always answers "true".
     for lang in LANGUAGES:
@@ -217,23 +243,23 @@ def draw_statements(
     only: Collection[str] | None = None,
     numbers: Hashable = None,
 ) -> Picked:
-    """True and false as in one of the patterns, from pairs new to the paper as far as they go.
+    """Statements that are true and false as in one of the patterns. Unused pairs are preferred.
 
-    Readings are taken `only` from those that suit a draw, and are new again on other `numbers`.
+    For an output, `only` has the pairs that its numbers make clear, and `numbers` identifies those
+    numbers: the same statements about other numbers are a new question.
     """
     pairs, used = theme.file.spec.pairs, request.used if request else ()
 
-    def wear(request: Request, name: str) -> tuple[int, ...]:
-        mark, is_shown = (
-            (theme.id, name),
-            not theme.item_facts[name].rivals.isdisjoint(request.used),
-        )
+    def rank(request: Request, name: str) -> tuple[int, ...]:
+        """Pairs that were asked for come first, and then those that have been used least."""
+        mark = theme.id, name
+        is_shown = not theme.item_facts[name].rivals.isdisjoint(request.used)
         return name not in request.mistakes, mark in used, is_shown, request.earlier.get(mark, 0)
 
     for attempt in range(_TRIES):
         truths, order = chance.pick(patterns), chance.shuffled(list(pairs))
         if request and request.has_preferences and (attempt < _FRESH_TRIES or request.mistakes):
-            order.sort(key=partial(wear, request))
+            order.sort(key=partial(rank, request))
         chosen: list[str] = []
         for name in order if only is None else filter(only.__contains__, order):
             if not any(name in pairs[met].clashes or met in pairs[name].clashes for met in chosen):
@@ -257,9 +283,8 @@ def _combinations(
     lang = request.lang
     marks = say("question.statement_marks", lang).split()
     true = tuple(i for i, (_, is_true) in enumerate(statements) if is_true)
-    others = request.chance.shuffled([some for some in _ANSWERS if some != true])[
-        : request.options - 1
-    ]
+    wrong = [some for some in _ANSWERS if some != true]
+    others = request.chance.shuffled(wrong)[: request.options - 1]
     verdicts = [(f"{marks[i]}. ", *_verdict(theme, one, lang)) for i, one in enumerate(statements)]
     options = []
     for some in filter([true, *others].__contains__, _ANSWERS):
@@ -293,7 +318,11 @@ def _plain(theme: Theme, statement: Statement, lang: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _verdict(theme: Theme, statement: Statement, lang: str, role: str = "") -> Line:
-    """It may follow "Right." or "Not right.", so it says what is true: the statement."""
-    why = parse_line(pick(theme.file.spec.statements[statement[0]].why, lang))
-    return joined([phrase(f"question.{str(statement[1]).lower()}{role}", lang), why])
+def _verdict(theme: Theme, statement: Statement, lang: str) -> Line:
+    """Says "This statement is true" or "false", and why. A bare "True" could mean the answer."""
+    said = phrase("question.true" if statement[1] else "question.false", lang)
+    return joined([said, _why(theme, statement, lang)])
+
+
+def _why(theme: Theme, statement: Statement, lang: str) -> Line:
+    return parse_line(pick(theme.file.spec.statements[statement[0]].why, lang))

@@ -9,12 +9,11 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from ..bank.schema import Level, Reading, Text, ours, pick
+from ..bank.schema import Level, Reading, ours, pick
 from ..bank.sources import Output, Story
 from ..document.parse import parse_line
-from ..document.phrases import joined, phrase
 from ..document.text import plain
-from ..document.tree import Line, Paragraph
+from ..document.tree import Line
 from ..draw.data import RejectedError, draw, recipe_formulas
 from ..errors import UserError
 from ..formula.chance import Chance
@@ -23,12 +22,21 @@ from ..formula.functions.registry import cells
 from ..formula.numbers import is_number, settled
 from ..formula.syntax import parse
 from ..options.balance import FIT_DRAWS, Contest, Offer, choose, fingerprint
-from ..options.text_rules import STATEMENTS, text_scores
 from ..solver.scope import Scope
 from ..wording import LANGUAGES, PLACEHOLDER, say
-from .concept import Picked, Statement, draw_statements, facts_of, has_statements, identity_of
+from .concept import (
+    Picked,
+    Statement,
+    draw_statements,
+    facts_of,
+    has_statements,
+    identity_of,
+    option_truths,
+    statement_option,
+    statement_scores,
+)
 from .model import Question
-from .request import Request, asking, finish, option
+from .request import Request, asking, finish
 from .stem import conventions, setting, with_notes
 
 _FIT_REUSE = 4  # In a fit, each draw of numbers serves for this many draws of readings.
@@ -37,7 +45,9 @@ _FIT_REUSE = 4  # In a fit, each draw of numbers serves for this many draws of r
 _NEAR_TIE = 0.06
 
 
-class Drawn(NamedTuple):
+class _Draw(NamedTuple):
+    """One story's numbers, and what can be said about them."""
+
     story: Story
     scope: Scope
     # For each reading that these numbers make clear, its two statements in each language.
@@ -45,7 +55,7 @@ class Drawn(NamedTuple):
     identity: int  # A hash of the story and its numbers.
 
 
-Candidate = tuple[Drawn, Picked]  # The odd one out comes first.
+Candidate = tuple[_Draw, Picked]  # The key comes first.
 
 
 def make(source: Output, request: Request) -> Question:
@@ -68,10 +78,9 @@ def make(source: Output, request: Request) -> Question:
     scope, pairs = replace(drawn.scope, lang=lang), source.file.spec.readings
     options = []
     for place, (name, is_true) in enumerate(statements):
-        verdict = phrase(f"question.{str(is_true).lower()}_{'not_' * bool(place)}key", lang)
-        why = joined([verdict, scope.say(pairs[name].why)])
-        line = scope.say(_text(pairs[name], is_true))
-        options.append(option(line, (Paragraph(why),), not place, (name,) if place else ()))
+        pair = pairs[name]
+        text, why = scope.say(pair.true if is_true else pair.false), scope.say(pair.why)
+        options.append(statement_option((name, is_true), text, why, place == 0, lang))
     about = scope.say(source.file.spec.about or ours("output.this"))
     ask = asking(source, "output.right" if level == "easy" else "output.not_right", lang, about)
     body = setting(drawn.story, scope) + with_notes((ask,), conventions(drawn.story, scope), lang)
@@ -107,7 +116,7 @@ def contest(source: Output, level: Level, options: int) -> Contest[Candidate]:
 
 
 @lru_cache(maxsize=4)
-def _fit_draws(source: Output, level: Level) -> list[Drawn]:
+def _fit_draws(source: Output, level: Level) -> list[_Draw]:
     chance = Chance("fit", "numbers")
     stories = [chance.pick(source.stories) for _ in range(FIT_DRAWS // _FIT_REUSE)]
     return [draw(one, level, chance, one.format, partial(_with_texts, one)) for one in stories]
@@ -115,14 +124,14 @@ def _fit_draws(source: Output, level: Level) -> list[Drawn]:
 
 def _offers(
     source: Output,
-    drawn: Drawn,
+    drawn: _Draw,
     level: Level,
     options: int,
     chance: Chance,
     count: int,
     request: Request | None = None,
 ) -> list[Offer[Candidate]]:
-    truths = [(place == 0) == (level == "easy") for place in range(options)]
+    truths = option_truths(level, options)
     clear = {name for name, _ in drawn.texts}
     offers: list[Offer[Candidate]] = []
     for _ in range(count):
@@ -130,15 +139,12 @@ def _offers(
             statements = draw_statements(source, [truths], chance, request, clear, drawn.identity)
         except UserError:
             raise RejectedError("output.few_readings", count=options) from None
-        scores: tuple[float, ...] = ()
-        # All languages at once, since the language must not change the options.
-        for texts in zip(*[drawn.texts[one] for one in statements], strict=True):
-            scores += text_scores(STATEMENTS, texts)
+        scores = statement_scores([drawn.texts[one] for one in statements])
         offers.append(((drawn, statements), scores))
     return offers
 
 
-def _with_texts(story: Story, scope: Scope) -> Drawn:
+def _with_texts(story: Story, scope: Scope) -> _Draw:
     scopes = [replace(scope, lang=lang) for lang in LANGUAGES]
     texts = {}
     for name, reading in story.file.spec.readings.items():
@@ -152,12 +158,14 @@ def _with_texts(story: Story, scope: Scope) -> Drawn:
         # Where the misreading happens to give the right value, the false statement is true.
         if all(map(str.__ne__, true, false)):
             texts[name, True], texts[name, False] = true, false
-    return Drawn(story, scope, texts, hash((story.id, *scope.values.values())))
+    return _Draw(story, scope, texts, hash((story.id, *scope.values.values())))
 
 
 def _ties(reading: Reading, scope: Scope) -> Iterator[bool]:
     """For each rounded number that the two statements print, whether it is nearly a tie."""
-    for name in _look_ups(*[pick(t, x) for t in (reading.true, reading.false) for x in LANGUAGES]):
+    for name in _placeholders(
+        *[pick(t, x) for t in (reading.true, reading.false) for x in LANGUAGES]
+    ):
         for value in filter(is_number, cells(scope.values.get(name, ()))):
             written = scope.written(name, value)
             if written.rounded and "e" not in written.text:
@@ -166,9 +174,5 @@ def _ties(reading: Reading, scope: Scope) -> Iterator[bool]:
 
 
 @lru_cache(maxsize=4096)
-def _look_ups(*texts: str) -> frozenset[str]:
+def _placeholders(*texts: str) -> frozenset[str]:
     return frozenset(PLACEHOLDER.findall(" ".join(texts)))
-
-
-def _text(reading: Reading, is_true: bool) -> Text:
-    return reading.true if is_true else reading.false
