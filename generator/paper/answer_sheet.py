@@ -167,7 +167,7 @@ def sheet_pages(paper: Paper, version: Version, room: int) -> list[SheetPage]:
         SheetPage(
             [_column(questions, *one, i, top, slots) for i, one in enumerate(page)], [], number
         )
-        for page in _share_out(questions, spans, most)
+        for page in _columns_by_page(questions, spans, most)
     ] or [SheetPage([], [], number)]
 
     ends = [column.blocks[-1].frame.bottom + _WRITING_GAP for column in pages[-1].columns]
@@ -189,7 +189,7 @@ def sheet_pages(paper: Paper, version: Version, room: int) -> list[SheetPage]:
     return pages
 
 
-def _share_out(
+def _columns_by_page(
     questions: Sequence[Question], subjects: Sequence[range], most: int
 ) -> Iterator[list[tuple[range, int | None]]]:
     """Each page's columns: their questions and, if all fit on a page that way, their subjects."""
@@ -199,14 +199,14 @@ def _share_out(
         columns: list[tuple[range, int | None]] = [
             (run, number)
             for number, span in enumerate(subjects)
-            for run in _runs(range(span.start, min(span.stop, count)), height)
+            for run in _chunks(range(span.start, min(span.stop, count)), height)
         ]
         if 0 < len(columns) <= _COLUMNS:
             yield columns
             return
-    for page in _runs(range(count), most * _COLUMNS):
+    for page in _chunks(range(count), most * _COLUMNS):
         height = next(one for one in heights if one * _COLUMNS >= len(page))
-        yield [(run, None) for run in _runs(page, height)]
+        yield [(run, None) for run in _chunks(page, height)]
 
 
 def _column(
@@ -215,7 +215,7 @@ def _column(
     x = at * (_COLUMN_WIDTH + _COLUMN_GAP)
     first = x + (LABEL_WIDTH + _COLUMN_WIDTH - (slots - 1) * PITCH_X) / 2
     blocks, y = [], top + HEADING_HEIGHT
-    for some in _runs(run, _BLOCK_ROWS):
+    for some in _chunks(run, _BLOCK_ROWS):
         rows = []
         for line, position in enumerate(some):
             box = Rect(x, y + _PADDING + line * PITCH_Y, _COLUMN_WIDTH, PITCH_Y)
@@ -267,7 +267,7 @@ def _writing(
     return Writing(position, Rect(x, y, width, fields[-1].bottom - y), tuple(fields), captions)
 
 
-def _runs(positions: range, size: int) -> list[range]:
+def _chunks(positions: range, size: int) -> list[range]:
     return [positions[start : start + size] for start in range(0, len(positions), size)]
 
 

@@ -87,6 +87,8 @@ class Group(NamedTuple):
 
 
 class Shape(NamedTuple):
+    """An entry of a subject's mix."""
+
     kind: Kind
     level: Level | None
 
@@ -153,7 +155,7 @@ def read_blueprint(
     mixes: dict[str, dict[Shape, float]] = {}
     for name, subject in spec.subjects.items():
         try:
-            home, subject = _borrowed(subject) if subject.like else (bank, subject)
+            home, subject = _with_like(subject) if subject.like else (bank, subject)
         except UserError as error:
             problems.append(at(path, ("subjects", name, "like"), error))
             continue
@@ -177,11 +179,11 @@ def read_blueprint(
     if problems:
         raise Problems(problems)
     whole = Blueprint(path, spec, groups, mixes, float(exact(spec.penalty)))
-    return _narrowed(whole, subjects) if subjects else whole
+    return _only_subjects(whole, subjects) if subjects else whole
 
 
-def _borrowed(subject: SubjectSpec) -> tuple[Bank, SubjectSpec]:
-    """With the groups and mix of the subject that it is `like`, and the bank of their names."""
+def _with_like(subject: SubjectSpec) -> tuple[Bank, SubjectSpec]:
+    """The subject with the groups and mix of the one that it is `like`, and the bank they name."""
     bank = built_in_bank()
     found = coverage_named(bank, subject.like)
     if found is None or found.subjects or subject.questions:
@@ -189,7 +191,7 @@ def _borrowed(subject: SubjectSpec) -> tuple[Bank, SubjectSpec]:
         raise UserError("exam.like", known=known)
     exam, _, name = found.id.partition(".")
     model = read_built_in(blueprint_paths(bank)[exam], BlueprintSpec).subjects[name]
-    model = _borrowed(model)[1] if model.like else model
+    model = _with_like(model)[1] if model.like else model
     title = {lang: unnumbered(pick(model.title, lang)) for lang in ("en", "ko")}
     return bank, replace(
         subject,
@@ -199,7 +201,7 @@ def _borrowed(subject: SubjectSpec) -> tuple[Bank, SubjectSpec]:
     )
 
 
-def _narrowed(whole: Blueprint, wanted: Sequence[str]) -> Blueprint:
+def _only_subjects(whole: Blueprint, wanted: Sequence[str]) -> Blueprint:
     ids = {str(n): name for n, name in enumerate(whole.groups, 1)} | {k: k for k in whole.groups}
     wanted = [one for name in wanted for one in ([name] if name in ids else _numbers(name))]
     for name in wanted:
@@ -263,7 +265,7 @@ def _kind(name: str) -> Kind:
 def _level(name: str) -> Level | None:
     if name and name not in LEVELS:
         raise unknown("difficulty", name, LEVELS)
-    return next((level for level in LEVELS if level == name), None)
+    return LEVELS[LEVELS.index(name)] if name else None
 
 
 def _group(

@@ -48,7 +48,9 @@ def on_rows(
     numbers = (cell for column in values.values() for cell in cells(column))
     format_suits = story.format.decimals or all(is_whole(x) for x in numbers if is_number(x))
     spec = structs.replace(
-        _bare(story, text), labels=labels, decimals=story.spec.decimals if format_suits else 2
+        _without_setting(story, text),
+        labels=labels,
+        decimals=story.spec.decimals if format_suits else 2,
     )
     spec = _within_the_data(story, spec, values)
     return _replaced(story, spec, Sample(values, f"{columns.digest}{positive or ''}"))
@@ -82,7 +84,7 @@ def on_counts(story: Story, counted: Confusion) -> Story:
 
     named = [escape(name[:40]) or _text("rest") for name in counted.classes]
     told = ("matrix_story",) if matrix else ("matrix_story", "positive_story")
-    spec = _bare(story, _text(*told, positive=pick(named[0], "en")))
+    spec = _without_setting(story, _text(*told, positive=pick(named[0], "en")))
     words = spec.words | counted.words() | {"yes": named[0], "no": named[-1]}
     for place, name in enumerate(named, 1):
         for key, side in (("row", "actual"), ("column", "predicted")):
@@ -129,7 +131,8 @@ def _text(*keys: str, **values: str) -> Text:
     return {"en": one("en"), "ko": one("ko")}
 
 
-def _bare(story: Story, text: Text) -> QuestionSpec:
+def _without_setting(story: Story, text: Text) -> QuestionSpec:
+    """The story's sizes and formats, with `text` in place of its own words and conditions."""
     words = {"unit": _text("unit")}
     return structs.replace(
         story.spec, story=text, ask="", note="", show=None, require=(), words=words, labels={}

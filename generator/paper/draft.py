@@ -36,7 +36,7 @@ class Recipe(Struct, frozen=True, omit_defaults=True):
     kind: Kind
     level: Level
     options: int = USUAL_OPTIONS
-    repeat: int = 0  # Picks its stream of chance.
+    repeat: int = 0  # With the seed, it decides the random numbers.
     preview: int | None = None  # If version A is one that the Bank showed: which draw.
     asks: str = ""  # The statement or the term that the teacher chose.
     mistakes: tuple[str, ...] = ()
@@ -66,7 +66,7 @@ class Drawn(Struct, frozen=True):
 
 
 class Item(Struct, frozen=True, omit_defaults=True):
-    """A place on the paper."""
+    """A position on the paper, which holds one question or one run of parts."""
 
     key: int  # Stays when it is moved, redrawn or replaced.
     drawn: int  # Its key in the draft's `drawn`.
@@ -127,7 +127,7 @@ class Draft(Struct, frozen=True, kw_only=True):
     texts: tuple[Text, ...] = ()  # Its blueprint's titles and notes, in each language.
     pools: tuple[Wanted, ...] = ()
     data: tuple[DataFile, ...] = ()
-    count: int = 1  # The next key or stream of chance. Undoing does not give one back.
+    count: int = 1  # The next unused key, or `repeat` of a recipe. Undoing does not lower it.
 
     @property
     def settings(self) -> Settings:
@@ -203,6 +203,7 @@ def without_history(draft: Draft) -> Draft:
 
 
 def _pruned(draft: Draft) -> Draft:
+    """Without the questions that neither the outline nor any step of undo refers to."""
     needed = {item.drawn for one in (draft.outline, *draft.earlier) for item in _items(one)}
     return replace(draft, drawn={key: one for key, one in draft.drawn.items() if key in needed})
 
@@ -243,7 +244,7 @@ def with_settings(draft: Draft, **changes: Any) -> Draft:
 
 
 def with_language(draft: Draft, lang: str) -> Draft:
-    """Only its headings and notes: those that the teacher has not written. See `translated`."""
+    """Translates the headings and notes that came from a blueprint. For questions: `translated`."""
     old = draft.settings
     known = {one_line(pick(text, old.lang)): one_line(pick(text, lang)) for text in draft.texts}
     texts = {name: getattr(old, name) for name in ("title", "note", "course", "teacher")}

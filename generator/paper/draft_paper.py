@@ -23,6 +23,7 @@ from .draft import (
     Settings,
     check_count,
     empty_draft,
+    numbers_of,
     with_added,
     with_sections,
 )
@@ -37,6 +38,7 @@ from .worksheet import subject_of
 
 
 class _Place(NamedTuple):
+    number: int  # As printed.
     run: list[Question]  # Version A's.
     slot: Slot | None  # None if every version has that very run.
 
@@ -48,25 +50,25 @@ class _DraftJob(Job):
     def questions(self, version: int) -> list[Question]:
         used = set(self._facts)
         questions = []
-        for number, (run, slot) in enumerate(self.places):
+        for index, (number, run, slot) in enumerate(self.places):
             if version and slot:
                 run = self._like(run, slot, version, used, number)
             elif version:
-                run = [_reordered(one, Chance(self.seed, version, number)) for one in run]
+                run = [_reordered(one, Chance(self.seed, version, index)) for one in run]
             questions += run
         return questions
 
     def _like(
         self, first: list[Question], slot: Slot, version: int, used: set[Hashable], number: int
     ) -> list[Question]:
-        # Version A chose its readings with no regard to other questions, so the rest must too.
+        # Version A picked an output's statements without `used`. To get the same ones, so do we.
         is_alone = self.parallel and isinstance(slot.source, Output)
         try:
             run = self.drawn(slot._replace(points=None), version, set() if is_alone else used)
         except UserError as error:
-            raise UserError("editor.in_question", number=number + 1, problem=error) from None
+            raise UserError("editor.in_question", number=number, problem=error) from None
         if [type(one.response) for one in run] != [type(one.response) for one in first]:
-            raise UserError("editor.not_parallel", number=number + 1)
+            raise UserError("editor.not_parallel", number=number)
         return [replace(one, points=its.points) for one, its in zip(run, first, strict=True)]
 
     @property
@@ -82,19 +84,19 @@ def _reordered(question: Question, chance: Chance) -> Question:
     return replace(question, options=tuple(chance.shuffled(question.options)))
 
 
-def _place(bank: Bank, draft: Draft, item: Item) -> _Place:
+def _place(bank: Bank, draft: Draft, item: Item, number: int) -> _Place:
     drawn = draft.drawn[item.drawn]
     run = worth(drawn.questions(), None if item.points == drawn.points else item.points)
     if standing(bank, draft, drawn) is not Standing.CURRENT:
-        return _Place(run, None)
+        return _Place(number, run, None)
     slot = slot_of(source_of(bank, draft, drawn.recipe), drawn.recipe)
     # A record does not say how its statements were picked, or what a formula's options share.
     has_numbers = isinstance(slot.source, Story) and slot.kind != "formula"
     if (drawn.is_copied and not has_numbers) or drawn.lang != draft.settings.lang:
-        return _Place(run, None)
+        return _Place(number, run, None)
     # A worksheet's versions have other statements, unless the teacher chose these.
     keeps_items = draft.settings.is_exam or item.by_hand or slot.asks
-    return _Place(run, slot if keeps_items else slot._replace(picked=None))
+    return _Place(number, run, slot if keeps_items else slot._replace(picked=None))
 
 
 def subject_and_title(bank: Bank, draft: Draft) -> tuple[str, str]:
@@ -125,7 +127,8 @@ def draft_paper(
         raise UserError("editor.empty")
     if students and not settings.is_exam:
         raise UserError("editor.unnamed_worksheet")
-    places = [_place(bank, draft, item) for item in draft.items]
+    numbers = numbers_of(draft)
+    places = [_place(bank, draft, item, numbers[item.key][0]) for item in draft.items]
     slots = [place.slot for place in places if place.slot]
     job = _DraftJob(bank, slots, draft.stream, settings.lang, settings.is_exam, places=places)
     check_size(job.size, len(students) or versions, settings.title)

@@ -40,12 +40,11 @@ from .draft_questions import (
     slot_of,
     source_of,
     standing,
-    with_items,
 )
 from .exam import series_seed
 from .exam_plan import plan_exam
 from .model import Paper
-from .plan import Slot, mistakes_of, plan
+from .plan import Slot, mistakes_of, plan, with_items
 from .series import Earlier, Series
 from .study_order import stages
 from .versions import header_of, one_line
@@ -209,7 +208,7 @@ def _new(
 ) -> tuple[Draft, Drawn]:
     """A question that is neither `old` nor one of the `others`, and that gives away the fewest.
 
-    The draft comes back past the streams of chance that were tried.
+    The draft is returned with its `count` raised, so that the failed tries are not made again.
     """
     used: set[Hashable] = {mark for one in others for mark in one.marks}
     taken = {one.identity for one in (*others, *filter(None, [old]))}
@@ -218,9 +217,9 @@ def _new(
     for attempt in range(_TRIES):
         tried = slot._replace(repeat=draft.count, preview=None) if attempt else slot
         if attempt or not slot.picked:
-            # Other statements than the old ones are preferred, until that proves to cost too much.
+            # Every other try may reuse the old statements, in case all others give something away.
             avoided = used.union(old.marks) if old and attempt % 2 == 0 else used
-            tried = with_items(bank, tried, _chance(draft, "items"), avoided, asked_before)
+            tried = with_items(bank, tried, _chance(draft, "items"), avoided, asked_before)[0]
         drawn = draw(bank, draft, tried, data)
         if drawn.identity not in taken:
             found.append((sum(gives_away(drawn, other) for other in others), drawn))
@@ -284,7 +283,7 @@ def all_redrawn(bank: Bank, draft: Draft, seed: int) -> Draft:
 
 
 def _slot_now(bank: Bank, draft: Draft, drawn: Drawn) -> Slot:
-    """Its slot, without whatever its file has lost since."""
+    """Its slot, without any kind, mistake or statement that has since left its file."""
     recipe, source = drawn.recipe, source_of(bank, draft, drawn.recipe)
     slot = slot_of(source, recipe)
     try:
@@ -364,9 +363,9 @@ def _replacements(bank: Bank, draft: Draft, item: Item) -> Iterator[tuple[Source
     }
     choices = [same_kind, unlike, other]
     if draft.series.asked:  # What its earlier papers did not ask comes first, in whatever kind.
-        wear = _earlier(bank, draft.series).wear
+        usage = _earlier(bank, draft.series).usage
         choices[:0] = (
-            {s: new for s in some if (new := tuple(k for k in some[s] if not wear(s, k)[0]))}
+            {s: new for s in some if (new := tuple(k for k in some[s] if not usage(s, k)[0]))}
             for some in (same_kind, unlike)
         )
     for level in (recipe.level, None):  # No fixed question of that difficulty may be left.

@@ -2,7 +2,7 @@
 
 import tempfile
 import zlib
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from enum import Enum
 from functools import lru_cache
 from hashlib import sha256
@@ -14,25 +14,21 @@ from msgspec.structs import replace
 
 from .. import notices
 from ..bank.catalogue import Bank
-from ..bank.facts import Facts, Mark, facts
-from ..bank.schema import LEVELS
+from ..bank.facts import Facts, facts
 from ..bank.sources import BankFile, Fixed, Source, Story, TermSet, Theme
 from ..errors import UserError
 from ..formula.chance import Chance
-from ..option_marks import USUAL_OPTIONS
 from ..question import concept, term_picks
-from ..question.make import pick_items
 from ..question.model import Question
-from ..question.request import Request
 from .draft import DataFile, Draft, Drawn, Recipe
-from .plan import Slot
+from .plan import Slot, level_and_options, with_items
 from .versions import MAX_QUESTIONS, Job
 
 _SIZE_TRIES = 30
 
 
 class Standing(Enum):
-    """How a drawn question stands with the bank as it is now."""
+    """Whether the bank, as it is now, still gives a draft's question."""
 
     CURRENT = "current"
     CHANGED = "changed"  # Its file now gives another question.
@@ -49,7 +45,7 @@ def source_of(bank: Bank, draft: Draft, recipe: Recipe) -> Source:
 
 @lru_cache(maxsize=8)
 def on_data(bank: Bank, file: DataFile) -> dict[str, Source]:
-    """The questions that a kept file suits. What was read in it was said when it was added."""
+    """The questions that a draft's data file suits. Notices were shown when it was added."""
     from .own_data import on_own_data
 
     with tempfile.TemporaryDirectory() as folder, notices.listening(lambda _: None):
@@ -67,25 +63,10 @@ def slot_of(source: Source, recipe: Recipe) -> Slot:
     )  # fmt: skip
 
 
-def with_items(
-    bank: Bank, slot: Slot, chance: Chance, used: set[Hashable], earlier: Mapping[Mark, int]
-) -> Slot:
-    """With statements or terms, if it takes any.
-
-    They keep clear of `used` as far as they can, and then of what `earlier` papers asked.
-    """
-    if not isinstance(slot.source, Theme | TermSet):
-        return slot
-    request = Request(
-        bank, slot.kind, slot.level, "", chance, used=used, options=slot.options, earlier=earlier
-    )
-    return slot._replace(picked=pick_items(slot.source, request, slot.asks)[0])
-
-
 def previewed(bank: Bank, slot: Slot) -> Slot:
     """As the Bank shows it, whatever paper it may go on."""
     chance = Chance("preview", slot.source.id, slot.preview or 0, "items")
-    return with_items(bank, slot, chance, set(), {})
+    return with_items(bank, slot, chance, set(), {})[0]
 
 
 def first_version(bank: Bank, slot: Slot, stream: int, lang: str) -> list[Question]:
@@ -108,35 +89,33 @@ def draw(bank: Bank, draft: Draft, slot: Slot, data: int | None = None) -> Drawn
         shown = term_picks.facts_of(cast(TermSet, source), slot.kind, terms)
     elif statements:
         shown = concept.facts_of(source, statements)
-    return _kept(recipe, run, lang, source.skill, shown, _digest(bank, source))
+    return _to_drawn(recipe, run, lang, source.skill, shown, _digest(bank, source))
 
 
 def copied(bank: Bank, draft: Draft, run: Sequence[Question], repeat: int) -> Drawn:
     """A question of a record. One whose file is gone is kept all the same."""
     first, lang = run[0], draft.settings.lang
-    level = next((one for one in LEVELS if one == first.difficulty), LEVELS[1])
-    is_counted = first.options and first.kind not in ("true-false", "parts")
-    options = len(first.options) if is_counted else USUAL_OPTIONS
+    level, options = level_and_options(first)
     recipe = Recipe(bank.id_now(first.id), first.kind, level, options, repeat)
     try:
         source = bank.source(recipe.id)
     except UserError:
-        return replace(_kept(recipe, run, lang, first.skill, facts(()), ""), is_copied=True)
+        return replace(_to_drawn(recipe, run, lang, first.skill, facts(()), ""), is_copied=True)
     shown = source.facts
     if isinstance(source, Theme | TermSet):
         names = filter(source.file.items.__contains__, first.mistake_names)
         shown = facts(fact for name in names for fact in source.shown_by(name))
     elif isinstance(source, Story):
-        recipe = _of_its_size(bank, draft, source, recipe, run)
+        recipe = _with_same_rows(bank, draft, source, recipe, run)
     return replace(
-        _kept(recipe, run, lang, source.skill, shown, _digest(bank, source)), is_copied=True
+        _to_drawn(recipe, run, lang, source.skill, shown, _digest(bank, source)), is_copied=True
     )
 
 
-def _of_its_size(
+def _with_same_rows(
     bank: Bank, draft: Draft, story: Story, recipe: Recipe, run: Sequence[Question]
 ) -> Recipe:
-    """With a stream of chance that gives as many rows of data, since all versions share those."""
+    """The recipe with a `repeat` that draws as many rows of data as `run` has, as versions must."""
 
     def rows(questions: Sequence[Question]) -> list[int]:
         values = (value for one in questions for value in one.data.values())
@@ -151,7 +130,7 @@ def _of_its_size(
     return recipe
 
 
-def _kept(
+def _to_drawn(
     recipe: Recipe, run: Sequence[Question], lang: str, skill: str, shown: Facts, digest: str
 ) -> Drawn:
     first = run[0]
@@ -185,7 +164,8 @@ def standing(bank: Bank, draft: Draft, drawn: Drawn) -> Standing:
         source = source_of(bank, draft, drawn.recipe)
     except UserError:
         return Standing.MISSING
-    may_differ = isinstance(source, Fixed) and not drawn.is_copied  # In a picture, say.
+    # The digest does not cover the picture files that a fixed question may show.
+    may_differ = isinstance(source, Fixed) and not drawn.is_copied
     if _digest(bank, source) == drawn.digest and not may_differ:
         return Standing.CURRENT
     # The edit may have been to another question of the same file.

@@ -73,24 +73,33 @@ def exam_versions(
     shuffled_in: Exam | None,
     progress: Progress | None,
 ) -> Sequence[Version]:
-    """`students` take them in turn. Questions move within the subjects of `shuffled_in`."""
+    """`students` take the versions in turn. Questions move within the subjects of `shuffled_in`."""
 
     def make(index: int) -> Version:
         version = Version(version_label(index), tuple(job.questions(index)))
         if index and shuffled_in:  # The first stays as planned: a report numbers questions by it.
             version = shuffled(version, shuffled_in, Chance(job.seed, "order", index))
-        return named(version, index) if count == len(students) else version
+        return replace(version, **owners[index]) if count == len(students) else version
 
-    def named(version: Version, place: int) -> Version:
-        return replace(version, student=names[place], student_number=students[place].number or None)
-
-    names = printed_names(students)
+    owners = _owners(students)
     drawn = build_versions(make, count, job.size, progress)
-    if count >= len(students):
-        return drawn
-    shared = (named(drawn[place % count], place) for place in range(len(students)))
-    is_large = isinstance(drawn, VersionsOnDisk)
-    return VersionsOnDisk(map(msgspec.json.encode, shared)) if is_large else list(shared)
+    return drawn if count >= len(students) else handed_out(drawn, count, students)
+
+
+def handed_out(
+    versions: Sequence[Version], count: int, students: Sequence[Student]
+) -> Sequence[Version]:
+    """A copy for each student, of the first `count` versions in turn. With no students, unnamed."""
+    owners = _owners(students) or [{"student": None, "student_number": None}] * count
+    copies = (replace(versions[place % count], **owner) for place, owner in enumerate(owners))
+    is_large = isinstance(versions, VersionsOnDisk)
+    return VersionsOnDisk(map(msgspec.json.encode, copies)) if is_large else list(copies)
+
+
+def _owners(students: Sequence[Student]) -> list[dict[str, str | None]]:
+    """For each student, the fields of a `Version` that say whose it is."""
+    named = zip(printed_names(students), students, strict=True)
+    return [{"student": name, "student_number": one.number or None} for name, one in named]
 
 
 def series_seed(seed: int, earlier: Earlier) -> int:

@@ -5,7 +5,7 @@ The plan settles each question's statements or terms too, since all versions sha
 
 from bisect import bisect
 from collections import ChainMap, Counter
-from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from itertools import accumulate
@@ -19,11 +19,10 @@ from ..bank.sources import Source, TermSet, Theme
 from ..errors import UserError
 from ..formula.chance import Chance
 from ..question import concept
-from ..question.make import can_offer, pick_items
-from ..question.request import Request
+from ..question.make import can_offer
 from ..question.term_picks import Picked
 from .blueprint import Blueprint, Group, Shape
-from .plan import USUAL_LEVELS, Slot, mistakes_of, of_level, plan
+from .plan import USUAL_LEVELS, Slot, mistakes_of, of_level, plan, with_items
 from .series import Earlier
 
 _ATTEMPTS = 5
@@ -42,7 +41,7 @@ def plan_exam(
     `beside` has the questions that the paper has already, each with what it shows.
     """
     plans: list[_Planner] = []
-    # An early choice may leave a later group nothing clean. Another plan then usually has none.
+    # An early choice may force a later group to repeat a fact. Another attempt usually avoids it.
     while len(plans) < _ATTEMPTS and all(one.clashes for one in plans):
         plans.append(_Planner(bank, blueprint, (seed, len(plans)), earlier or Earlier(bank)))
         plans[-1].complete(beside)
@@ -88,61 +87,61 @@ class _Planner:
         self._beside = [self._taken(slot, facts) for slot, facts in beside]
         self.fill([group for group in self.groups if not group.is_mixed])
         for name, mix in self.blueprint.mixes.items():
-            self.deal([group for group in self.blueprint.groups[name] if group.is_mixed], mix)
+            self.share_mix([group for group in self.blueprint.groups[name] if group.is_mixed], mix)
         self.fill(self.groups)
 
     def fill(self, groups: Sequence[Group]) -> None:
         """Gives each group the questions that it lacks, in any of its kinds."""
         places: list[tuple[Group, int]] = []
-        for group in filter(self._room, groups):
+        for group in filter(self._lacking, groups):
             slots, chance = self.slots[group.keys], Chance(*self.seed, "plan", *group.keys)
             asked = [*self._beside, *(slot for some in self.slots.values() for slot in some)]
             places += [(group, i) for i in range(len(slots), len(group.points))]
-            with self._placing_errors(group):
+            with self._errors_at(group):
                 new = plan(
-                    self.bank, group.wanted, self._room(group), chance,
-                    group.level, asked, group.options, wear=self.earlier.wear,
+                    self.bank, group.wanted, self._lacking(group), chance,
+                    group.level, asked, group.options, usage=self.earlier.usage,
                 )  # fmt: skip
             slots += [slot._replace(asks=group.asks, group=group.keys) for slot in new]
             self._skills.update(slot.source.skill for slot in slots)
         # Those with the least choice of what to show go first.
-        for group, i in sorted(places, key=lambda one: _choice(self.slots[one[0].keys][one[1]])):
+        for group, i in sorted(places, key=lambda one: _freedom(self.slots[one[0].keys][one[1]])):
             slots = self.slots[group.keys]
-            with self._placing_errors(group):
+            with self._errors_at(group):
                 planned, facts = self._drawn(slots[i])
-            kinds = [planned.kind, *self._other_kinds(group, planned.kind)]
-            clean = (self._clean(group, kind, planned.level) for kind in kinds)
-            if self._is_new(facts) or not (other := next(filter(None, clean), None)):
-                other = planned, facts
+            if not self._is_new(facts):
+                planned, facts = self._substitute(group, planned) or (planned, facts)
             # A group that names too few skills repeats one in every plan.
             is_short = len({source.skill for source in group.wanted}) < len(group.points)
-            is_clean = self._is_new(other[1]) and not self._repeats[other[0].source.id]
-            self.clashes += not (is_clean or is_short)
-            slots[i] = self._taken(*other)
+            is_new = self._is_new(facts) and not self._repeats[planned.source.id]
+            self.clashes += not (is_new or is_short)
+            slots[i] = self._taken(planned, facts)
 
-    def deal(self, groups: Sequence[Group], mix: dict[Shape, float]) -> None:
-        """Shares a subject's shapes among its groups. What none can take is left to `fill`."""
+    def share_mix(self, groups: Sequence[Group], mix: dict[Shape, float]) -> None:
+        """Gives the kinds and levels of a subject's mix to its groups. `fill` does what is left."""
 
         def offers(shape: Shape) -> tuple[bool, int]:
+            """Kinds that few skills offer are placed first, and `concept` last."""
             able = [s for g in groups for s, kinds in g.wanted.items() if shape.kind in kinds]
             return shape.kind == "concept", len({source.skill for source in able})
 
         chance = self._chance
-        shapes = shapes_of(mix, sum(map(self._room, groups)), chance)
+        shapes = shapes_of(mix, sum(map(self._lacking, groups)), chance)
         for kind, level in sorted(shapes, key={shape: offers(shape) for shape in mix}.__getitem__):
-            seats = chance.shuffled([g for g in groups for _ in range(self._room(g))])
-            turns = list({group.keys: group for group in seats}.values())
-            for group in sorted(turns, key=partial(self._wear, kind=kind)):
+            # In a random order, in which a group that lacks more questions tends to come sooner.
+            vacancies = chance.shuffled([g for g in groups for _ in range(self._lacking(g))])
+            turns = list({group.keys: group for group in vacancies}.values())
+            for group in sorted(turns, key=partial(self._is_used_up, kind=kind)):
                 at_level = group.level or level or chance.pick(USUAL_LEVELS)
-                if found := self._clean(group, kind, at_level):
+                if found := self._without_repeats(group, kind, at_level):
                     self.slots[group.keys].append(self._taken(*found))
                     break
 
-    def _wear(self, group: Group, kind: Kind) -> bool:
+    def _is_used_up(self, group: Group, kind: Kind) -> bool:
         """Whether earlier papers have asked all that it has of that kind."""
         if not self.earlier.codes:
             return False
-        return all(self.earlier.wear(source, kind)[0] for source in self._able(group, kind))
+        return all(self.earlier.usage(source, kind)[0] for source in self._able(group, kind))
 
     def _able(self, group: Group, kind: Kind) -> list[Source]:
         return [
@@ -152,21 +151,26 @@ class _Planner:
             if source.skill not in self._skills
         ]
 
-    def _room(self, group: Group) -> int:
+    def _lacking(self, group: Group) -> int:
+        """How many more questions it needs."""
         return len(group.points) - len(self.slots[group.keys])
 
-    def _other_kinds(self, group: Group, kind: Kind) -> Collection[Kind]:
-        kinds = (k for source, some in group.wanted.items() for k in some if k in source.offered)
-        return dict.fromkeys(other for other in kinds if other not in (kind, "parts"))
+    def _substitute(self, group: Group, slot: Slot) -> tuple[Slot, Facts] | None:
+        """Another question of the group that repeats nothing, and if possible of the same kind."""
+        offered = (k for source, some in group.wanted.items() for k in some if k in source.offered)
+        kinds = dict.fromkeys([slot.kind, *(kind for kind in offered if kind != "parts")])
+        return next(
+            filter(None, (self._without_repeats(group, kind, slot.level) for kind in kinds)), None
+        )
 
-    def _clean(self, group: Group, kind: Kind, level: Level) -> tuple[Slot, Facts] | None:
+    def _without_repeats(self, group: Group, kind: Kind, level: Level) -> tuple[Slot, Facts] | None:
         """A question on a skill, and on facts, that the paper does not have."""
-        able, wear = self._able(group, kind), partial(self.earlier.wear, kind=kind)
+        able, usage = self._able(group, kind), partial(self.earlier.usage, kind=kind)
         # One story for each skill, so that a skill with many is no likelier than another.
-        stories = {s.skill: s for s in sorted(self._chance.shuffled(able), key=wear, reverse=True)}
+        stories = {s.skill: s for s in sorted(self._chance.shuffled(able), key=usage, reverse=True)}
         stale: dict[int, tuple[Slot, Facts]] = {}  # The first found of each staleness.
-        for source in sorted(self._chance.shuffled([*stories.values()]), key=wear):
-            with self._placing_errors(group):
+        for source in sorted(self._chance.shuffled([*stories.values()]), key=usage):
+            with self._errors_at(group):
                 if can_offer(self.bank, source, kind, level, group.options):
                     slot = Slot(source, kind, source.level or level, 0, group.options)
                     slot, facts = self._drawn(slot._replace(asks=group.asks, group=group.keys))
@@ -180,41 +184,38 @@ class _Planner:
         """More for each of its statements that hints at a term, or that earlier papers asked."""
         if not isinstance(slot.source, Theme):
             return 0
-        worn, pairs = self._worn(slot.source), cast(concept.Picked, slot.picked)
-        return sum(worn.get((slot.source.id, name), 0) for name, _ in pairs)
+        avoid, pairs = self._to_avoid(slot.source), cast(concept.Picked, slot.picked)
+        return sum(avoid.get((slot.source.id, name), 0) for name, _ in pairs)
 
-    def _worn(self, source: Theme | TermSet) -> Mapping[Mark, int]:
-        """A statement that only names a term that the paper asks may hint at it, so goes last."""
+    def _to_avoid(self, source: Source) -> Mapping[Mark, int]:
+        """How strongly to avoid each statement or term: by how often earlier papers asked it.
+
+        A statement that mentions a term that this paper asks may hint at it, so it goes last.
+        """
         texts = source.texts if isinstance(source, Theme) else {}
         hinting = [name for name, text in texts.items() if any(t in text for t in self._terms)]
         return ChainMap({(source.id, name): _LAST for name in hinting}, self.earlier.items)
 
     def _drawn(self, slot: Slot) -> tuple[Slot, Facts]:
         """With its statements or terms, if it has any, and all that it would show."""
-        source = slot.source
-        if not isinstance(source, Theme | TermSet):
-            return slot, source.facts
-        request = Request(
-            self.bank, slot.kind, slot.level, "", self._chance,
-            used=self._used, options=slot.options, earlier=self._worn(source),
-        )  # fmt: skip
-        picked, facts = pick_items(source, request, slot.asks)
-        return slot._replace(picked=picked), facts
+        return with_items(self.bank, slot, self._chance, self._used, self._to_avoid(slot.source))
 
     def _is_new(self, facts: Facts) -> bool:
         return facts.rivals.isdisjoint(self._used)
 
     def _taken(self, slot: Slot, facts: Facts) -> Slot:
+        """Counts the slot as being on the paper, and gives it with its `repeat`."""
         self._used |= facts.marks
         self._skills.add(slot.source.skill)
         if isinstance(slot.source, TermSet) and isinstance(slot.picked, Picked):
-            asked = slot.picked.terms if slot.picked.among else slot.picked.rows[0]
+            asked = slot.picked.tested
             self._terms.update(name for term in asked for name in slot.source.names(term))
         self._repeats[slot.source.id] += 1
         return slot._replace(repeat=self._repeats[slot.source.id] - 1)
 
     @contextmanager
-    def _placing_errors(self, group: Group) -> Iterator[None]:
+    def _errors_at(self, group: Group) -> Iterator[None]:
+        """Adds the group's line in the blueprint to any error."""
         try:
             yield
         except UserError as error:
@@ -222,7 +223,8 @@ class _Planner:
             raise (at(path, group.keys, error) if path else error) from None
 
 
-def _choice(slot: Slot) -> int:
+def _freedom(slot: Slot) -> int:
+    """How much choice it has of which facts to show: none, of terms (1) or of statements (2)."""
     if slot.asks:
         return 0
     return 2 if isinstance(slot.source, Theme) else isinstance(slot.source, TermSet)

@@ -6,14 +6,17 @@ from itertools import chain
 from typing import NamedTuple
 
 from ..bank.catalogue import Bank
+from ..bank.facts import Facts, Mark
 from ..bank.schema import LEVELS, Kind, Level
-from ..bank.sources import Fixed, PartSet, Source, Story
+from ..bank.sources import Fixed, PartSet, Source, Story, TermSet, Theme
 from ..errors import UserError, unknown
 from ..formula.chance import Chance
 from ..option_marks import USUAL_OPTIONS
-from ..question.make import can_offer
+from ..question.make import can_offer, pick_items
+from ..question.model import Question
+from ..question.request import Request
 
-# Which kind each question would rather be. Calculating stays the main thing.
+# The preferred kind of each question in turn. Most are calculations.
 _KINDS: tuple[Kind, ...] = (
     "choice", "concept", "number", "choice", "faulty-step",
     "choice", "concept", "claims", "choice", "formula",
@@ -56,14 +59,14 @@ def plan(
     earlier: Sequence[Slot] = (),
     options: int = USUAL_OPTIONS,
     stages: Mapping[str, int] | None = None,
-    wear: Callable[[Source, Kind], tuple[float, ...]] = lambda _, __: (),
+    usage: Callable[[Source, Kind], tuple[float, ...]] = lambda _, __: (),
 ) -> list[Slot]:
     """`count` slots, spread over skills, then kinds, then topics, then stories.
 
     `wanted` has the kinds in which each source may be asked, of those that it offers.
     `earlier` slots, of the same paper, count as already asked.
     With `stages`, the skills of an earlier stage are asked first, and get the easier questions.
-    Of equals, that with the least `wear` from earlier papers is asked first.
+    Of equals, that with the least `usage` on earlier papers is asked first.
     """
     stages = stages or {}
     fitting = of_level(wanted, level)
@@ -80,20 +83,20 @@ def plan(
         offered = dict.fromkeys(kind for source in wanted for kind in source.offered)
         raise UserError("errors.no_such_kind", kinds=", ".join(asked), offered=", ".join(offered))
     on_offer = {kind for pairs in offers.values() for _, kind in pairs}
-    rota = [kind for kind in _KINDS if kind in on_offer] + sorted(on_offer - set(_KINDS))
+    kinds_in_turn = [kind for kind in _KINDS if kind in on_offer] + sorted(on_offer - set(_KINDS))
     used = Counter(key for slot in earlier for key in _keys(slot.source, slot.kind))
 
-    def drop_spent(skill: str) -> None:
-        offers[skill] = [one for one in offers[skill] if not _is_spent(*one, used)]
+    def drop_used_up(skill: str) -> None:
+        offers[skill] = [one for one in offers[skill] if not _is_used_up(*one, used)]
 
     for skill in offers.keys() & {slot.source.skill for slot in earlier}:
-        drop_spent(skill)
+        drop_used_up(skill)
     slots: list[Slot] = []
     unable: set[tuple[Source, Kind, Level]] = set()  # They have too few real wrong options.
     while (position := len(slots)) < count:
         if not (unasked := {skill: pairs for skill, pairs in offers.items() if pairs}):
             raise TooFewError(position, level if is_narrowed else None)
-        turn = rota[position % len(rota)]
+        turn = kinds_in_turn[position % len(kinds_in_turn)]
         # Where nothing has enough options at the planned level, another level will do.
         for at_level in [level] if level else [levels[position], *LEVELS]:
             pairs = chain.from_iterable(unasked.values())
@@ -104,11 +107,11 @@ def plan(
             raise UserError("checking.cannot_offer", id=source.id, kind=kind, count=options)
         if level and any(source.level for source, _ in able):  # Before those of no stated level.
             able = [pair for pair in able if pair[0].level or not isinstance(pair[0], Fixed)]
-        waits = {skill: (used["skill", skill], stages.get(skill, 0)) for skill in unasked}
-        least = min(waits[source.skill] for source, _ in able)
+        priority = {skill: (used["skill", skill], stages.get(skill, 0)) for skill in unasked}
+        least = min(priority[source.skill] for source, _ in able)
         source, kind = min(
-            (pair for pair in able if waits[pair[0].skill] == least),
-            key=lambda pair: (wear(*pair)[:1], _cost(pair[0], pair[1], turn, used), wear(*pair)),
+            (pair for pair in able if priority[pair[0].skill] == least),
+            key=lambda pair: (usage(*pair)[:1], _cost(pair[0], pair[1], turn, used), usage(*pair)),
         )
         if options != USUAL_OPTIONS and not can_offer(bank, source, kind, at_level, options):
             unable.add((source, kind, at_level))
@@ -117,8 +120,32 @@ def plan(
             Slot(source, kind, source.level or at_level, used["source", source.id], options)
         )
         used.update(_keys(source, kind))
-        drop_spent(source.skill)
+        drop_used_up(source.skill)
     return slots
+
+
+def with_items(
+    bank: Bank, slot: Slot, chance: Chance, used: set[Hashable], earlier: Mapping[Mark, int]
+) -> tuple[Slot, Facts]:
+    """The slot with its statements or terms, if it takes any, and the facts that it would show.
+
+    They avoid what the paper has `used` as far as they can, and then what `earlier` papers asked.
+    """
+    if not isinstance(slot.source, Theme | TermSet):
+        return slot, slot.source.facts
+    request = Request(
+        bank, slot.kind, slot.level, "", chance, used=used, options=slot.options, earlier=earlier
+    )
+    picked, facts = pick_items(slot.source, request, slot.asks)
+    return slot._replace(picked=picked), facts
+
+
+def level_and_options(question: Question) -> tuple[Level, int]:
+    """What to ask for, to draw another question like this one of a record."""
+    level = next((one for one in LEVELS if one == question.difficulty), LEVELS[1])
+    # True or false always has two options, and the parts of a run each have their own number.
+    is_chosen = question.options and question.kind != "true-false" and not question.part
+    return level, len(question.options) if is_chosen else USUAL_OPTIONS
 
 
 def of_level(sources: Collection[Source], level: Level | None) -> list[Source]:
@@ -127,6 +154,7 @@ def of_level(sources: Collection[Source], level: Level | None) -> list[Source]:
 
 
 def _keys(source: Source, kind: Kind) -> list[tuple[str, str]]:
+    """The counts in `used` that one such question adds to."""
     return [
         ("skill", source.skill),
         ("source", source.id),
@@ -135,7 +163,7 @@ def _keys(source: Source, kind: Kind) -> list[tuple[str, str]]:
     ]
 
 
-def _is_spent(source: Source, kind: Kind, used: Counter[tuple[str, str]]) -> bool:
+def _is_used_up(source: Source, kind: Kind, used: Counter[tuple[str, str]]) -> bool:
     asked = used["source", source.id] if isinstance(source, Fixed) else used[source.skill, kind]
     return bool(asked) and asked >= source.most(kind)
 
@@ -143,6 +171,7 @@ def _is_spent(source: Source, kind: Kind, used: Counter[tuple[str, str]]) -> boo
 def _cost(
     source: Source, kind: Kind, turn: Kind, used: Counter[tuple[str, str]]
 ) -> tuple[int, ...]:
+    """Lower is asked first: a kind that is new to the skill, then the kind whose `turn` it is."""
     asked = used[source.skill, kind]
     # A formula has no numbers to change, so it is asked again only when nothing else is on offer.
     stale = kind == "formula" and asked > 0

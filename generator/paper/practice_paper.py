@@ -17,7 +17,7 @@ from .versions import version_label
 def practice_paper(real: Paper, bank: Bank, versions: int) -> Paper:
     """A question that has nothing to draw again is left out, since it would be the real one."""
     asked = slots_like(real, bank)
-    slots = {run: spare for run, slot in asked.items() if (spare := _spare(slot))}
+    slots = {run: new for run, slot in asked.items() if (new := _for_practice(slot))}
     if not slots:
         raise UserError("exam.nothing_to_practise")
     if left_out := len(asked) - len(slots):
@@ -32,10 +32,8 @@ def practice_paper(real: Paper, bank: Bank, versions: int) -> Paper:
     return replace(real, code=job.code(real.code), practice=True, exam=exam, versions=drawn)
 
 
-def _spare(slot: Slot) -> Slot | None:
-    if slot.kind in (
-        "odd-one-out",
-        "order",
-    ):  # A set has so few that the real one would come again.
+def _for_practice(slot: Slot) -> Slot | None:
+    """What to ask in its place, or None if only the real question could be asked."""
+    if slot.kind in ("odd-one-out", "order"):  # A set has so few that the real one would recur.
         return slot._replace(kind="term") if "term" in slot.source.kinds else None
     return None if isinstance(slot.source, Fixed) else slot

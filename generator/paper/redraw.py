@@ -10,23 +10,21 @@ from msgspec.structs import replace
 
 from ..bank.catalogue import Bank
 from ..bank.facts import Facts, Mark
-from ..bank.schema import LEVELS, TERM_KINDS
+from ..bank.schema import TERM_KINDS
 from ..bank.sources import Fixed, Source, TermSet, Theme
 from ..errors import UserError
 from ..formula.chance import Chance
 from ..notices import tell, warn
-from ..option_marks import USUAL_OPTIONS
 from ..question import concept
-from ..question.make import can_offer, pick_items
+from ..question.make import can_offer
 from ..question.model import Question
-from ..question.request import Request
 from ..question.term_picks import Picked, key_mark
 from .assignments import distinct_versions
 from .exam import exam_versions
 from .model import Exam, Paper, Version
 from .numbering import question_labels, runs
-from .plan import Slot
-from .series import identity, items_asked
+from .plan import Slot, level_and_options, with_items
+from .series import identity, item_mark, items_asked
 from .student import Student
 from .versions import MAX_VERSIONS, Job, Progress, check_size, name_like
 
@@ -46,9 +44,8 @@ class Seen:
             own.update(map(identity, version.questions))
             self.questions |= own
             for question in version.questions:
-                self.ids.add(now := bank.id_now(question.id))
-                for item in items_asked(question):
-                    self.items[now, bank.id_now(f"{now}.{item}").removeprefix(f"{now}.")] += 1
+                self.ids.add(bank.id_now(question.id))
+                self.items.update(item_mark(bank, question.id, x) for x in items_asked(question))
 
 
 @dataclass(frozen=True)
@@ -93,8 +90,7 @@ def slots_like(paper: Paper, bank: Bank) -> dict[range, Slot]:
             raise UserError("redraw.not_in_file", title=first.title, problem=error) from None
         if kind == "formula":  # It has no numbers to change, so the calculation is asked instead.
             kind = next((other for other in source.kinds if other != kind), "number")
-        level = next(level for level in LEVELS if level == first.difficulty)
-        options = len(first.options) if first.options and kind != "true-false" else USUAL_OPTIONS
+        level, options = level_and_options(first)
         points = sum(questions[i].points for i in run)
         slots[run] = Slot(source, kind, level, repeats[source.id], options, points)
         repeats[source.id] += 1
@@ -211,18 +207,13 @@ class _Planner:
         """The slot with statements or terms, and whether all are new. If not, the fewest old."""
         found: list[tuple[tuple[int, bool], Slot, Facts]] = []
         for other in self._alternatives(run, slot):
-            source = cast(Theme | TermSet, other.source)
-            request = Request(
-                self._bank, other.kind, other.level, "", self._chance,
-                used=self._used | self._seen.items.keys(), options=other.options,
-                earlier=self._seen.items,
-            )  # fmt: skip
+            used = self._used | self._seen.items.keys()
             with suppress(UserError):  # It has no further question of that kind.
-                picked, facts = pick_items(source, request)
-                items = [(source.id, item) for item in _tested(picked)]
+                new, facts = with_items(self._bank, other, self._chance, used, self._seen.items)
+                items = [(new.source.id, item) for item in _tested(new.picked)]
                 old = sum(item in self._seen.items or item in self._used for item in items)
                 faults = old, not facts.rivals.isdisjoint(self._used)
-                found.append((faults, other._replace(picked=picked), facts))
+                found.append((faults, new, facts))
                 if not any(faults):
                     break
         if not found:
@@ -232,7 +223,7 @@ class _Planner:
         return best, not old
 
     def _alternatives(self, run: range, slot: Slot) -> Iterator[Slot]:
-        """Itself, then what its subject also asked: anything else may not have been taught."""
+        """The slot, then others on what its subject also asked, since that was surely taught."""
         span = next((span for span in self._spans if run.start in span), None)
         beside = [s.source for at, s in self._old.items() if span is None or at.start in span]
         sources: dict[Source, None] = dict.fromkeys([slot.source, *self._chance.shuffled(beside)])
@@ -246,7 +237,7 @@ class _Planner:
 
 
 def _tested(picked: Hashable) -> Sequence[str]:
-    """The statements or terms that a student must know, as against those that only stand beside."""
+    """The statements or terms that a student must know to answer."""
     if isinstance(picked, Picked):
-        return picked.terms if picked.among else picked.rows[0]
+        return picked.tested
     return [name for name, _ in cast(concept.Picked, picked)]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -59,22 +60,28 @@ def series_of(papers: Iterable[Paper]) -> Series:
     return Series(tuple(sorted(by_code)), tuple(asked))
 
 
+def item_mark(bank: Bank, id: str, item: str) -> Mark:
+    """A record's statement or term, under the names that it and its source have now."""
+    id = bank.id_now(id)
+    return id, bank.id_now(f"{id}.{item}").removeprefix(f"{id}.")
+
+
 class Earlier:
+    """How often the earlier papers asked each source, skill, statement and term."""
+
     def __init__(self, bank: Bank, papers: Iterable[Paper] | Series = ()) -> None:
         self.series = papers if isinstance(papers, Series) else series_of(papers)
         self.codes = self.series.codes
         questions = [replace(one, id=bank.id_now(one.id)) for one in self.series.asked]
-        self.items: Counter[Mark] = Counter(
-            (question.id, bank.id_now(f"{question.id}.{item}").removeprefix(f"{question.id}."))
-            for question in questions
-            for item in question.items
-        )
+        asked = self.series.asked
+        self.items = Counter(item_mark(bank, one.id, item) for one in asked for item in one.items)
         self._sources = Counter(question.id for question in questions)
         self._skills = Counter(question.skill for question in questions)
         self._kinds = Counter((question.id, question.kind) for question in questions)
+        self.usage = cache(self._usage)  # A planner asks again for every question that it places.
 
-    def wear(self, source: Source, kind: Kind) -> tuple[float, ...]:
-        """Less for what is newer. The first number is 0 if it can still ask something new."""
+    def _usage(self, source: Source, kind: Kind) -> tuple[float, ...]:
+        """A sort key, lower for what was asked less. It starts with 0 if something new is left."""
         times = max(self._skills[source.skill], self._sources[source.id])
         rounds: float = times
         if isinstance(source, Theme):

@@ -79,7 +79,7 @@ def make(story: Story, request: Request) -> Question:
 
 
 def most_options(calculation: Calculation) -> int:
-    """Each step, and "no step". With mistakes at only one step, the key would be plain."""
+    """One for each step, and "no step". 0 if only one step can go wrong, as that gives it away."""
     paths = paths_of(calculation)
     return len(paths.right.shown) + 1 if len(_faults(paths)) > 1 else 0
 
@@ -88,7 +88,7 @@ def most_options(calculation: Calculation) -> int:
 def _faults(paths: Paths) -> dict[str, list[Path]]:
     """The mistakes that first show at each step.
 
-    Kept by `paths`, not by calculation: a long-running process may build its paths anew.
+    Cached by `paths` and not by calculation, since a server may build a calculation's paths again.
     """
     faults: dict[str, list[Path]] = {}
     for path in paths.singles:

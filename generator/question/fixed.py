@@ -43,17 +43,13 @@ def _question(source: Fixed, request: Request) -> Question:
         guide = WrittenAnswer(tuple(parse_line(pick(line, lang)) for line in spec.guide))
         answer = Answer(plain(model), None, None, model)
         return finish(request, source, body, steps, response=guide, answer=answer)
-    free = source.layout.shuffled
+    free = source.layout.shuffled  # So many may move. The rest stay last, in their order.
     ordered = [*request.chance.shuffled(written[:free]), *written[free:]]
     options = [_option(source, one, place, lang) for place, one in enumerate(ordered)]
     if kind == "select-all":
         body = _saying_select_all(body, pick(spec.ask, lang), lang)
-        return finish(
-            request, source, body, steps, options=options, response=ManyOf(free < len(options))
-        )
-    return finish(
-        request, source, body, steps, options=options, response=OneOf(free < len(options))
-    )
+    response = (ManyOf if kind == "select-all" else OneOf)(in_order=free < len(options))
+    return finish(request, source, body, steps, options=options, response=response)
 
 
 def _with_printed_marks(source: Fixed, lang: str) -> tuple[str, list[FixedOption]]:

@@ -13,11 +13,11 @@ from .given import Given
 from .model import Question
 
 _SECONDS = 5
-_MOST_EARLIER = 6  # Each choice among them is tried.
+_MOST_EARLIER = 6  # Earlier answers that are followed. Every subset of them is tried.
 
 
 def followed_values(question: Question, earlier: Sequence[Given]) -> Iterator[Value]:
-    """First from all their earlier answers, then from some of them.
+    """The answers that follow from all of a student's earlier answers, then from fewer of them.
 
     A student may go on from the unrounded value behind an answer, or from the data again,
     and by calculator or with printed tables.
@@ -39,9 +39,7 @@ def followed_values(question: Question, earlier: Sequence[Given]) -> Iterator[Va
         for used, steps in product(combinations(latest, size), ways):
 
             def as_answered(name: str, value: Value, used: tuple[str, ...] = used) -> Value:
-                if name not in used:
-                    return value
-                return _shaped(own[name], value)
+                return _shaped(own[name], value) if name in used else value
 
             values = dict(data)
             with time_limit(_SECONDS):

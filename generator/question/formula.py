@@ -72,7 +72,7 @@ def make(story: Story, request: Request) -> Question:
 
 
 def _only_words(text: Text, scope: Scope) -> bool:
-    """Whether it looks up no numbers, of which the question shows none."""
+    """Whether the text has no placeholder for a number. This kind of question shows none."""
     names = PLACEHOLDER.findall(pick(text, scope.lang))
     return all(name in scope.words and name not in scope.values for name in names)
 

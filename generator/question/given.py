@@ -73,7 +73,7 @@ def read_answer(
         return Given(text, spoilt=True)
     match question.response:
         case OneOf() | ManyOf():
-            return _picking(text, _options(question, text, digits))
+            return _picking(text, _read_options(question, text, digits))
         case OneNumber():
             [key] = values_in(question.answer.text)
             return Given(text, numbers=(_in_unit(question, read_number(text, comma, key)),))
@@ -96,7 +96,7 @@ def digit_readings(question: Question, text: str) -> tuple[Given, Given] | None:
 
 
 def style_of(question: Question, given: Given) -> Style | None:
-    """A letter shows none."""
+    """Whether the answer names its option by position or by value. None if it does not show."""
     if len(given.options) != 1:
         return None
     if (digit := _digit(given.text)) is None:
@@ -140,7 +140,7 @@ def _listed(question: Question, text: str) -> Given:
 
 @lru_cache(maxsize=1024)
 def _picking(text: str, options: tuple[int, ...]) -> Given:
-    """A class gives the same few answers thousands of times, and they are shared."""
+    """Cached to save memory: a class gives the same few answers thousands of times."""
     return Given(text, options)
 
 
@@ -172,7 +172,7 @@ def meant(number: float) -> Fraction:
     return Fraction(number).limit_denominator(1_000_000)
 
 
-def _options(question: Question, text: str, digits: Digits) -> tuple[int, ...]:
+def _read_options(question: Question, text: str, digits: Digits) -> tuple[int, ...]:
     count, digit = len(question.options), _digit(text)
     if digit and digit <= count:
         if not (both := digit_readings(question, text)):
@@ -189,7 +189,7 @@ def _options(question: Question, text: str, digits: Digits) -> tuple[int, ...]:
         return marked.places
     if (said := _option_saying(question, text)) is not None:
         return (said,)
-    # 13 is hardly the first and the third, where just one is to be picked.
+    # Where only one option is to be picked, 13 is a number, and not options 1 and 3.
     is_number = type(question.response) is OneOf and re.fullmatch(r"\d\d+|\d/\d", text)
     if marked and max(marked.places) < count and not is_number:
         named = _option_saying(question, marked.rest) if marked.rest else None

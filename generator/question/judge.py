@@ -31,7 +31,7 @@ Outcome = Literal[
 
 _NONE, _ALL = Fraction(0), Fraction(1)
 _NO_ANSWER = Given()
-_MOST_PLACES = 22  # that can be typed, with the two that a percent sign adds
+_MOST_PLACES = 22  # A number can be typed with 20 decimals, and a percent sign adds two.
 
 
 class Verdict(NamedTuple):
@@ -67,7 +67,7 @@ def judge(question: Question, given: Given, earlier: Sequence[Given] = ()) -> Ve
     verdict = _against_key(question, given)
     if verdict.credit < 1:
         for value in followed_values(question, earlier):
-            if (followed := _against(value, question, given)).credit > verdict.credit:
+            if (followed := _against_followed(value, question, given)).credit > verdict.credit:
                 verdict = followed
     return verdict
 
@@ -147,7 +147,8 @@ def _listed(question: Question, typed: Sequence[Typed | None]) -> Verdict:
 def bands(question: Question) -> Iterator[Band]:
     """For one number. The first that holds a number decides; any other is wrong.
 
-    The key, rounded too far, comes before the traps: it is no evidence of their mistakes.
+    The key with too few decimals is tested before the traps. It may equal a trap by chance, and
+    then does not show that the student made that mistake.
     """
     answer = question.answer
     tolerance = exact(answer.tolerance or 0)
@@ -167,7 +168,7 @@ def bands(question: Question) -> Iterator[Band]:
 
 
 def followed_band(question: Question, value: Number) -> Band:
-    """What counts as `value`, for a part whose answer a student's earlier ones have moved there."""
+    """The numbers that are accepted when the student's earlier answers lead to `value`."""
     places, tolerance = question.answer.decimals, exact(question.answer.tolerance or 0)
     if not tolerance:  # The key comes out even, but what follows from a wrong answer need not.
         places = max(places, 2)
@@ -176,7 +177,7 @@ def followed_band(question: Question, value: Number) -> Band:
     return Band(middle - tolerance, middle + tolerance, FOLLOWED)
 
 
-def _against(value: Value, question: Question, given: Given) -> Verdict:
+def _against_followed(value: Value, question: Question, given: Given) -> Verdict:
     """The answer, judged as if `value` were the key."""
     if given.options and question.part and question.part.follows:
         is_it = question.part.follows.labels[given.options[0]] == str(value)

@@ -26,7 +26,7 @@ from ..wording import PLACEHOLDER
 from .model import FollowThrough
 
 MOST_STEPS = 6  # asked before the answer, where the parts are a calculation's own steps
-_PROBES = 8  # draws, on all of which two steps must agree to count as one quantity
+_PROBES = 8  # Trial draws. Two steps that agree on all of them count as one quantity.
 _TESTS = {"<", "<=", ">", ">=", "==", "!=", "and", "or", "not"}
 
 
@@ -134,7 +134,7 @@ def _listed(bank: Bank, story: PartSet) -> Iterator[PlannedPart]:
 
 
 def _fault(part: PlannedPart, values: Values) -> UserError | None:
-    """What only numbers can show to be wrong with a part."""
+    """An author's error in a part that shows only once its values are worked out."""
     value, spec = values[part.target], part.spec
     try:
         if spec.follows and _settled(evaluate(parse(spec.follows), values)) != _settled(value):
@@ -178,6 +178,7 @@ def _link(parts: Sequence[PlannedPart], probes: Sequence[Mapping[str, Values]]) 
     """
 
     def quantity(part: PlannedPart, step: str) -> object:
+        """Equal for two steps that agree on every trial draw, unless their value is constant."""
         values = [_settled(runs[part.name].get(step)) for runs in probes]
         return tuple(values) if len(set(values)) > 1 else (step, values[0])
 

@@ -174,9 +174,8 @@ def _question(
     if part.spec.formula:  # It practises no calculation of the bank's.
         return replace(question, calculation=None), follows
     calculation = run.scope.calculation
-    return replace(
-        question, calculation=calculation.id, title=pick(calculation.title, lang)
-    ), follows
+    title = pick(calculation.title, lang)
+    return replace(question, calculation=calculation.id, title=title), follows
 
 
 def _listed(scope: Scope, numbers: Sequence[Number]) -> Answer:
@@ -193,7 +192,7 @@ def _listed(scope: Scope, numbers: Sequence[Number]) -> Answer:
 
 
 def _trap(run: PartRun, wrong: Wrong) -> Option:
-    """An author explains a mistake by its final answer, so on the way it is only named."""
+    """A mistake's explanation speaks of the final answer, so an earlier step only names it."""
     trap = wrong_option(run.asked, wrong, brief=run.asked is not run.scope)
     if type(wrong.value) is not tuple:
         return trap
@@ -258,8 +257,8 @@ def _allowing_for_rounding(
     tolerance = exact(answer.tolerance or 0)
     if gap <= tolerance:
         return question
-    # A value on the way may be out by one in its last place. An answer may not.
-    is_on_the_way = part.calculation and part.target != part.calculation.answer
-    if not is_on_the_way or gap * 10**answer.decimals > 1 or not tolerance:
+    # An intermediate value may be out by one in its last place. A final answer may not.
+    is_intermediate = part.calculation and part.target != part.calculation.answer
+    if not is_intermediate or gap * 10**answer.decimals > 1 or not tolerance:
         raise RejectedError("errors.rounding_decides")
     return replace(question, answer=replace(answer, tolerance=fixed(gap, answer.decimals)))

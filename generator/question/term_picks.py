@@ -32,7 +32,7 @@ from ..wording import LANGUAGES
 from .request import Request
 
 _TRIES = 2000
-_FRESH_TRIES = 10
+_FRESH_TRIES = 10  # The first so many tries prefer unused terms.
 _MATCHED = 3  # terms, of which two or all three are described
 _STEPS = {"easy": 4, "medium": 5, "hard": 5}  # of an order, at most
 
@@ -48,6 +48,11 @@ class Picked(NamedTuple):
     def terms(self) -> list[str]:
         return list(dict.fromkeys(chain.from_iterable(self.rows)))
 
+    @property
+    def tested(self) -> Sequence[str]:
+        """The terms that a student must know, without those that are only wrong options."""
+        return self.terms if self.among else self.rows[0]
+
 
 class Form(NamedTuple):
     kind: Kind
@@ -62,7 +67,7 @@ Ranking = Callable[[Sequence[str], bool], list[str]]
 def pick_terms(source: TermSet, request: Request) -> Picked:
     form, chance = _form(source, request.kind, request.level, request.options), request.stream
     if form.kind == "order":
-        return _new(source, form, chance, request)
+        return _new_question(source, form, chance, request)
     form = form._replace(level=fair_level(source, *form))
     fitted = contest(source, *form)
     scored = any(balance_of(fitted).penalties)  # Otherwise scores would make no difference.
@@ -90,20 +95,22 @@ def _shown(source: TermSet, kind: Kind, terms: frozenset[str], among: str) -> Fa
 
 
 def key_mark(source_id: str, term: str) -> Hashable:
-    """What a question leaves, among the things that a paper has used, for a term of its key."""
+    """The entry in `Request.used` which says that this term has been a key."""
     return source_id, term, "key"
 
 
 def has_terms(source: TermSet, kind: Kind, level: Level, options: int) -> bool:
     """Whether there are enough for that many options."""
     try:
-        return bool(_new(source, _form(source, kind, level, options), Chance("enough"), None))
+        return bool(
+            _new_question(source, _form(source, kind, level, options), Chance("enough"), None)
+        )
     except UserError:
         return False
 
 
 def fair_level(source: TermSet, kind: Kind, level: Level, options: int) -> Level:
-    """An easy odd one out is asked the usual way round, where the other way could be guessed."""
+    """An easy `odd-one-out` asks for the one member. If that could be guessed, it is medium."""
     if (kind, level) != ("odd-one-out", "easy"):
         return level
     return (
@@ -115,7 +122,7 @@ def fair_level(source: TermSet, kind: Kind, level: Level, options: int) -> Level
 
 @lru_cache(maxsize=4096)
 def _form(source: TermSet, kind: Kind, level: Level, options: int) -> Form:
-    """Levels that a kind does not tell apart are all medium, and so share their balance."""
+    """The level becomes medium where it makes no difference, so that one fit serves all three."""
     if kind == "odd-one-out":
         has_outsiders = any(len(g.outside) >= options - 1 for g in source.file.spec.groups.values())
         is_special = level == "easy" and has_outsiders
@@ -146,7 +153,7 @@ def _offers(
     request: Request | None = None,
     scored: bool = True,
 ) -> list[Offer[Picked]]:
-    drawn = [_new(source, form, chance, request) for _ in range(count)]
+    drawn = [_new_question(source, form, chance, request) for _ in range(count)]
     if not scored:
         return [(picked, ()) for picked in drawn]
     return [
@@ -187,19 +194,19 @@ def _names(source: TermSet, lang: str) -> dict[str, str]:
 
 @lru_cache(maxsize=2048)
 def _echoes(source: TermSet, name: str, clue: int | None, lang: str) -> dict[str, int]:
-    """How far each term echoes a clue of the term `name` or, with no clue, the group's name."""
+    """How much wording each term shares with that clue of `name` or, if None, with that group."""
     text = source.file.spec.groups[name].name if clue is None else source.prompts(name)[clue]
     asked = _plain(text, lang)
     return {term: echo(asked, worded) for term, worded in _names(source, lang).items()}
 
 
-def _new(source: TermSet, form: Form, chance: Chance, request: Request | None) -> Picked:
-    """A question that the paper has not asked, on terms that are new to it as far as they go."""
+def _new_question(source: TermSet, form: Form, chance: Chance, request: Request | None) -> Picked:
+    """A question that the paper has not asked. Terms that it has not used are preferred."""
 
     def ranked(terms: Sequence[str], as_key: bool) -> list[str]:
         order = chance.shuffled(terms)
         if request and attempt < _FRESH_TRIES and request.has_preferences:
-            order.sort(key=partial(_wear, source, request, as_key))
+            order.sort(key=partial(_rank, source, request, as_key))
         return order
 
     def is_new(picked: Picked, request: Request) -> bool:
@@ -218,8 +225,8 @@ def _new(source: TermSet, form: Form, chance: Chance, request: Request | None) -
     raise UserError("terms.few_questions", id=source.id, kind=form.kind)
 
 
-def _wear(source: TermSet, request: Request, as_key: bool, term: str) -> tuple[int, ...]:
-    """Terms with less wear are used first."""
+def _rank(source: TermSet, request: Request, as_key: bool, term: str) -> tuple[int, ...]:
+    """Lower goes first: terms that have been used least, and wrong options that were asked for."""
     was_key = key_mark(source.id, term) in request.used
     is_shown = not source.item_facts[term].rivals.isdisjoint(request.used)
     if as_key:
@@ -233,8 +240,8 @@ def _identity(source: TermSet, kind: Kind, picked: Picked) -> Hashable:
     return source.id, kind, picked.among, frozenset(asked)
 
 
-def _apart(source: TermSet, terms: Sequence[str], count: int) -> list[str] | None:
-    """The first `count` of which none overlaps another."""
+def _not_overlapping(source: TermSet, terms: Sequence[str], count: int) -> list[str] | None:
+    """The first `count` terms, skipping any that could be mistaken for one already taken."""
     chosen: list[str] = []
     for term in terms:
         if term not in chosen and source.overlaps[term].isdisjoint(chosen):
@@ -246,7 +253,7 @@ def _apart(source: TermSet, terms: Sequence[str], count: int) -> list[str] | Non
 
 def _term(source: TermSet, form: Form, chance: Chance, ranked: Ranking) -> Picked | None:
     key = ranked(source.described, True)[0]
-    terms = _apart(source, [key, *ranked(source.described, False)], form.options)
+    terms = _not_overlapping(source, [key, *ranked(source.described, False)], form.options)
     if not terms:
         return None
     return Picked(tuple(zip(terms)), (chance.below(len(source.prompts(key))),))
@@ -264,7 +271,7 @@ def _odd_one_out(source: TermSet, form: Form, chance: Chance, ranked: Ranking) -
 
 def _match(source: TermSet, form: Form, chance: Chance, ranked: Ranking) -> Picked | None:
     """Every arrangement of three terms is as likely to be the key as to be a wrong option."""
-    if not (terms := _apart(source, ranked(source.described, True), _MATCHED)):
+    if not (terms := _not_overlapping(source, ranked(source.described, True), _MATCHED)):
         return None
     size = _MATCHED if form.level == "hard" else _MATCHED - 1
     key, *others = permutations([*chance.shuffled(terms[:size]), *terms[size:]], size)

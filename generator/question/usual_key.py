@@ -35,7 +35,7 @@ def count_of_usual_keys(options: int) -> int:
 
 
 def other_fingerprints(story: Story, options: int) -> list[str]:
-    """Of what else decides this story's usual key."""
+    """The fingerprints of the other stories on which this story's usual key depends."""
     return _fingerprints(_known_stories(story, options))
 
 

@@ -16,7 +16,7 @@ def make(story: Story, request: Request) -> Question:
     """By itself, the question gives the value. As a part, it leaves that to the earlier parts."""
     spec, lang = story.calculation.spec.written, request.lang
     assert spec
-    scope, _ = draw_new(story, request, in_decimals(story.format), id)
+    scope, _ = draw_new(story, request, in_decimals(story.format), lambda _: None)
     title = pick(story.calculation.title, lang)
     value = Paragraph(phrase("parts.value_is", lang, title=title, value=scope.line("answer")))
     return question(story, request, (*setting(story, scope), value), spec, scope)

@@ -325,3 +325,17 @@ def test_a_draft_of_the_first_format_opens_and_a_later_one_is_refused():
     assert edited(BANK, draft, "undo").outline != draft.outline
     with pytest.raises(UserError, match="later examsmith"):
         decode_draft(msgspec.json.encode(stored | {"format_version": 2, "outline": None}))
+
+
+def test_an_error_in_a_later_version_names_the_question_by_its_printed_number(tmp_path):
+    own = 'calculation = "mse"\n[questions.one]\nstory = "Sales."\n'
+    own += 'draw.actual = "[12, 25, 35, 41]"\ndraw.predicted = "[10, 28, 34, 47]"\n'
+    (tmp_path / "single.toml").write_text(own, encoding="utf-8")
+    bank = Bank([tmp_path])
+    draft = chosen(blank(lang="ko"), "rmse", bank, kind="parts")
+    parts = draft.others()[0].size
+    for kind in ("number", "choice"):  # Its only numbers cannot be used twice in one version.
+        draft = chosen(draft, "single", bank, kind=kind, draw=1)
+    with pytest.raises(UserError, match=f"Question {parts + 2}:"):
+        draft_paper(bank, draft, 2)
+    assert parts > 1

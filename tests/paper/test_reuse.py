@@ -7,7 +7,9 @@ import openpyxl
 import pytest
 from classroom import letter, make_exam
 from examsmith import UserError
+from examsmith.bank.catalogue import Bank
 from examsmith.paper import record
+from examsmith.paper.redraw import slots_like
 from examsmith.paper.reuse import for_class
 from examsmith.paper.roster import Student
 from msgspec.structs import replace
@@ -88,3 +90,13 @@ def test_a_named_record_reads_back_whole_and_shares_its_questions(
     versions = record.read_record(path).versions
     assert list(versions) == named.versions
     assert (versions[0].questions is versions[3].questions) == (limit == 10**7)
+
+
+def test_a_first_part_with_two_options_does_not_limit_the_later_parts_of_a_redraw(tmp_path):
+    own = 'calculation = "mse"\n[questions.one]\nstory = "Sales."\n'
+    own += 'draw.actual = "distinct(40, 70, 4)"\ndraw.predicted = "integers(40, 70, 4)"\n'
+    own += '[parts.side]\nis = "\'over\'"\noptions = ["over", "under"]\nask = "Over or under?"\n'
+    (tmp_path / "forecast.toml").write_text(own + "[parts.mse]\n", encoding="utf-8")
+    paper = examsmith.worksheet("forecast", n=1, bank=tmp_path, seed=1)
+    assert len(paper.versions[0].questions[0].options) == 2
+    assert [slot.options for slot in slots_like(paper, Bank([tmp_path])).values()] == [4]

@@ -14,7 +14,7 @@ _POINTS = 120
 _FARTHEST = 2  # times the usual width of the picture. A value beyond that is drawn at the edge.
 
 Value = Annotated[float, Meta(ge=-1e15, le=1e15)]
-Optional = Value | Annotated[list[Value], Meta(max_length=1)]  # A formula can give [] for none.
+ValueOrNone = Value | Annotated[list[Value], Meta(max_length=1)]  # A formula can give [] for none.
 Df = Annotated[float, Meta(ge=0.1, le=1e6)]
 
 
@@ -24,10 +24,10 @@ class Data(Schema, frozen=True):
     sd: Annotated[float, Meta(ge=1e-15, le=1e15)] = 1
     df: Df = 1
     df2: Df = 1
-    below: Optional = []
-    above: Optional = []
+    below: ValueOrNone = []
+    above: ValueOrNone = []
     between: tuple[Value, Value] | None = None
-    mark: Optional = []
+    mark: ValueOrNone = []
 
 
 def draw(data: Data) -> Drawing:
@@ -67,9 +67,8 @@ def draw(data: Data) -> Drawing:
     for start, end in shaded:
         outline = [(across(start), _BASE), *curve(start, end), (across(end), _BASE)]
         body += shape(through(outline) + "z", ACCENT, ACCENT, extra=' fill-opacity="0.45"')
-        body += line(
-            f"M{across(start):.1f} {_BASE}H{across(end):.1f}", ACCENT, 4
-        )  # A tail is thin.
+        # A tail may be too thin to see, so the axis under it is marked too.
+        body += line(f"M{across(start):.1f} {_BASE}H{across(end):.1f}", ACCENT, 4)
     body += line(through(curve(low, high)), INK, 1.6) + line(f"M{_LEFT} {_BASE}H{_RIGHT}")
 
     taken: list[tuple[float, float, int]] = []  # Each label's middle, half its width, and its row.

@@ -98,6 +98,7 @@ def _piece(piece: Piece) -> str:
     raise TypeError(piece)
 
 
+@lru_cache(maxsize=4096)
 def _token(token: Token) -> str:
     text = token.text.replace('"', "”")  # It would end LibreOffice's string.
     if token.kind in ("name", "text"):
