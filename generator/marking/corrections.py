@@ -1,7 +1,9 @@
 """What a teacher corrects after an exam, as plain data, and how it is read from what they type."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
+from itertools import chain
 from typing import Literal
 
 from msgspec import Struct
@@ -41,6 +43,7 @@ class Correction(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=
 
 
 Corrections = tuple[Correction, ...]
+_WHOLE_CLASS = Student("")  # The `student` of any correction but points.
 
 
 class UndoFirstError(UserError):
@@ -182,17 +185,24 @@ def points_for(questions: Questions, student: Student, label: str, typed: str) -
 
 def added(questions: Questions, saved: Corrections, new: Iterable[Correction]) -> Corrections:
     """Refuses those that contradict one another. Giving one again changes nothing."""
-    result, given = list(saved), list[Correction]()
+    result, given = list(saved), set[Correction]()
+    # By question and student, so that a whole class's points are not all compared with each other.
+    filed: dict[str, dict[Student, list[Correction]]] = defaultdict(lambda: defaultdict(list))
+    for one in saved:
+        filed[one.question][one.student].append(one)
     for one in new:
-        for other in result:
-            if other.question == one.question and _conflict(other, one, other in given):
+        by_student = filed[one.question]
+        whose = (_WHOLE_CLASS, one.student) if one.action == "points" else tuple(by_student)
+        for other in chain.from_iterable(by_student[student] for student in whose):
+            if _conflict(other, one, other in given):
                 both = {"one": described(questions, other), "other": described(questions, one)}
                 if other in given:
                     raise UserError("correct.conflict", **both)
                 raise UndoFirstError("correct.saved", label=one.question, **both)
-        if one not in result:
+        if one not in by_student[one.student]:
+            by_student[one.student].append(one)
             result.append(one)
-        given.append(one)
+        given.add(one)
     return tuple(result)
 
 

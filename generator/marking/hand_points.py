@@ -5,8 +5,10 @@ keep a trace of a few rows of the class, and apply only where most of those rows
 The first row is the student's own. It must be unchanged, unless they are found by their name.
 """
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import cached_property
 from itertools import islice
 from zlib import crc32
 
@@ -35,6 +37,7 @@ class HandPoints:
         submissions: Sequence[Submission],
     ) -> None:
         self._questions, self._students, self._submissions = questions, students, submissions
+        self._lookup = _Lookup(students)
         self._given: dict[tuple[int, str], Correction] = {}
         self.unused: list[Correction] = []  # Saved ones that do nothing in this marking.
         self.notes: list[UserError] = []
@@ -64,7 +67,11 @@ class HandPoints:
         return list(self._given.values())
 
     def _add_saved(self, one: Correction) -> None:
-        found = [i for i, student in self._students.items() if _is_same(student, one.student)]
+        found = [
+            i
+            for i in self._lookup.sharing(*one.student)
+            if _is_same(self._students[i], one.student)
+        ]
         is_this_class = self._has_rows(one.rows)
         if is_this_class and len(found) == 1 and not self._submissions[found[0]].is_blank:
             if self._is_surely(found[0], one):
@@ -82,7 +89,9 @@ class HandPoints:
         name = saved.student.name_key
         if name and name == self._students[index].name_key:
             return True
-        is_taken = bool(name) and any(name == one.name_key for one in self._students.values())
+        is_taken = any(
+            name == self._students[i].name_key for i in self._lookup.sharing(saved.name, "")
+        )
         return not is_taken and not self._changed(index, saved.rows[0].partition(" ")[2])
 
     def _set_aside(self, one: Correction, why: str) -> None:
@@ -91,7 +100,7 @@ class HandPoints:
             self.notes.append(UserError(why, correction=described(self._questions, one)))
 
     def _add_new(self, one: Correction) -> None:
-        found = _meant(self._students, one.student)
+        found = self._lookup.meant(one.student)
         typed = called(one.student)
         if len(found) > 1:
             names = ", ".join(called(self._students[index]) for index in found)
@@ -116,7 +125,8 @@ class HandPoints:
         if found and (found[0], asked.question) in self._given:
             del self._given[found[0], asked.question]
             return
-        for i in _meant({i: one.student for i, one in enumerate(self.unused)}, asked.student):
+        unused = _Lookup({i: one.student for i, one in enumerate(self.unused)})
+        for i in unused.meant(asked.student):
             if self.unused[i].question == asked.question and self._has_rows(self.unused[i].rows):
                 del self.unused[i]
                 return
@@ -129,11 +139,19 @@ class HandPoints:
 
     def _has_rows(self, rows: Sequence[str]) -> bool:
         """Whether most of them are in this class. Blanks may be filled, and a tenth changed."""
-        before, found = dict(row.partition(" ")[::2] for row in rows), 0
-        for index, student in self._students.items():
-            if old := before.get(_checksum(student)):
-                found += self._changed(index, old) <= (len(old) + 6) // 10
+        found = sum(
+            self._changed(index, old) <= (len(old) + 6) // 10
+            for checksum, old in dict(row.partition(" ")[::2] for row in rows).items()
+            for index in self._by_checksum.get(checksum, ())
+        )
         return 2 * found > min(len(rows), len(self._students))
+
+    @cached_property
+    def _by_checksum(self) -> dict[str, list[int]]:
+        found = defaultdict(list)
+        for index, student in self._students.items():
+            found[_checksum(student)].append(index)
+        return found
 
     def _changed(self, index: int, old: str) -> int:
         """How many of the answers in an `old` trace are now different."""
@@ -160,8 +178,19 @@ def _is_same(one: Student, other: Student) -> bool:
     return bool(one.name) and one.name_key == other.name_key
 
 
-def _meant(students: Mapping[int, Student], typed: Student) -> list[int]:
-    """A teacher types a name, a number, or both as the report has them: Ann Lee (17)."""
-    index, keys = StudentIndex(students.values()), list(students)
-    named = [] if typed.number else index.named(typed.name)
-    return [keys[i] for i in sorted({*named, *index.numbered(typed.number or typed.name)})]
+class _Lookup:
+    """Gives the keys of the students that it finds."""
+
+    def __init__(self, students: Mapping[int, Student]) -> None:
+        self._index, self._keys = StudentIndex(students.values()), list(students)
+
+    def sharing(self, name: str, number: str) -> list[int]:
+        """Those who have that name, or that number."""
+        found = {*self._index.named(name), *self._index.numbered(number)}
+        return [self._keys[i] for i in sorted(found)]
+
+    def meant(self, typed: Student) -> list[int]:
+        """A teacher types a name, a number, or both as the report has them: Ann Lee (17)."""
+        return (
+            self.sharing("", typed.number) if typed.number else self.sharing(typed.name, typed.name)
+        )

@@ -1,6 +1,7 @@
 """Says who each submission is from, and which version they sat."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from ..errors import UserError
@@ -35,6 +36,7 @@ class Register:
         self.roster: dict[int, Student] = {}  # By entry.
         self._places: dict[str, int] = {}
         self._place_of: list[int] = []
+        self._holders: dict[int, list[int]] = defaultdict(list)
         for entry, one in enumerate(assignments):
             place = self._places.setdefault(fold(one.label), entry)
             is_shared = place != entry
@@ -45,6 +47,7 @@ class Register:
             self._place_of.append(place)
             if one.student:
                 self.roster[entry] = Student(one.name, one.student_number or "")
+                self._holders[place].append(entry)
         self._index, self._entries = StudentIndex(self.roster.values()), list(self.roster)
 
     def place(self, student: Student, label: str) -> int:
@@ -72,7 +75,7 @@ class Register:
 
     def holders(self, place: int) -> list[int]:
         """The entries of the students who were given that version."""
-        return [entry for entry in self.roster if self._place_of[entry] == place]
+        return self._holders.get(place, [])
 
     def entries(self, student: Student) -> list[int]:
         """Who on the roster this may be. Nobody, if the name and the number disagree."""

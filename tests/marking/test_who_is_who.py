@@ -99,6 +99,15 @@ def test_points_by_hand_find_a_name_in_another_order(paper, tmp_path):
     assert grade(paper, path, points="Ann Lee:2=1").students[2].score == 1
 
 
+def test_a_whole_class_may_be_given_points_but_nobody_twice(paper, tmp_path):
+    students = [(f"Pupil {n}", str(20270000 + n)) for n in range(200)]
+    path, points = sat(paper, tmp_path, students), [f"{number}:2=0.5" for _, number in students]
+    marks = grade(paper, path, points=points, confirm=True)  # They do worse than guessers.
+    assert [one.score for one in marks.students] == [1.5] + [0.5] * 199
+    with pytest.raises(UserError, match="20270007"):
+        grade(paper, path, points=[*points, "20270007:2=1"])
+
+
 def two_tabs(paper, folder, first, second):
     """On each tab, the first student is right and the others are wrong."""
     book = openpyxl.Workbook()
