@@ -4,10 +4,10 @@ from pathlib import Path
 
 import examsmith
 from examsmith.api.workspace import Workspace, add_paper
-from examsmith.api.workspace_scans import changing_scans, scans_of
 from examsmith.scanning.intake import take_in
 from examsmith.scanning.model import AnswerReading, NumberReading, PageReading
 from examsmith.web.app import create_app
+from examsmith.workspace.scanned_rows import changing_scans, scans_of
 from examsmith.workspace.scans import add_page
 from in_process import timed
 

@@ -9,7 +9,7 @@ from typing import BinaryIO
 QUESTIONS = "questions"
 
 
-def data_folder() -> Path:
+def user_data_folder() -> Path:
     """The default workspace. The drill's history is in it too."""
     from platformdirs import user_data_path
 
@@ -18,7 +18,7 @@ def data_folder() -> Path:
 
 def questions_folder(workspace: Path | None = None) -> Path:
     """Where a workspace has the teacher's own question files and blueprints. It may not exist."""
-    return (workspace or data_folder()) / QUESTIONS
+    return (workspace or user_data_folder()) / QUESTIONS
 
 
 def make_private_folder(path: Path) -> None:

@@ -18,7 +18,7 @@ from ..marking.corrections_file import read_corrections
 from ..paper.model import Paper
 from ..paper.student import Student
 
-__all__ = ["Asked", "Change", "changes_of", "read_change", "read_corrections", "with_changes"]
+__all__ = ["changes_of", "read_corrections"]
 
 # A mapping from questions to answers or points; or questions, such as 8, "3a" or [8, "8=A,B"].
 Asked = Mapping[Any, Any] | str | int | Iterable[str | int]
@@ -49,7 +49,7 @@ def changes_of(**asked: Asked) -> list[Change]:
         if isinstance(given, Mapping):
             changes += [_change(action, target, value) for target, value in given.items()]
         else:
-            changes += [read_change(action, text) for text in _texts(given)]
+            changes += [_read_change(action, text) for text in _texts(given)]
     return changes
 
 
@@ -68,7 +68,7 @@ def _texts(given: object) -> tuple[str, ...]:
     return (str(given),)
 
 
-def read_change(action: Verb, text: str) -> Change:
+def _read_change(action: Verb, text: str) -> Change:
     """Reads the value of a command's option: `8`, `8=A,B`, `Ann Lee:8` or `Ann Lee:8=1.5`."""
     text = text.replace("＝", "=")
     target, *values = text.rsplit("=", 1) if action == "points" else text.split("=", 1)

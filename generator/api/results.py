@@ -40,13 +40,13 @@ from ..workspace.responses import (
     set_decisions,
 )
 from ..workspace.results import keep_results, scored_student, stored_report
+from ..workspace.scanned_rows import OpenDoubtsError, settled_pages
 from ..workspace.scans import picture_of
 from ..writers.files import File
 from ..writers.report.files import download_files
 from ..writers.report.pages import Editing, StudentPages, Undo, report_chunks
 from .corrections import Change, with_changes
 from .grid import grid_of
-from .workspace_scans import OpenDoubtsError, settled_pages
 
 __all__ = ["NotMarkedError", "OpenDoubtsError"]
 

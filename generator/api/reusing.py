@@ -72,13 +72,13 @@ def _has_own_choices(draft: Draft) -> bool:
 
 
 def earlier_sittings(workspace: Workspace, id: int) -> list[Paper]:
-    """The papers of which this one is a retake. Its title starts with theirs."""
+    """The papers of which this one is a retake. It has their title, or that and "(retake)"."""
     this = get_paper(workspace, id)
     return [
         record_of(workspace, one.id)
         for one in list_papers(workspace, this.class_id)
         if one.class_id == this.class_id and one.responses and one.id < id
-        if this.title.startswith(one.title)
+        if this.title == one.title or this.title.startswith(f"{one.title} (")
     ]
 
 

@@ -23,8 +23,8 @@ from ..scanning.sheets import NOTHING_WRITTEN, Answered, Decision, Identified, S
 from ..workspace import scans as stored
 from ..workspace.database import MissingError, Workspace
 from ..workspace.papers import record_of
+from ..workspace.scanned_rows import Scans, changing_scans, scans_of
 from ..workspace.scans import forget_unread, picture_of
-from .workspace_scans import Scans, changing_scans, scans_of
 
 __all__ = [
     "SUFFIXES",

@@ -11,7 +11,7 @@ import msgspec
 from ..bank.catalogue import Bank
 from ..bank.files import SPREADSHEETS
 from ..errors import UserError
-from ..private import data_folder, make_private_folder
+from ..private import make_private_folder, user_data_folder
 from ..question.model import Question
 from .schedule import Mark, Tally, reviewed, worst
 
@@ -66,7 +66,7 @@ class History:
     """Every call is one transaction on its own connection, so any thread or process may call."""
 
     def __init__(self, path: Path | None = None, clock: Callable[[], float] = time) -> None:
-        self.path = path or data_folder() / "history.sqlite"
+        self.path = path or user_data_folder() / "history.sqlite"
         self.clock = clock
         self._is_sound = False
 

@@ -16,7 +16,14 @@ import msgspec
 
 from ..causes import cause
 from ..errors import UserError
-from ..private import QUESTIONS, data_folder, make_private_folder, open_private, sync, sync_folder
+from ..private import (
+    QUESTIONS,
+    make_private_folder,
+    open_private,
+    sync,
+    sync_folder,
+    user_data_folder,
+)
 from .schema import APPLICATION_ID, SCHEMA, VERSION
 
 T = TypeVar("T")
@@ -63,7 +70,7 @@ class Workspace:
     """
 
     def __init__(self, folder: Path | None = None) -> None:
-        self.folder = (folder or data_folder()).absolute()
+        self.folder = (folder or user_data_folder()).absolute()
         self.database, self.files = self.folder / DATABASE, self.folder / FILES
         self.questions, self.replaced = self.folder / QUESTIONS, self.folder / _REPLACED
         self.server = self.folder / _SERVER

@@ -8,7 +8,9 @@ from examsmith.api.arguments import open_bank
 from examsmith.api.draft_edits import with_fields
 from examsmith.api.draft_starts import blank_draft
 from examsmith.api.my_questions import new_text
-from examsmith.api.workspace import join_class, new_class, students_of
+from examsmith.api.responses import Row, merge_rows, save_merge
+from examsmith.api.reusing import earlier_sittings
+from examsmith.api.workspace import add_paper, join_class, new_class, students_of
 from examsmith.errors import UserError
 from examsmith.paper.student import Student
 
@@ -45,6 +47,16 @@ def test_a_class_list_sent_again_in_another_order_adds_nobody_twice(workspace):
     id = new_class(workspace, "A", [Student("Ann Lee", "1"), Student("Bo Kim")])
     join_class(workspace, id, [Student("Lee, Ann", "1"), Student("Kim, Bo"), Student("Cy")])
     assert [one.name for one in students_of(workspace, id).values()] == ["Ann Lee", "Bo Kim", "Cy"]
+
+
+def test_quiz_10_is_no_retake_of_quiz_1(workspace):
+    ids = {}
+    for seed, title in enumerate(["Quiz 1", "Quiz 10", "Quiz 10 (retake)"]):
+        paper = examsmith.worksheet("mse", n=1, title=title, seed=seed)
+        id = ids[title] = add_paper(workspace, paper)
+        save_merge(workspace, id, merge_rows(workspace, id, [Row("Ann", "", "A", ("A",))]))
+    earlier = earlier_sittings(workspace, ids["Quiz 10 (retake)"])
+    assert [paper.title for paper in earlier] == ["Quiz 10"]
 
 
 def test_a_column_without_data_is_not_ignored_in_silence(caplog):

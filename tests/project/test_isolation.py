@@ -6,11 +6,11 @@ import subprocess
 import sys
 from pathlib import Path
 
-from examsmith.private import data_folder
+from examsmith.private import user_data_folder
 from systems import cache_in, data_in
 
 TESTS = Path(__file__).parents[1]
-WHILE_COLLECTING = data_folder()  # Some modules read the bank on import, before any fixture.
+WHILE_COLLECTING = user_data_folder()  # Some modules read the bank on import, before any fixture.
 PLACES = """
 from examsmith import cache, private
 from examsmith.practice.history import History

@@ -12,9 +12,9 @@ from examsmith.api.grid import Edit, grid_of, save_cells
 from examsmith.api.responses import merge_rows, save_merge
 from examsmith.api.results import NotMarkedError, marks_of
 from examsmith.api.workspace import Student
-from examsmith.api.workspace_scans import scans_of
 from examsmith.workspace import trash
 from examsmith.workspace.responses import rows_of
+from examsmith.workspace.scanned_rows import scans_of
 from term import CLASS_1, files_with
 
 LATE = Student("Lena Late", "20270009")

@@ -7,11 +7,11 @@ from io import BytesIO
 import pytest
 from examsmith.api.results import OpenDoubtsError, fix_answer, marks_of
 from examsmith.api.workspace import Workspace, add_class, add_paper, get_paper, join_class
-from examsmith.api.workspace_scans import scans_of
 from examsmith.paper.record import record_chunks
 from examsmith.paper.student import Student
 from examsmith.workspace.erase_student import erase_student
 from examsmith.workspace.responses import Row, changing, put_row, remove_row, rows_of
+from examsmith.workspace.scanned_rows import scans_of
 from msgspec.structs import replace
 from pages import assert_usable
 from playwright.sync_api import expect

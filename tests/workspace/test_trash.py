@@ -8,13 +8,13 @@ from types import FunctionType, ModuleType
 from typing import get_args
 
 import pytest
-from examsmith.api import grid, results, workspace_scans
+from examsmith.api import grid, results
 from examsmith.api import workspace as api
 from examsmith.api.results import marks_of, report_of
 from examsmith.api.reusing import Reuse, use_again
 from examsmith.api.workspace import Student
 from examsmith.scanning.model import Reason, UnreadPage
-from examsmith.workspace import papers, trash
+from examsmith.workspace import papers, scanned_rows, trash
 from examsmith.workspace.scans import add_unread, unread_of
 from term import CLASS_1, CLASS_2, contents, files_with, mark
 
@@ -151,9 +151,7 @@ def test_what_a_restore_set_aside_is_erased_on_the_same_day(filled, cli, monkeyp
 def test_the_servers_caches_forget_an_erased_student(filled, client):
     def is_cached(name):
         waiting = [
-            one
-            for module in (grid, papers, results, workspace_scans)
-            for one in vars(module).values()
+            one for module in (grid, papers, results, scanned_rows) for one in vars(module).values()
         ]
         seen = set()
         for one in waiting:

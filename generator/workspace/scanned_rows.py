@@ -1,4 +1,4 @@
-"""A paper's scans in the workspace. Each sheet goes into its responses once it is settled."""
+"""Keeps a paper's responses in step with its scans: each settled sheet is copied into a row."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -18,12 +18,12 @@ from ..scanning.intake import Page, printed_students
 from ..scanning.model import UnreadPage
 from ..scanning.review import Step, steps
 from ..scanning.sheets import ClassList, Decision, Identified, SetAside, Sheet, gather
-from ..workspace import scans as stored
-from ..workspace.database import Workspace
-from ..workspace.known_names import without_own_copy
-from ..workspace.papers import StoredPaper, get_paper, read_stored_record, record_path
-from ..workspace.responses import Row, changing, put_row, remove_row, rows_of
-from ..workspace.scans import StoredPage
+from . import scans as stored
+from .database import Workspace
+from .known_names import without_own_copy
+from .papers import StoredPaper, get_paper, read_stored_record, record_path
+from .responses import Row, changing, put_row, remove_row, rows_of
+from .scans import StoredPage
 
 
 class OpenDoubtsError(NotMarkedError):
