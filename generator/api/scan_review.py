@@ -19,7 +19,7 @@ from ..question.model import Question, WrittenAnswer
 from ..scanning.intake import SUFFIXES, Page, Picture, Places, file_name, place_in_file, take_in
 from ..scanning.model import BlankPage, UnreadPage
 from ..scanning.review import Step, student_step
-from ..scanning.sheets import NOTHING_WRITTEN, Answered, Decision, Identified, SetAside, cell_text
+from ..scanning.sheets import NOTHING_WRITTEN, Answered, Decision, Identified, SetAside, marks_text
 from ..workspace import scans as stored
 from ..workspace.database import MissingError, Workspace
 from ..workspace.papers import record_of
@@ -198,7 +198,7 @@ def _cell(question: Question, text: str, lang: str) -> str:
         if text and given.credit is None:
             raise UserError("scan.points_needed", points=f"{question.points:g}")
         return text or NOTHING_WRITTEN
-    return cell_text(given.options, lang) or given.text
+    return marks_text(given.options, lang) or given.text
 
 
 def undo(workspace: Workspace, id: int, step: int) -> str | None:

@@ -13,7 +13,7 @@ FLAG = "[?]"  # In a cell that `scan` left to the teacher. Any encoding keeps it
 DASHES = {"", "-", "--", "–", "—"}
 _ABSENT = {"absent", "결시", "결석", "미응시"}
 _FROM_SCANNERS = {"--": "-", "blank": "-", "_": "-", ".": "-", "*": "void", "mult": "void"}
-# The commonest cells by far, which show no style.
+# A, B, ① and so on: by far the commonest cells. They say nothing of what a digit would mean.
 _PICKS = {m: Given(m, (i,)) for lang in ("en", "ko") for i, m in enumerate(marks(lang))}
 _ZERO = re.compile(r"0([.,]0+)? ?점?")
 _REMARK = re.compile(r"(?=(.*[^\W\d]){2}|[가-힣])\D{1,30}")  # A word or a few, and not one letter.
@@ -42,7 +42,7 @@ def _with_hint(question: Question, error: UserError) -> UserError:
 
 
 class AnswerCells:
-    """One for each question."""
+    """The cells of one row, one for each question, and the answers that were read from them."""
 
     __slots__ = ("_two_ways", "answers", "faults", "styles", "texts")
 
@@ -103,7 +103,10 @@ class AnswerCells:
         return [self.answers, [as_values.get(i, one) for i, one in enumerate(self.answers)]]
 
     def settle_digits(self, in_file: set[Style]) -> None:
-        """By how the row writes its other answers or, if they do not tell, how the file does."""
+        """Decides whether a digit is an option's position or its value.
+
+        It goes by how the row writes its other answers or, if they do not tell, how the file does.
+        """
         for position, (_, as_value) in self._two_ways.items():
             # 2.00 is a position only in a file that writes positions so.
             as_position = Style.of_position(as_value.text)

@@ -51,7 +51,7 @@ def chances(marks: Marks) -> list[Chances]:
 
 
 class _Offer(NamedTuple):
-    """The mistakes that a question has room for."""
+    """The mistakes that a question's wrong answers stand for."""
 
     position: int
     names: Mapping[str, str]

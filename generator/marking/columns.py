@@ -75,7 +75,9 @@ class Columns(NamedTuple):
 
 class _Numbered(NamedTuple):
     label: str  # "3" or "3a"
-    family: tuple[int, str]  # How surely it holds a student's answer; and its words, if unknown.
+    # Headers that are worded alike have one family. It is (2, "") for "Answer 3", (1, "") for "Q3"
+    # or "3", and (0, "week") for "Week 3": the higher, the likelier a column of answers.
+    family: tuple[int, str]
 
 
 def is_known(name: str) -> bool:
@@ -93,7 +95,7 @@ def holds_answers(header: Sequence[str], count: int) -> bool:
     """Whether a tab has students' answers, unlike a class list, a key or a page of notes."""
     plain = [caseless(name) for name in header if name]
     families = Counter(one.family for one in map(_numbered, plain) if one)
-    # "Room 4" and "Week 1" are no questions, but a word of any sort before every number is.
+    # "Room 4" is not a question. An unknown word counts only if it heads a column for each one.
     questions = sum(size for family, size in families.items() if family[0] or size >= count)
     questions += sum(bool(_CANVAS_TITLE.fullmatch(n) or _EXTRA.fullmatch(n)) for n in plain)
     if any(map(_says_who, header)):

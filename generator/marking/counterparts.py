@@ -37,7 +37,7 @@ def is_same_question(one: Question, other: Question) -> bool:
 
 
 def _look(option: Option) -> Hashable:
-    """A picture's alternative text may be its letter, which differs between versions."""
+    """What the option shows. A picture's alt text is left out: it may be the option's letter."""
     return (option.line, repr(replace(option.picture, alt=""))) if option.picture else option.text
 
 

@@ -113,7 +113,10 @@ class Keys:
 
 
 class Luck(NamedTuple):
-    """Some answers, beside what an unrelated key would make of them. Written ones do not count."""
+    """How many answers were right, and how many would be by luck, against an unrelated key.
+
+    Written answers do not count.
+    """
 
     students: int = 0
     answered: int = 0
@@ -160,7 +163,10 @@ class Luck(NamedTuple):
 
     @property
     def doubt(self) -> float:
-        """For one student: about 4 for a guesser, and nearly 0 for one who plainly sat it."""
+        """How much likelier one student's score is by guessing than by having sat this version.
+
+        It is about 4 for a guesser, and nearly 0 for one who plainly sat it.
+        """
         return exp(-self.fit(self.right)) if self.answered else 0
 
     @property
@@ -239,7 +245,7 @@ def _key_tokens(question: Question, with_values: bool) -> list[Hashable]:
 
 
 def _token(given: Given) -> Hashable:
-    """What was written, apart from the question: in another version, that is another question."""
+    """What the student wrote, in a form that can be compared with the key of any version."""
     if given.credit is not None or not (given.text or given.options):
         return None
     return _text_token(given.text) if given.text else _picked(given.options)

@@ -76,7 +76,7 @@ def beyond_guessing(evidence: dict[Test, Evidence]) -> set[Test]:
 
 @lru_cache(maxsize=4096)
 def _chance_of_most(chances: tuple[float, ...]) -> float:
-    """That more than half of some independent things happen."""
+    """The chance that more than half of these independent events happen."""
     by_count = [1.0]
     for p in chances:
         by_count = [
@@ -86,11 +86,11 @@ def _chance_of_most(chances: tuple[float, ...]) -> float:
 
 
 def chance_misjudged(options: int, keys: int, ticks: int, is_key: bool) -> float:
-    """In select-all, for one option, among the wrong ways to tick that many."""
+    """In select-all: the chance that a wrong guess with so many ticks gets one option wrong."""
     misjudging = comb(options - 1, ticks if is_key else ticks - 1)
     return misjudging / (comb(options, ticks) - (ticks == keys))
 
 
 def chance_typed(text: str) -> float:
-    """That a guesser types a certain wrong number. A round one, such as 3 or 0.5, is likelier."""
+    """The chance that a guesser types this wrong number. A round one, such as 0.5, is likelier."""
     return 0.1 if len("".join(filter(str.isdigit, text)).strip("0")) < 2 else 0.02

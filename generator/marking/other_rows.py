@@ -37,7 +37,7 @@ _MARKS_WORDS = (
     "avg|mode|std?dev|possible|scores?|weights?|percent(?:age)?|difficulty|common|점수|최고점|최저점"
     "|최빈값|중앙값|표준편차|정답[률율자]"
 )
-# These only go with the others. Max, Mark and 지수 are names.
+# These count only beside one of the words above, since alone Max, Mark and 지수 are names.
 _LESSER_WORDS = (
     "right|model|official|form|sheet|class|overall|group|max|min|marks?|point|students|most|the|of"
     "|for|per|question|모범|교사|표|지|용|유형|형|반|학급|전체|문항|별|수|명"

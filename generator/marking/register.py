@@ -1,4 +1,4 @@
-"""Says who each submission is from, and which version they sat."""
+"""Says who on the roster each submission is from, and which version they sat."""
 
 import re
 from collections import defaultdict

@@ -74,8 +74,7 @@ class _Entry:
     @property
     def others(self) -> frozenset[int]:
         """The filled columns that hold neither an answer nor the version."""
-        filled = frozenset([i for i, cell in enumerate(self.row.cells) if cell])
-        return filled.difference(self.columns.questions, [self.columns.version])
+        return frozenset(self.row.filled).difference(self.columns.questions, [self.columns.version])
 
 
 def read_responses(

@@ -91,7 +91,7 @@ def _own(
     answers: Sequence[Given],
     by_hand: Mapping[int, Fraction],
 ) -> Mapping[int, Ruling]:
-    """One student's. Full credit is only for those who sat the paper."""
+    """The rulings for one student, with their points by hand. The absent get no full credit."""
     if answers.count(Given()) == len(answers):
         return {position: one for position, one in rulings.items() if one.action == "drop"}
     for planned, credit in by_hand.items():

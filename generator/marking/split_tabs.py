@@ -80,7 +80,7 @@ def _joined(sheet: Sheet, sections: Sequence[_Section], problems: list[UserError
 
 
 def _unpaired(sheet: Sheet, student: Student, answers: Row, other: Sheet) -> list[UserError]:
-    """A student with half their answers must not be marked on those. A key or a total may lack."""
+    """The problem of a student who is on only one tab. It is none for a key or a row of totals."""
     is_student = any(student) and (student.number or not is_label(student.name))
     if not is_student or not any(char.isalnum() for cell in answers.cells for char in cell):
         return []

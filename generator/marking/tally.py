@@ -50,7 +50,8 @@ class _Variant:
         self.students = self.blanks = self.rights = 0
         self.credit = 0.0
         self.revealed: dict[tuple[str, ...], int] = defaultdict(int)  # Wrong answers, by mistakes.
-        # What any wrong answer reveals: a mistake that was there to be found, or the only other.
+        # The mistakes that any wrong answer reveals: one that the question planted for the student
+        # to find or, with only two options, that of the wrong option.
         self.missed: tuple[str, ...] = ()
         if self._way is OneOf and self._wrong:
             self.missed = next((ids for ids, is_key in offers if is_key and ids), ())

@@ -40,12 +40,12 @@ def bare_columns(sheet: Sheet) -> BareColumns | None:
 
 
 def _is_varied(column: Sequence[str]) -> bool:
-    """Unlike a column of departments."""
+    """Whether most of its cells differ, as names do and departments do not."""
     return 2 * len(set(column)) > len(column)
 
 
 def _is_part_of_name(text: str) -> bool:
-    """Unlike a user name, or M and F."""
+    """Whether it could be a given or a family name, which a user name, M and F could not."""
     return is_name(text) and not text.islower() and (len(text) > 1 or not text.isascii())
 
 

@@ -145,7 +145,7 @@ def sort_rows(candidates: Sequence[Candidate], has_header: bool, is_serial: bool
             why = UserError("roster.summary")
         if why:
             rows.left_out.append((one, why))
-            if _filled(one.row) == 1 and not is_full_name(one.row.summary.split(" - ")[0]):
+            if len(one.row.filled) == 1 and not is_full_name(one.row.summary.split(" - ")[0]):
                 heading = one.row.summary  # Those under "Waitlist" are on it.
             continue
         rows.students.append(one)
@@ -168,7 +168,7 @@ def _usual(candidates: Sequence[Candidate]) -> _Usual:
         is_korean=most((one.name for one in named), _KOREAN_NAME.fullmatch),
         words=median(len(one.name.split()) for one in named),
         digits=median(len(one.number) for one in named),
-        cells=median_low(_filled(one.row) for one in named),
+        cells=median_low(len(one.row.filled) for one in named),
         marks=mode(_marks(one.number) for one in named),
         enrolment={i for i, text in statuses if _ENROLLED.fullmatch(fold(text))},
         shared=set.intersection(*(set(_said(one)) for one in named)) if named[1:] else set(),
@@ -187,14 +187,14 @@ def _why_not(one: Candidate, usual: _Usual, is_serial: bool, follows_on: bool) -
         return None if has_number and not is_serial else UserError("roster.no_name")
     if has_number:
         return None
-    is_lone, is_person = _filled(one.row) == 1, is_name(one.name)
+    is_lone, is_person = len(one.row.filled) == 1, is_name(one.name)
     if usual.has_number:
         is_word = is_lone and len(one.name.split()) == 1 < usual.words and one.name.isascii()
         is_label = bool(fold(one.number)) and not is_name(one.number)
         is_page = " / " in next(filter(None, one.row.cells))
         is_other = not is_person or is_label or is_page or (is_word and usual.cells > 1)
         return UserError("roster.no_number") if is_other else None
-    is_sparse = _filled(one.row) < usual.cells
+    is_sparse = len(one.row.filled) < usual.cells
     if follows_on and not is_sparse and _may_be_surname(one.name):
         return None
     is_note = _is_note(one.name) and not usual.has_digits and (is_lone or is_sparse)
@@ -222,7 +222,7 @@ def _not_enrolled(one: Candidate, usual: _Usual) -> UserError | None:
 def _is_title(top: Sequence[Candidate], usual: _Usual) -> bool:
     """Whether the first of the top rows of a list with no header is its title."""
     one = top[0]
-    if usual.has_number or has_digit(one.number) or _filled(one.row) > usual.cells:
+    if usual.has_number or has_digit(one.number) or len(one.row.filled) > usual.cells:
         return False
     is_set_apart = [b.row.number - a.row.number > 1 for a, b in pairwise(top)] == [True, False]
     is_long = usual.is_korean and re.fullmatch(r"[가-힣]{5,}|[가-힣]{3,} [가-힣].*", one.name)
@@ -250,7 +250,7 @@ def _doubt(one: Candidate, usual: _Usual, heading: str) -> UserError | None:
         is_like = is_name(one.name) and bool(re.match(pattern, one.name))
     else:
         is_like = is_name(one.name) and (usual.words < 2 or not re.fullmatch(r"[!-~]+", one.name))
-    is_lone = _filled(one.row) == 1 < usual.cells
+    is_lone = len(one.row.filled) == 1 < usual.cells
     is_several = sum(map(is_full_name, one.name.split())) > 1
     return None if is_like and not (is_lone or is_several) else UserError("roster.unlike")
 
@@ -311,7 +311,3 @@ def _without_note(text: str) -> str:
 
 def _marks(number: str) -> str:
     return re.sub(r"\w", "", number)
-
-
-def _filled(row: Row) -> int:
-    return sum(map(bool, row.cells))

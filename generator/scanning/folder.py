@@ -54,9 +54,9 @@ class _Versioned(Struct):
 
 
 def fingerprint(paper: Paper) -> str:
-    """Two classes that sit one exam have one code."""
-    seats = [(one.label, one.student, one.student_number) for one in assignments(paper)]
-    return f"{paper.code}-{short_digest(msgspec.json.encode(seats))}"
+    """The exam's code and a checksum of its class list, since two classes may share a code."""
+    printed = [(one.label, one.student, one.student_number) for one in assignments(paper)]
+    return f"{paper.code}-{short_digest(msgspec.json.encode(printed))}"
 
 
 def written_rows(sheets: Sequence[Sheet], batch: int) -> dict[str, Written]:

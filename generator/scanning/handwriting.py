@@ -20,10 +20,8 @@ _LEAST_FIGURE = 20  # Likewise, a figure. Outside a box, less may be a slip of t
 _UNEVEN = 1.55  # The darkest 3 mm of printed words have less than this times the usual ink.
 _NEAR = 12  # millimetres from an empty box, within which writing may be its answer
 _OFF_PRINT = 1.8  # millimetres that print may be from its place, with its blur
-_POINTER = (
-    22.5,
-    3.9,
-)  # The room that "Write it in its box" takes, with its blur, in either language.
+# The room that "Write it in its box" takes, with its blur, in either language.
+_POINTER = (22.5, 3.9)
 
 
 class Inspected(NamedTuple):

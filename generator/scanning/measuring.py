@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..paper.answer_sheet import PITCH_X, PITCH_Y
+from .aligning import outline
 from .locating import SCALE, SIZE, Array, spread
-from .registering import outline
 
 _RAYS = 48
 _ANGLES = np.arange(_RAYS) * 2 * np.pi / _RAYS
@@ -117,7 +117,10 @@ def _boldness(tones: Array, letters: Array) -> Array:
 
 
 def _is_only_letter(inside: Array, is_empty: Array, usual_line: float) -> Array:
-    """A copier keeps more of one letter than of another. In black and white, it may keep few."""
+    """Which bubbles hold nothing but their printed letter.
+
+    A copier keeps more of one letter than of another, and in black and white it may drop most.
+    """
     tones, darkest = inside.mean(1), inside.max(1)
     usual_darkest = np.percentile(inside[is_empty][:, _is_on_letter()].max(1), 90)
     is_usual = (tones < 1.55 * tones[is_empty].mean() + 0.015) & (

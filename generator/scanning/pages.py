@@ -20,6 +20,7 @@ from ..paper.answer_sheet import Block, NewerLayoutError, Row, SheetPage, Stamp
 from ..paper.model import Paper
 from ..paper.versions import Progress
 from ..parallel import in_order
+from .aligning import find_bubbles
 from .handwriting import Shift, inspect, read_pointer, read_writing
 from .loading import Loader, Unreadable
 from .locating import (
@@ -37,7 +38,6 @@ from .locating import (
 from .marks import Judged, judge_page
 from .measuring import Ink, measure
 from .model import AnswerReading, BlankPage, NumberReading, PageReading, PageResult, UnreadPage
-from .registering import register
 
 # Pixels along a picture's longer side. The first is 100 dpi, which is enough for a scan.
 _SIDES = (1090, 2180, 4000)
@@ -210,7 +210,7 @@ def _shift_near(row: Row, found: dict[Row, _FoundRow]) -> Shift:
 
 
 def _find_rows(page: Straightened, blocks: list[Block]) -> dict[Row, _FoundRow]:
-    placed = zip(blocks, register(page.darkness, blocks), strict=True)
+    placed = zip(blocks, find_bubbles(page.darkness, blocks), strict=True)
     found = [(block, centres) for block, centres in placed if centres is not None]
     if not found:
         return {}

@@ -93,8 +93,8 @@ class Gathered(NamedTuple):
     missing: list[Student]  # On the class list, with no sheet that is surely theirs.
 
 
-def cell_text(options: Iterable[int], lang: str) -> str:
-    """Marks, since a digit may also be what an option says."""
+def marks_text(options: Iterable[int], lang: str) -> str:
+    """The options as letters or circled digits. A plain digit could be taken for a value."""
     return ",".join([marks(lang)[option] for option in options])
 
 
@@ -206,7 +206,7 @@ def _sheet(group: list[_Owned], entered: dict[str, dict[int, str]], lang: str) -
         for position, options in page.marked.items():
             del doubts[position]
             if options:
-                cells[position] = cell_text(options, lang)
+                cells[position] = marks_text(options, lang)
             elif is_used and ways[position] == WRITTEN:
                 cells[position] = NOTHING_WRITTEN
     # Last, since an answer may be written in its row on one page, and its box on another be empty.

@@ -52,7 +52,7 @@ def stray_rows(sheet: Sheet, is_name: IsName, may_be_data: MayBeData | None) -> 
     # If the header was sorted to the very end, the rows above it are all that there is.
     body = [row.cells for row in sheet.rows[:TITLE_ROWS]]
     if not body:
-        return [row for row in sheet.titles if len(_filled(row)) > 1 or row.number in stray]
+        return [row for row in sheet.titles if len(row.filled) > 1 or row.number in stray]
     columns = [[cell for cell in column if cell] for column in zip(*body, strict=True)]
     usual = {i: column for i, column in enumerate(columns) if 2 * len(column) >= len(body)}
     alike = [
@@ -89,7 +89,7 @@ def _earlier_tables(
 
 def _as_header(row: Row, is_name: IsName) -> set[int]:
     """The columns that it names, or none if it is more likely a title or data."""
-    filled = _filled(row)
+    filled = row.filled
     known = {i for i, cell in filled.items() if is_name(cell)}
     words = [i for i in known if is_word(filled[i])]
     has_values = any(_NUMBER.fullmatch(cell) for i, cell in filled.items() if i not in known)
@@ -101,7 +101,7 @@ def _as_header(row: Row, is_name: IsName) -> set[int]:
 def _places(own: Row, header: Header) -> dict[int, int]:
     """Where each column of an earlier table is in the header. Empty if that is in any doubt."""
     names = [fold(cell) for cell in header.row.cells]
-    given = {i: fold(cell) for i, cell in _filled(own).items()}
+    given = {i: fold(cell) for i, cell in own.filled.items()}
     lacking = header.names - set(given.values())
     is_sure = len(set(given.values())) == len(given) and all(
         names.count(name) == 1 for name in given.values()
@@ -113,14 +113,14 @@ def _places(own: Row, header: Header) -> dict[int, int]:
 
 
 def _moved(row: Row, places: dict[int, int], width: int) -> Row:
-    cells = {places[i]: cell for i, cell in _filled(row).items()}
+    cells = {places[i]: cell for i, cell in row.filled.items()}
     formats = {places[i]: code for i, code in row.formats.items() if i in places}
     return row._replace(cells=[cells.get(i, "") for i in range(width)], formats=formats)
 
 
 def _is_like(row: Row, usual: dict[int, list[str]], is_name: IsName) -> bool:
     """Whether it fills the table's columns with the sort of thing that they hold."""
-    if not (filled := _filled(row)):
+    if not (filled := row.filled):
         return False
     column, first = next(iter(filled.items()))
     # One word, where the table has sentences or, as with "Room, 4", whole names.
@@ -147,7 +147,3 @@ def _fits(cell: str, column: Sequence[str]) -> bool:
 def _is_sorted(rows: Sequence[Row], column: int) -> bool:
     cells = [cell.casefold() for row in rows for cell in row.cells[column : column + 1]]
     return sorted(cells) in (cells, cells[::-1])
-
-
-def _filled(row: Row) -> dict[int, str]:
-    return {i: cell for i, cell in enumerate(row.cells) if cell}

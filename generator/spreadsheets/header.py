@@ -49,7 +49,7 @@ def repeats(sheet: Sheet, header: Header, is_name: IsName) -> list[Row]:
     column = next((i for i, name in names.items() if is_word(name)), None)
     if column is None:
         return found
-    above = {_filled(row) for row in (*sheet.titles, *header.lines)}
+    above = [row.filled for row in (*sheet.titles, *header.lines)]
     _refuse_moved_names(sheet, above, is_name)
     word = line.cells[column]
     lower = word.lower()
@@ -63,19 +63,19 @@ def repeats(sheet: Sheet, header: Header, is_name: IsName) -> list[Row]:
     if not found:
         return found
     again = {row.number for row in found}
-    return [row for row in sheet.rows if row.number in again or _filled(row) in above]
+    return [row for row in sheet.rows if row.number in again or row.filled in above]
 
 
-def _refuse_moved_names(sheet: Sheet, above: Collection[object], is_name: IsName) -> None:
+def _refuse_moved_names(sheet: Sheet, above: Collection[dict[int, str]], is_name: IsName) -> None:
     """A later row of nothing but headers, with one of ours in another column, starts a table."""
     names = [fold(cell) for cell in sheet.header.cells]
     words = [cell for cell in sheet.header.cells if is_word(cell) and is_name(cell)]
     spellings = {form for word in words for form in (word, word.lower(), word.capitalize())}
     for row in sheet.rows[:-1]:
-        if spellings.isdisjoint(row.cells) or (cells := _filled(row)) in above:
+        if spellings.isdisjoint(row.cells) or (cells := row.filled) in above:
             continue
-        is_moved = any(cell in spellings and fold(cell) != names[i] for i, cell in cells)
-        if is_moved and all(is_name(cell) for _, cell in cells):
+        is_moved = any(cell in spellings and fold(cell) != names[i] for i, cell in cells.items())
+        if is_moved and all(map(is_name, cells.values())):
             raise sheet.at(row, UserError("spreadsheets.other_header"))
 
 
@@ -84,12 +84,8 @@ def _known_names(row: Row, is_name: IsName) -> frozenset[str]:
 
 
 def is_word(name: str) -> bool:
-    """Unlike 2 or B, which may be an answer as well as a header."""
+    """Whether it has two letters or more. 2 or B may be an answer as well as a header."""
     return sum(map(str.isalpha, name)) > 1
-
-
-def _filled(row: Row) -> tuple[tuple[int, str], ...]:
-    return tuple((i, cell) for i, cell in enumerate(row.cells) if cell)
 
 
 def _is_title(row: Row, below: Sequence[Row], place: int, is_name: IsName) -> bool:
@@ -99,12 +95,13 @@ def _is_title(row: Row, below: Sequence[Row], place: int, is_name: IsName) -> bo
     """
     other = below[place]
     own, words = (
-        {i: fold(cell) for i, cell in _filled(one) if is_word(cell) and is_name(cell)}
+        {i: fold(cell) for i, cell in one.filled.items() if is_word(cell) and is_name(cell)}
         for one in (row, other)
     )
     # A word that the next row has too is a value, such as "Student" in a column of roles.
-    words = {i: w for i, w in words.items() if (i, other.cells[i]) not in _filled(below[place + 1])}
-    columns = [[i for i, _ in _filled(one)] for one in (row, *below[: place + 1])]
+    following = below[place + 1].filled
+    words = {i: word for i, word in words.items() if other.cells[i] != following.get(i)}
+    columns = [list(one.filled) for one in (row, *below[: place + 1])]
     has_own_rows = place > 0 and all(one == columns[0] for one in columns) and own == words
     is_in_list = place > 0 and all(len(one) == 1 for one in columns[-2:]) and len(columns[0]) == 1
     is_repeat = set(map(fold, row.cells)) - {""} == set(map(fold, other.cells)) - {""}
@@ -140,6 +137,6 @@ def _with_row_below(upper: Row, lower: Row, is_name: IsName) -> Row | None:
 def _with_row_above(lower: Row, upper: Row, is_name: IsName) -> Row | None:
     """One header, if `upper` names columns that `lower` leaves empty, as merged cells do."""
     pairs = list(zip_longest(upper.cells, lower.cells, fillvalue=""))
-    if len(_filled(upper)) > 1 and any(top and not below and is_name(top) for top, below in pairs):
+    if len(upper.filled) > 1 and any(top and not below and is_name(top) for top, below in pairs):
         return lower._replace(cells=[below or top for top, below in pairs])
     return None

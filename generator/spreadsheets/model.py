@@ -72,6 +72,11 @@ class Row(NamedTuple):
             return text
 
     @property
+    def filled(self) -> dict[int, str]:
+        """The cells that are not empty, by column."""
+        return {i: cell for i, cell in enumerate(self.cells) if cell}
+
+    @property
     def place(self) -> UserError:
         """For a message: "row 4", or "tab '2반', row 4"."""
         key = "spreadsheets.tab_row" if self.tab else "spreadsheets.row"

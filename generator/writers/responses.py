@@ -59,11 +59,11 @@ def _unnamed_chunks(paper: Paper) -> Iterator[bytes]:
 
 
 def _fill(paper: Paper, book: Any) -> None:
-    named = [seat for seat in assignments(paper) if seat.student]
-    numbered = any(seat.student_number for seat in named)
+    named = [one for one in assignments(paper) if one.student]
+    numbered = any(one.student_number for one in named)
     sheet = add_responses_sheet(paper, book, numbered)
-    for row, seat in enumerate(named, 1):
-        put_row(sheet, row, [seat.name, *[seat.student_number] * numbered, seat.label])
+    for row, one in enumerate(named, 1):
+        put_row(sheet, row, [one.name, *[one.student_number] * numbered, one.label])
 
 
 def add_responses_sheet(paper: Paper, book: Any, numbered: bool, more: Sequence[str] = ()) -> Any:

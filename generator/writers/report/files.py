@@ -76,7 +76,7 @@ def page_names(results: Sequence[Result]) -> list[str | None]:
 
 
 def _source(marks: Marks) -> str:
-    """What is the teacher's own in the name of the responses file. Long names may end alike."""
+    """What the teacher added to the responses file's name. If cut short, it gets a checksum."""
     own = marks.source.replace(f"{marks.paper.name}-responses", "")
     return f"{_safe(own)}-{_digest(own)}" if len(own) > _LONGEST else _safe(own)
 

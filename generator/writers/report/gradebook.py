@@ -110,7 +110,7 @@ def fill(
 
 
 def _new_title(title: str) -> str:
-    """Canvas takes a number in brackets at the end for the id of some other assignment."""
+    """A title that Canvas takes neither for a total nor, as "Quiz (2)", for an assignment's id."""
     title = re.sub(r"\((\d+)\)$", r"[\1]", title)
     return _CANVAS_TOTAL.sub(lambda found: found[0].lower(), title)
 

@@ -225,7 +225,7 @@ def _mark(place: int, lang: str) -> str:
 
 
 def _is_asked_briefly(question: Question) -> bool:
-    """Without numbers, its title does not recall it, so even a brief entry repeats it."""
+    """Whether even a brief entry prints the question: a short one that its title cannot recall."""
     return not question.data and height(question.body, COLUMN) <= _SHORT_STEM
 
 

@@ -138,7 +138,7 @@ class StudentPages:
         self._labels = question_labels(paper.versions[0].questions, paper.lang)
         layout = environment().get_template("report/student-parts.html")
         macros: Any = layout.make_module({"lang": paper.lang})
-        self._version = lru_cache(maxsize=8)(self._unpacked)
+        self._version = lru_cache(maxsize=8)(paper.versions.__getitem__)
         self._tile, self._fresh_run = cache(macros.tile), macros.fresh
         self._word = cache(lambda key: say(f"grade.{key}", paper.lang))
         # Fresh questions recur from page to page. Each is kept here, so its `id` stays its own.
@@ -160,9 +160,6 @@ class StudentPages:
             word=self._word,
             words=words,
         )
-
-    def _unpacked(self, place: int) -> Version:
-        return self._paper.versions[place]
 
     def _run(
         self, result: Result, version: Version, missed: Missed

@@ -32,7 +32,7 @@ def outline(angles: Array, is_square: bool) -> Array:
     return np.full_like(angles, BUBBLE / 2)
 
 
-def register(darkness: Array, blocks: Sequence[Block]) -> list[Array | None]:
+def find_bubbles(darkness: Array, blocks: Sequence[Block]) -> list[Array | None]:
     """For each block, its bubbles' centres in pixels; None if they were not found for certain."""
     shapes = {row.is_select_all for block in blocks for row in block.rows if row.centres}
     search = _Search(darkness, shapes)
