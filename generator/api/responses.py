@@ -107,11 +107,13 @@ def kept_as(workspace: Workspace, paper: Paper, rows: Sequence[Row]) -> int | No
     unused = None
     for one in list_papers(workspace):
         if one.code == paper.code and _is_same(record_of(workspace, one.id), paper):
+            if one.named:  # It was printed for one class, so it has no other students.
+                return one.id
             find = StudentIndex([row.student for row in rows_of(workspace, one.id)]).find
             known = sum(bool(find(row.student)) for row in rows)
             if 2 * known > max(len(rows), one.responses) or known == len(rows) > 1:
                 return one.id
-            if not one.responses and (one.class_id is None or one.named):
+            if not one.responses and one.class_id is None:
                 unused = one.id
     return unused
 

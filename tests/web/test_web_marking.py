@@ -11,6 +11,7 @@ from examsmith.api.results import marks_of
 from examsmith.api.worksheets import worksheet
 from examsmith.api.workspace import add_class, add_paper, get_paper, list_papers
 from examsmith.paper.record import record_chunks
+from examsmith.paper.reuse import for_class
 from examsmith.paper.student import Student
 from examsmith.workspace.responses import rows_of
 from serving import only, unzipped
@@ -224,3 +225,14 @@ def test_the_term_counts_a_mistake_against_the_chances_to_make_it(client, worksp
     post(client, workspace, "corrections", action="drop", question="3")
     assert cells("/classes/1/term/1", ">Persists<") == ["1 / 1", "2 / 2", "3 / 3"]
     assert "Persists" not in client.get("/classes/1/term/2").text
+
+
+def test_a_named_record_that_is_sent_again_stays_one_paper(client, workspace, paper):
+    """First with those who came late, and then alone, for scans. Its class can be no other."""
+    named = for_class(paper, [Student(name) for name in ("Ann", "Bo", "Cy")])
+    ann, bo, cy = (row(one.student, one, letter) for one in named.versions)
+    send(client, named, [ann, bo])
+    again(client, send(client, named, [cy]))
+    record = BytesIO(b"".join(record_chunks(named))), "record.json"
+    assert client.post("/marking/scans", data={"record": record}).location == "/papers/1/scans"
+    assert [one.responses for one in list_papers(workspace)] == [3]
