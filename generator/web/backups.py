@@ -12,7 +12,7 @@ from ..notices import Notice
 from .downloads import send_written
 from .jobs import job
 from .site import notices, page, workspace
-from .uploads import LIMITS, Uploads
+from .uploads import Uploads
 
 blueprint = Blueprint("backups", __name__, url_prefix="/backup")
 
@@ -27,7 +27,6 @@ def show(error: UserError | None = None) -> Response:
         copies=[(path.name, made, api.erased_at(made)) for path, made in copies.items()],
         days=api.DAYS,
         uploads=Uploads(),
-        limits=LIMITS,
     )
 
 

@@ -21,7 +21,7 @@ blueprint = Blueprint("browse", __name__, url_prefix="/bank")
 
 @blueprint.get("")
 def search() -> Response:
-    query, error = request.args.get("q", "").strip()[: forms.LONGEST_QUERY], None
+    query, error = forms.query(), None
     opened, told = bank(), list[notices.Notice]()
     try:
         with notices.listening(told.append):

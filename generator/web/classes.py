@@ -9,7 +9,7 @@ from ..api import workspace as api
 from ..errors import UserError
 from .jobs import job
 from .site import page, revision, workspace
-from .uploads import LIMITS, Uploads
+from .uploads import Uploads
 
 blueprint = Blueprint("classes", __name__)
 
@@ -17,9 +17,7 @@ blueprint = Blueprint("classes", __name__)
 @blueprint.get("/classes/new")
 def new(uploads: Uploads | None = None, error: UserError | None = None) -> Response:
     """With `paper`, it leads back to the form that gives that paper to a class."""
-    return page(
-        "web/new-class.html", error, form=request.form, uploads=uploads or Uploads(), limits=LIMITS
-    )
+    return page("web/new-class.html", error, form=request.form, uploads=uploads or Uploads())
 
 
 @blueprint.post("/classes/new")
@@ -27,7 +25,7 @@ def create() -> Response:
     uploads = Uploads()
     try:
         students = _sent_students(uploads)
-        named_after = PurePath(uploads["roster"][0].name).stem if "roster" in uploads else ""
+        named_after = PurePath(uploads["roster"].name).stem if "roster" in uploads else ""
         title = request.form.get("title", "").strip() or named_after
         id = api.new_class(workspace(), title, students)
     except UserError as error:
@@ -52,7 +50,6 @@ def show(id: int, uploads: Uploads | None = None, error: UserError | None = None
         papers=papers,
         form=request.form,
         uploads=uploads or Uploads(),
-        limits=LIMITS,
     )
 
 
@@ -107,7 +104,7 @@ def _sent_students(uploads: Uploads) -> list[api.Student]:
         uploads.pasted("names", names, UserError("workspace.pasted"))
         if len(uploads) != 1:
             raise UserError("workspace.file_or_names")
-        return api.read_roster(next(iter(uploads.values()))[0].path)
+        return api.read_roster(next(iter(uploads.values())).path)
 
 
 def _to(id: int, anchor: str | None = None) -> Response:

@@ -25,7 +25,7 @@ blueprint = Blueprint("editor", __name__)
 def show(draft: int, error: UserError | None = None) -> Response:
     """With an `error`, the fields keep what was typed."""
     stored, content = drafts.get_draft(workspace(), draft)
-    query = request.values.get("q", "").strip()[: forms.LONGEST_QUERY]
+    query = forms.query()
     found = previews.search(bank(), query, lang()) if query else []
     return page(
         "web/editor.html",

@@ -1,17 +1,19 @@
 """What several forms offer, and how their fields are read."""
 
-from typing import NamedTuple
-
 from flask import request
 
 from ..api.arguments import kinds_of, level_of
 from ..api.listing import Kind, Level, Topic, list_subjects, list_topics
-from ..api.writing import Settings, format_names, settings_of
 from ..errors import UserError
 from ..option_marks import MAX_OPTIONS, MIN_OPTIONS
 from .site import bank, lang
 
-LONGEST_QUERY = 100
+_LONGEST_QUERY = 100
+
+
+def query() -> str:
+    """What was typed into the page's search box."""
+    return request.values.get("q", "").strip()[:_LONGEST_QUERY]
 
 
 def topics() -> list[Topic]:
@@ -43,16 +45,3 @@ def number(field: str, label: object, low: int, high: int, default: int) -> int:
     if not (text.isdecimal() and len(text) < 10 and low <= int(text) <= high):
         raise UserError("web.whole_number", name=label, low=low, high=high)
     return int(text)
-
-
-class Output(NamedTuple):
-    formats: list[str]
-    settings: Settings
-
-
-def output() -> Output:
-    form = request.form
-    if not (formats := format_names(form.getlist("format"))):
-        raise UserError("web.no_format")
-    settings = settings_of(**{k: form[k] for k in ("page", "layout", "room") if form.get(k)})
-    return Output(formats, settings)

@@ -16,7 +16,7 @@ from ..notices import listening
 from .downloads import send
 from .jobs import job
 from .site import bank, page, workspace
-from .uploads import LIMITS, Uploads
+from .uploads import Uploads
 
 blueprint = Blueprint("handing_back", __name__, url_prefix="/papers/<int:paper>/hand-back")
 
@@ -40,7 +40,7 @@ def _page(
         return redirect(url_for("results.show", paper=paper), 303)
     return page(
         "web/handing-back.html", error, paper=stored, marks=marks, filled=filled,
-        form=request.form, task=request.args.get("task"), uploads=uploads or {}, limits=LIMITS,
+        form=request.form, task=request.args.get("task"), uploads=uploads or Uploads(),
     )  # fmt: skip
 
 

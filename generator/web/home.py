@@ -6,19 +6,20 @@ from flask import Blueprint, request
 from werkzeug import Response
 
 from ..api.workspace import find_papers, list_classes, list_drafts
+from . import forms
 from .site import page, workspace
 
 blueprint = Blueprint("home", __name__)
 
 _PER_PAGE = 20
-_LONGEST_QUERY = 100
 
 
 @blueprint.get("/")
 def show() -> Response:
-    kept, query = workspace(), request.args.get("q", "").strip()[:_LONGEST_QUERY]
-    with kept.reading():
-        papers, classes, drafts = find_papers(kept, query), list_classes(kept), list_drafts(kept)
+    query = forms.query()
+    with workspace().reading():
+        papers = find_papers(workspace(), query)
+        classes, drafts = list_classes(workspace()), list_drafts(workspace())
     pages = max(1, ceil(len(papers) / _PER_PAGE))
     at = min(max(1, request.args.get("page", 1, type=int)), pages)
     return page(

@@ -10,7 +10,6 @@ from ..errors import UserError
 from ..notices import listening
 from .site import notices, site
 
-MAX_QUESTIONS = 100  # on a worksheet
 MAX_VERSIONS = 300
 MAX_IN_ALL = 9000  # questions times versions
 

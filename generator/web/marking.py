@@ -1,5 +1,7 @@
 """Responses from a file: for a kept paper, or with a record from outside."""
 
+from collections.abc import Callable
+
 from flask import Blueprint, redirect, request, url_for
 from werkzeug import Response
 
@@ -20,7 +22,7 @@ from ..errors import UserError
 from ..notices import warn
 from .jobs import job
 from .site import page, revision, workspace
-from .uploads import LIMITS, Uploads
+from .uploads import Uploads
 
 blueprint = Blueprint("marking", __name__)
 
@@ -39,28 +41,38 @@ def mark() -> Response:
         with uploads.received("record", "responses", "corrections"), job() as progress:
             if not {"record", "responses"} <= uploads.keys():
                 raise UserError("web.two_files")
-            record = read_record(uploads["record"][0].path)
+            record = read_record(uploads["record"].path)
             rows = _rows(record, None, uploads, progress)
             with workspace().writing():
-                paper = kept_as(workspace(), record, rows) or add_paper(workspace(), record)
-                return _take(paper, rows, uploads)
+                return _save_or_ask(_found_or_added(record, rows), rows, uploads)
     except UserError as error:
         return choose(uploads, error)
 
 
 @blueprint.post("/marking/scans")
 def scan_outside() -> Response:
-    uploads = Uploads()
     try:
-        with uploads.received("record", "corrections"), job():
-            record = read_record(uploads.required("record").path)
-            with workspace().writing():
-                paper = kept_as(workspace(), record, []) or add_paper(workspace(), record)
-                take_corrections(paper, record, uploads)
-            uploads.discard()
+        paper = receive_record(Uploads(), lambda record: _found_or_added(record, []))
     except UserError as error:
         return choose(error=error)
     return redirect(url_for("scans.show", paper=paper), 303)
+
+
+def _found_or_added(record: Paper, rows: list[Row]) -> int:
+    return kept_as(workspace(), record, rows) or add_paper(workspace(), record)
+
+
+def receive_record(uploads: Uploads, store: Callable[[Paper], int]) -> int:
+    """Takes a record that comes without responses, and its corrections. Gives the paper's id."""
+    with uploads.received("record", "corrections"), job():
+        record = read_record(uploads.required("record").path)
+        brought = _sent_corrections(record, uploads)
+        with workspace().writing():
+            bring_corrections(workspace(), paper := store(record), brought)
+        if any(one.action == "points" for one in brought):
+            warn("results.points_need_responses")
+    uploads.discard()
+    return paper
 
 
 @blueprint.get("/papers/<int:paper>/upload")
@@ -73,13 +85,13 @@ def receive(paper: int) -> Response:
     uploads, record = Uploads(), record_of(workspace(), paper)
     try:
         with uploads.received("responses", "corrections"), job() as progress:
-            return _take(paper, _rows(record, paper, uploads, progress), uploads)
+            return _save_or_ask(paper, _rows(record, paper, uploads, progress), uploads)
     except UserError as error:
         return upload(paper, uploads, error)
 
 
 def _allowed() -> dict[str, bool]:
-    # Confirming answers a query about the files that were kept, never about new ones.
+    # "Confirm" answers a warning about the files sent before, so it does not count for new ones.
     confirm = "confirm" in request.form and not any(request.files.values())
     return {"swapped": "swapped" in request.form, "confirm": confirm}
 
@@ -92,24 +104,15 @@ def _rows(record: Paper, paper: int | None, uploads: Uploads, progress: Progress
     )
 
 
-def take_corrections(paper: int, record: Paper, uploads: Uploads) -> None:
-    """For a record that comes without responses."""
-    bring_corrections(workspace(), paper, brought := _sent_corrections(record, uploads))
-    if any(one.action == "points" for one in brought):
-        warn("results.points_need_responses")
-
-
 def _sent_corrections(record: Paper, uploads: Uploads) -> Corrections:
-    return (
-        read_corrections(record, uploads["corrections"][0].path) if "corrections" in uploads else ()
-    )
+    return read_corrections(record, uploads["corrections"].path) if "corrections" in uploads else ()
 
 
-def _take(paper: int, rows: list[Row], uploads: Uploads) -> Response:
+def _save_or_ask(paper: int, rows: list[Row], uploads: Uploads) -> Response:
     """Where there are responses already, it first shows what would change."""
     merge = merge_rows(workspace(), paper, rows, overwrite="overwrite" in request.form)
-    is_seen = merge.revision == revision()
-    if not is_seen and (merge.changed or (merge.added and (merge.same or merge.others))):
+    is_accepted = merge.revision == revision()  # Only the page of changes sends a revision.
+    if not is_accepted and (merge.changed or (merge.added and (merge.same or merge.others))):
         return _form(
             "web/upload-changes.html",
             uploads,
@@ -118,7 +121,7 @@ def _take(paper: int, rows: list[Row], uploads: Uploads) -> Response:
             merge=merge,
             allowed=_allowed(),
         )
-    remove_others = is_seen and "remove" in request.form
+    remove_others = is_accepted and "remove" in request.form
     with (kept := workspace()).writing():
         save_merge(kept, paper, merge, remove_others=remove_others, **_allowed())
         bring_corrections(kept, paper, _sent_corrections(record_of(kept, paper), uploads))
@@ -130,5 +133,5 @@ def _form(
     layout: str, uploads: Uploads | None, error: UserError | None, **values: object
 ) -> Response:
     has_doubts = isinstance(error, NotMarkedError) and error.has_doubts
-    shared = {"form": request.form, "uploads": uploads or {}, "limits": LIMITS}
+    shared = {"form": request.form, "uploads": uploads or Uploads()}
     return page(layout, error, has_doubts=has_doubts, **shared, **values)

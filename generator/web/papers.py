@@ -6,14 +6,14 @@ from werkzeug.datastructures import MultiDict
 
 from ..api import reusing
 from ..api import workspace as api
-from ..api.writing import paper_files, read_record
+from ..api.writing import Paper, format_names, paper_files, settings_of
 from ..errors import UserError
 from . import forms
 from .downloads import send_zip
 from .jobs import MAX_VERSIONS, check_job, job
-from .marking import take_corrections
+from .marking import receive_record
 from .site import bank, page, workspace
-from .uploads import LIMITS, Uploads
+from .uploads import Uploads
 
 blueprint = Blueprint("papers", __name__, url_prefix="/papers")
 
@@ -42,15 +42,18 @@ def file_under(paper: int) -> Response:
 def download(paper: int) -> Response:
     try:
         with job() as progress:
-            record, output = api.record_of(workspace(), paper), forms.output()
-            settings = output.settings._replace(progress=progress)
-            chosen = tuple(output.formats), settings.page, settings.layout, settings.room
-            files = (  # A worksheet's go in the folders that an exam's come in.
+            record = api.record_of(workspace(), paper)
+            if not (formats := format_names(request.form.getlist("format"))):
+                raise UserError("web.no_format")
+            given = {k: v for k in ("page", "layout", "room") if (v := request.form.get(k))}
+            settings = settings_of(**given)._replace(progress=progress)
+            chosen = api.Printing(tuple(formats), settings.page, settings.layout, settings.room)
+            files = (  # An exam's paths have folders by reader already. A worksheet's get the same.
                 file if record.exam else file._replace(path=f"{record.name}/{reader}/{file.path}")
-                for reader, file in paper_files(record, output.formats, settings, bank())
+                for reader, file in paper_files(record, formats, settings, bank())
             )
             response = send_zip(record.name, files)
-            api.note_download(workspace(), paper, api.Printing(*chosen))
+            api.note_download(workspace(), paper, chosen)
             return response
     except UserError as error:
         return show(paper, error)
@@ -103,23 +106,20 @@ def choose_record(uploads: Uploads | None = None, error: UserError | None = None
         error,
         form=request.form,
         uploads=uploads or Uploads(),
-        limits=LIMITS,
         classes=api.list_classes(workspace()),
     )
 
 
 @blueprint.post("/add")
 def add() -> Response:
+    def store(record: Paper) -> int:
+        return api.keep_paper(workspace(), record, request.form.get("class", type=int))
+
     uploads = Uploads()
     try:
-        with uploads.received("record", "corrections"), job():
-            record = read_record(uploads.required("record").path)
-            with workspace().writing():
-                paper = api.keep_paper(workspace(), record, request.form.get("class", type=int))
-                take_corrections(paper, record, uploads)
+        paper = receive_record(uploads, store)
     except UserError as error:
         return choose_record(uploads, error)
-    uploads.discard()
     return _to(paper)
 
 

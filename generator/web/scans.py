@@ -19,12 +19,12 @@ from ..notices import Notice
 from .guards import MAX_FORM
 from .jobs import job
 from .site import lang, page, site, workspace
+from .uploads import shown_name
 
 blueprint = Blueprint("scans", __name__, url_prefix="/papers/<int:paper>/scans")
 
 MAX_UPLOAD = 190_000_000  # bytes in one request; the page's script sends more in several
-_LINES = "application/x-ndjson"
-_LONGEST_NAME = 150
+_JSON_LINES = "application/x-ndjson"
 _COUNTED = ("pages", "repeated", "blank", "unread")
 
 
@@ -47,7 +47,7 @@ def upload(paper: int) -> Response:
     """The page's script gets a line of JSON for each page that is read."""
     get_paper(workspace(), paper)
     request.max_content_length = MAX_FORM + MAX_UPLOAD
-    if request.headers.get("Accept") != _LINES:
+    if request.headers.get("Accept") != _JSON_LINES:
         try:
             list(_read(paper))
         except UserError as error:
@@ -63,7 +63,7 @@ def upload(paper: int) -> Response:
             problem = error.message(lang())
         yield json.dumps({"ended": True, "problem": problem}) + "\n"
 
-    return Response(stream_with_context(lines()), mimetype=_LINES)
+    return Response(stream_with_context(lines()), mimetype=_JSON_LINES)
 
 
 def _read(paper: int) -> Iterator[tuple[int, int]]:
@@ -71,7 +71,7 @@ def _read(paper: int) -> Iterator[tuple[int, int]]:
         files = {}
         for number, file in enumerate(filter(None, request.files.getlist("scans"))):
             file.save(path := Path(folder, str(number)))
-            files[path] = " ".join((file.filename or "").split())[-_LONGEST_NAME:]
+            files[path] = shown_name(file.filename)
         if not files:
             raise UserError("scan.no_files")
         for reading in scan_review.add_scans(workspace(), paper, files, progress):

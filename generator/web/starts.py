@@ -18,7 +18,7 @@ from ..notices import listening, tell
 from . import forms
 from .jobs import job
 from .site import bank, lang, notices, page, topic_title, workspace
-from .uploads import LIMITS, Uploads
+from .uploads import Uploads
 
 blueprint = Blueprint("starts", __name__)
 
@@ -179,21 +179,22 @@ def from_data() -> Response:
         with uploads.received("data"), job():
             if "list_mistakes" in request.form:
                 return _data_form(request.form, uploads)
-            if not uploads.paths("data"):
-                raise UserError("editor.no_data")
+            path = uploads.required("data", "editor.no_data").path
             if request.form.get("columns"):
                 return _data_form(request.form, uploads)
             asked = (
-                uploads.paths("data")[0],
+                path,
                 request.form.get("what", ""),
                 forms.number("count", UserError("editor.count"), 1, MAX_ITEMS, _ONE_FILE_COUNT),
                 _wishes(),
                 _columns(),
                 request.form.get("positive", "").strip() or None,
             )
-            return add_to_draft(lambda old: draft_starts.with_data(bank(), old, *asked))
+            response = add_to_draft(lambda old: draft_starts.with_data(bank(), old, *asked))
     except UserError as error:
         return _data_form(request.form, uploads, error)
+    uploads.discard()
+    return response
 
 
 def _columns() -> dict[str, str]:
@@ -209,7 +210,8 @@ def _data_form(
     form: MultiDict[str, str], uploads: Uploads, error: UserError | None = None
 ) -> Response:
     headers, inputs = list[str](), dict[str, str]()
-    for path in uploads.paths("data")[:1]:
+    if "data" in uploads:
+        path = uploads["data"].path
         with suppress(UserError):  # Drawing from it says what is wrong.
             headers, inputs = draft_starts.data_columns(bank(), path, form.get("what", ""), lang())
     return _page(
@@ -217,7 +219,6 @@ def _data_form(
         error,
         form=form,
         uploads=uploads,
-        limits=LIMITS,
         subjects=draft_starts.data_subjects(bank(), lang()),
         topic_title=topic_title,
         headers=headers,

@@ -1,11 +1,11 @@
-"""Uploaded files. A client's name for one is only ever text to show."""
+"""Uploaded files. The name that a browser sends is shown in messages, and never used as a path."""
 
 import os
+import re
 import tempfile
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import chain
 from pathlib import Path
 
 from flask import request
@@ -15,53 +15,69 @@ from ..errors import Problems, UserError
 from .guards import MAX_FORM
 from .site import Site, Store, lang, notices, workspace
 
-LIMITS = {"roster": MAX_SPREADSHEET, "responses": MAX_SPREADSHEET, "record": 100_000_000}
-LIMITS["backup"] = 4_000_000_000
-LIMITS["gradebook"] = MAX_SPREADSHEET
-LIMITS["corrections"] = 10_000_000
-LIMITS["data"] = MAX_SPREADSHEET
-LIMITS["question_file"] = 100_000_000
-MOST_FILES = 20  # in a field that takes several
+LIMITS = {  # bytes, by the form's field
+    "roster": MAX_SPREADSHEET,
+    "responses": MAX_SPREADSHEET,
+    "gradebook": MAX_SPREADSHEET,
+    "data": MAX_SPREADSHEET,
+    "corrections": 10_000_000,
+    "record": 100_000_000,
+    "question_file": 100_000_000,
+    "backup": 4_000_000_000,
+}
 
 _LONGEST_NAME = 150
 
 
+def shown_name(name: str | None) -> str:
+    """The name that a browser sent with a file, on one line and not too long."""
+    return " ".join((name or "").split())[-_LONGEST_NAME:]
+
+
 class Upload:
-    """A private file in the workspace's folder. It goes when nothing refers to it, or at exit."""
+    """A private file in the workspace's folder. It is deleted with this object, or at exit."""
 
-    def __init__(self, name: str) -> None:
-        handle, path = tempfile.mkstemp(dir=workspace().temporary())
+    def __init__(self, name: str, suffix: str = "") -> None:
+        handle, path = tempfile.mkstemp(suffix, dir=workspace().temporary())
         os.close(handle)
-        self.path = Path(path)
+        self.path, self.name, self.token = Path(path), name, ""
         weakref.finalize(self, self.path.unlink, missing_ok=True)
-        self.name, self.token = " ".join(name.split())[-_LONGEST_NAME:], ""
 
 
-UPLOADS = Store[Upload](MOST_FILES + 8)
+UPLOADS = Store[Upload](28)
 
 
 def forget_students(server: Site) -> None:
-    """After erasing: what a server still holds of earlier requests may name them."""
+    """After erasing, drops earlier requests' uploads and notices, which may name students."""
     server.untold.clear()
     for token, upload in UPLOADS.of(server).latest():
         UPLOADS.of(server).discard(token)
         upload.path.unlink(missing_ok=True)
 
 
-class Uploads(dict[str, list[Upload]]):
-    """By field. No browser refills a file field, so a form that comes back offers them again."""
+class Uploads(dict[str, Upload]):
+    """A form's files, by field.
+
+    No browser refills a file field. So a form that comes back with an error carries a token for
+    each file, in `kept_FIELD`, and the user need not choose it again.
+    """
+
+    limits = LIMITS  # For the layouts.
 
     @contextmanager
-    def received(self, *fields: str) -> Iterator[None]:
-        """Within it, an error calls each file by the name that its owner knows."""
+    def received(self, *fields: str, with_suffix: bool = False) -> Iterator[None]:
+        """Saves those fields' files. Within it, messages call each by its original name.
+
+        `with_suffix` keeps each file's extension, for a reader that goes by it.
+        """
         request.max_content_length = MAX_FORM + sum(LIMITS[field] for field in fields)
         try:
             with workspace().errors():
                 for field in fields:
-                    self._receive(field)
-            for field, upload in [(key, one) for key, some in self.items() for one in some]:
+                    self._receive(field, with_suffix)
+            for field, upload in list(self.items()):
                 if upload.path.stat().st_size > LIMITS[field]:
-                    del self[field]
+                    UPLOADS().discard(self.pop(field).token)
                     megabytes = LIMITS[field] // 10**6
                     raise UserError("files.too_big", path=upload.name, megabytes=megabytes)
             yield
@@ -72,47 +88,42 @@ class Uploads(dict[str, list[Upload]]):
             for notice in notices():
                 self._rename(notice)
 
-    def _receive(self, field: str) -> None:
-        kept, sent = UPLOADS(), [*filter(None, request.files.getlist(field))]
-        if len(sent) > MOST_FILES:
-            raise UserError("web.many_files", limit=MOST_FILES)
-        for file in sent:
-            upload = Upload(file.filename or "")
+    def _receive(self, field: str, with_suffix: bool) -> None:
+        if file := request.files.get(field):
+            name = shown_name(file.filename)
+            suffix = re.search(r"\.[A-Za-z]{1,6}$", name) if with_suffix else None
+            self[field] = upload = Upload(name, suffix[0] if suffix else "")
             file.save(upload.path)
-            upload.token = kept.add(upload)
-            self.setdefault(field, []).append(upload)
-        for token in () if sent else filter(None, request.form.getlist(f"kept_{field}")):
-            if (earlier := kept.find(token)) is None:
+            upload.token = UPLOADS().add(upload)
+        elif token := request.form.get(f"kept_{field}"):
+            if (earlier := UPLOADS().find(token)) is None:
                 raise UserError("web.upload_gone")
-            self.setdefault(field, []).append(earlier)
+            self[field] = earlier
 
     def pasted(self, field: str, text: str, label: UserError) -> None:
-        """A text that is not blank becomes a file of that name."""
+        """A text that is not blank becomes a file, which messages call `label`."""
         if text.strip():
             with workspace().errors():
-                self[field] = [upload := Upload(label.message(lang()))]
+                self[field] = upload = Upload(label.message(lang()))
                 upload.path.write_bytes(text.encode())
 
-    def required(self, field: str) -> Upload:
+    def required(self, field: str, message: str = "workspace.choose_file") -> Upload:
         if field not in self:
-            raise UserError("workspace.choose_file")
-        return self[field][0]
+            raise UserError(message)
+        return self[field]
 
     def discard(self) -> None:
-        """Once they have served, so that no copy lingers."""
-        for upload in chain.from_iterable(self.values()):
+        """Call it once the files have been used, so that no copy is left on disk."""
+        for upload in self.values():
             UPLOADS().discard(upload.token)
             upload.path.unlink(missing_ok=True)
-
-    def paths(self, field: str) -> list[Path]:
-        return [upload.path for upload in self.get(field, ())]
 
     def _rename(self, error: UserError) -> None:
         inner = error.problems if isinstance(error, Problems) else []
         for key, value in error.values.items():
             if isinstance(value, UserError):
                 self._rename(value)
-            for upload in chain.from_iterable(self.values()):
+            for upload in self.values():
                 if value == upload.path:
                     error.values[key] = upload.name
         for problem in inner:

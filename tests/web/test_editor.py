@@ -308,3 +308,10 @@ def test_an_untitled_section_is_numbered_like_the_others_and_files_take_the_titl
     record = finished(client, draft, title="중간 고사", **{"minimum.0": "40", "heading.0": "회귀"})
     assert [one["title"] for one in record["exam"]["subjects"]] == ["회귀", "제2과목"]
     assert record["name"].startswith("중간-고사-ko-")
+
+
+def test_no_copy_of_a_data_file_is_left_once_its_questions_are_drawn(client, workspace):
+    data = BytesIO(SALES.replace("Sold,Guess", "actual,predicted").encode()), "sales.csv"
+    reply = client.post("/worksheet/data", data={"data": data, "what": "mae", "count": 1})
+    assert reply.status_code == 303
+    assert not list(workspace.temporary().iterdir())
