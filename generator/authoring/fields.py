@@ -45,7 +45,7 @@ class Typed:
         return (self["language"],) if self["language"] in LANGUAGES else LANGUAGES
 
     def number(self, name: str) -> Decimal | str:
-        """What is no number stays text, so that it is kept, and is reported with the file."""
+        """Text that is not a number is given as it is, so that it is saved and then reported."""
         text = without_points(self[name]) if name == "points" else self[name]
         return Decimal(text) if _DECIMAL.fullmatch(text) else text
 
@@ -115,13 +115,14 @@ class Refill:
         self._fill(name, text, lambda one: _typed_line(parse_line(one)))
 
     def _fill(self, name: str, text: Text, typed: Callable[[str], str]) -> None:
-        """A field that is filled again gains a line. `finished` settles a plain text's language."""
+        """Adds a line to the field. Text with no language goes under `NAME.`, until `finished`."""
         self.is_bilingual |= isinstance(text, dict)
         for lang, one in text.items() if isinstance(text, dict) else [("", text)]:
             key = f"{name}.{lang}"
             self.fields[key] = f"{self.fields.get(key, '')}\n{typed(one)}".strip()
 
     def finished(self) -> Fields:
+        """The fields, with text of no stated language taken as Korean if any of it has Hangul."""
         lone = {name: text for name, text in self.fields.items() if name.endswith(".")}
         lang = "ko" if re.search("[가-힣]", "".join(lone.values())) else "en"
         fields = {name + lang * (name in lone): text for name, text in self.fields.items()}
@@ -144,7 +145,10 @@ def _typed_line(line: Line) -> str:
 def reopened(
     text: str, read: Callable[[Table], Fields], write: Callable[[Fields], str]
 ) -> Fields | None:
-    """The fields from which a form writes exactly this text. So a form never drops a hand edit."""
+    """The fields from which the form would write exactly this text, or None if there are none.
+
+    A file that was edited by hand then opens as text, since the form would lose the edit.
+    """
     # A file that was edited by hand may hold any value anywhere.
     with suppress(ValueError, LookupError, TypeError, AttributeError, ArithmeticError, UserError):
         fields = read(rtoml.loads(text))

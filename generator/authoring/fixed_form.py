@@ -83,7 +83,7 @@ def _options(typed: Typed) -> Table:
 
 
 def _mark(place: int, texts: set[str]) -> str:
-    """One that is not also an option's text, as B is among blood groups."""
+    """A mark for that option which no option has as its text: not "B" among blood groups."""
     letter = marks("en")[place]
     spellings = (letter, marks("ko")[place], f"({letter})", f"{letter})", f"{letter}.")
     return next((one for one in spellings if one.casefold() not in texts), letter)

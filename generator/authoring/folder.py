@@ -45,7 +45,7 @@ class OwnFile(NamedTuple):
 
     @property
     def versions(self) -> list[Path]:
-        """Those of the two that exist. The last is the one to go on with."""
+        """The file and its unfinished work, where they exist. The editor opens the last."""
         return [path for path in (self.path, self.unfinished) if path.is_file()]
 
     @property
@@ -116,7 +116,7 @@ def save(folder: Path, name: str, text: str, revision: str, works: bool) -> None
 
 
 def overwrite(folder: Path, name: str, text: str, works: bool) -> None:
-    """Whatever the file now holds. That is kept among the deleted files."""
+    """Saves without checking the revision. What the file held goes among the deleted files."""
     with _changes(folder):
         file = find(folder, name)
         _keep_copy(folder, file)
@@ -175,7 +175,7 @@ def deleted(folder: Path) -> list[Deleted]:
 
 
 def restore(folder: Path, token: str) -> None:
-    """A file that has taken its name changes places with it."""
+    """Brings a deleted file back. A file that has its name now is deleted in its turn."""
     with _changes(folder):
         entry = next((one for one in deleted(folder) if one.token == token), None)
         if entry is None:

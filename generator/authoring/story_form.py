@@ -50,7 +50,7 @@ class Model(NamedTuple):
     story: Story
     ranges: dict[str, Range]  # As its numbers are. Empty if ranges cannot give some input.
     labels: dict[str, Text]  # What each input, and each other column of its table, is called.
-    told: list[str]  # The values that its own words give.
+    told: list[str]  # The placeholders in its story and its question.
 
     @property
     def placeholders(self) -> list[str]:
@@ -247,13 +247,13 @@ def problems(bank: Bank, fields: Mapping[str, str]) -> Iterator[UserError]:
 
 
 def _untold(model: Model, typed: Typed) -> Iterator[UserError]:
-    """A number that only the model's words give has to be in the new words too."""
+    """A number that the model prints only in its text must have a placeholder in the new text."""
     spec, calculation = model.story.spec, model.story.calculation
     if spec.show is None:  # Then every input that the words do not give is printed.
         return
     # Any word of a display or a note may be the name of a value that it prints.
     shown = set(re.findall(r"\w+", json.encode([spec.show, spec.note, calculation.note]).decode()))
-    needed = _giving(model.story, set(calculation.inputs) - shown)
+    needed = _related_values(model.story, set(calculation.inputs) - shown)
     for lang in typed.languages:
         ask = typed[f"ask.{lang}"] or pick(calculation.spec.ask, lang)
         given = {*shown, *PLACEHOLDER.findall(f"{typed[f'story.{lang}']} {ask}")}
@@ -261,7 +261,7 @@ def _untold(model: Model, typed: Typed) -> Iterator[UserError]:
             yield UserError("mine.untold", names=", ".join(f"{{{{ {one} }}}}" for one in untold))
 
 
-def _giving(story: Story, inputs: set[str]) -> set[str]:
+def _related_values(story: Story, inputs: set[str]) -> set[str]:
     """Those inputs, the drawn values that they come from, and those that come from them."""
     formulas = recipe_formulas(story, "medium")
     uses = {name: set(names(formula)) for name, formula in formulas.items()}

@@ -1,6 +1,6 @@
 """Builds a lesson's five parts from its file and the numbers in its table.
 
-Each piece gives a reason in place of a result that the numbers rule out.
+Where the numbers make a result undefined, only that piece is replaced, by the reason.
 """
 
 from collections.abc import Iterator

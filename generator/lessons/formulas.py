@@ -48,7 +48,7 @@ def _for_display(calculation: Calculation, symbols: dict[str, str]) -> Calculati
 
 
 def _usual_case(formula: Expr) -> Expr:
-    """Less any `… if … else 0`, which only settles an edge case, and any mere reshaping."""
+    """The formula without its `… if … else 0` for an edge case, and without `join` or `flatten`."""
     op, args = formula.op, formula.args
     if op in ("if", "where") and args[2].op == "value" and args[1].op != "value":
         return _usual_case(args[1])

@@ -19,7 +19,7 @@ from ..formula.evaluate import evaluate
 from ..formula.functions.registry import cells
 from ..formula.limits import time_limit
 from ..formula.numbers import Value
-from ..formula.syntax import names, parse
+from ..formula.syntax import Expr, names, parse
 from ..korean import agree
 from ..question.solution import Solution, solution, solved
 from ..solver.display import as_given
@@ -37,7 +37,7 @@ from .table import FieldError
 
 MAX_VALUES = 40  # in one input, so that even distances between all pairs keep up with typing
 MAX_CHARACTERS = 1000
-_BETWEEN = " \t\r\n,;"
+_SEPARATORS = " \t\r\n,;"
 
 
 class Entry(NamedTuple):
@@ -81,15 +81,16 @@ def example(bank: Bank, calculation: Calculation, lang: str, number: int = 0) ->
     with time_limit(SECONDS):
         scope = draw(story, "medium", chance, story.format, lambda drawn: drawn)
     scope.lang = lang
+    filled = _inputs_to_fill(calculation)
     return {
         name: _typed(scope, spec, scope.values[name])
         for name, spec in calculation.inputs.items()
         # Left blank, a default follows the other inputs as they are edited.
-        if name in _exemplified(calculation) and not _is_default(scope, spec, scope.values[name])
+        if name in filled and not _is_default(scope, spec, scope.values[name])
     }
 
 
-def _exemplified(calculation: Calculation) -> set[str]:
+def _inputs_to_fill(calculation: Calculation) -> set[str]:
     """The inputs that decide the answer, and any others that could never contradict them."""
     found = set(inputs_behind(calculation, [calculation.answer]))
     for name, spec in calculation.inputs.items():
@@ -112,17 +113,22 @@ def _is_default(scope: Scope, spec: Input, value: Value) -> bool:
 
 def _typed(scope: Scope, spec: Input, value: Value, between: str = "") -> str:
     if type(value) is str:
-        # A label that the steps test for must stay as it is. A story's words only name things.
+        # A label that the formulas test for must stay as it is. Others are shown in the language.
         calculation = scope.calculation
-        formulas = [step.formula for step in calculation.steps.values()]
-        tested = " ".join(map(str, [*formulas, *(need.formula for need in calculation.needs)]))
-        is_own = value in calculation.words or re.search(f"['\"]{re.escape(value)}['\"]", tested)
-        return value if is_own else plain(scope.word(value))
+        formulas = [*calculation.formulas.values(), *(parse(n.formula) for n in calculation.needs)]
+        is_tested = value in calculation.words or any(_mentions(one, value) for one in formulas)
+        return value if is_tested else plain(scope.word(value))
     if type(value) is not tuple:
         return as_given(value).text
     is_table = spec.shape == "table" or type(value[0]) is tuple
     between = between or ("\n" if is_table else ", ")
     return between.join(_typed(scope, spec, item, ", ") for item in value)
+
+
+def _mentions(formula: Expr, label: str) -> bool:
+    if formula.op == "value":
+        return bool(formula.leaf == label)
+    return any(_mentions(one, label) for one in formula.args)
 
 
 def outcome(calculation: Calculation, typed: Mapping[str, str], lang: str) -> Outcome:
@@ -131,7 +137,7 @@ def outcome(calculation: Calculation, typed: Mapping[str, str], lang: str) -> Ou
     try:
         for entry in fields:
             text = typed.get(entry.name, "")
-            if entry.optional and not text.strip(_BETWEEN):
+            if entry.optional and not text.strip(_SEPARATORS):
                 continue
             given[entry.name] = _read(calculation, entry.name, text)
         scope = solved(calculation, given, lang)
@@ -147,7 +153,7 @@ def outcome(calculation: Calculation, typed: Mapping[str, str], lang: str) -> Ou
 def _read(calculation: Calculation, name: str, text: str) -> Value:
     if len(text) > MAX_CHARACTERS:
         problem = UserError("lesson.too_long", limit=MAX_CHARACTERS)
-    elif not text.strip(_BETWEEN):
+    elif not text.strip(_SEPARATORS):
         problem = UserError("lesson.empty")
     elif len(cells(value := read_input(calculation, name, text))) > MAX_VALUES:
         problem = UserError("lesson.too_many", limit=MAX_VALUES)

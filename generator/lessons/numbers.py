@@ -16,7 +16,7 @@ from .loading import Lesson
 from .schema import ROW, STEP_OF_RUN
 
 _NO_CALCULATION = Calculation("", "", FileSpec(), ())
-_DEEPEST = 30  # Values that wait for one another; any more are going round in a circle.
+_DEEPEST = 30  # A longer chain of values that depend on one another is taken to be circular.
 
 
 class Numbers(dict[str, Value]):
@@ -115,7 +115,6 @@ class _Prose(Scope):
         if name in numbers.runs and is_number(value):
             places = numbers.runs[name].decimals
             form = Format(decimals=2 if places is None else places)
-            return Scope(_NO_CALCULATION, {}, form, False, self.lang, {}, usual=form).answer_line(
-                value
-            )
+            scope = Scope(_NO_CALCULATION, {}, form, False, self.lang, {}, usual=form)
+            return scope.answer_line(value)
         return self.show(name, value)

@@ -1,4 +1,4 @@
-"""Works a teacher's lesson on its example, to find the faults that reading its file cannot."""
+"""Runs a teacher's lesson on its example numbers, to find the faults that only show then."""
 
 from ..bank.catalogue import Bank
 from ..bank.files import at

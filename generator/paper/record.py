@@ -10,7 +10,7 @@ from threading import Lock
 from typing import BinaryIO, overload
 
 import msgspec
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from ..errors import UserError, unreadable
 from ..reading import read_bytes
@@ -159,4 +159,7 @@ def _versions(encoded: Iterator[bytes], pictures: Pictures, limit: int) -> Seque
         key: decode_version(msgspec.json.encode(one), pictures).questions
         for key, one in distinct.items()
     }
-    return [Version(**asdict(one) | {"questions": questions[id(one.questions)]}) for one in copies]
+    return [
+        Version(one.label, questions[id(one.questions)], one.student, one.order, one.student_number)
+        for one in copies
+    ]

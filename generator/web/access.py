@@ -1,4 +1,4 @@
-"""Keeps this computer's other accounts out: the printed address has a secret, good for a cookie.
+"""Keeps this computer's other accounts out. The secret in the printed address earns a cookie.
 
 A browser sends a host's cookies to every port, and so to another account's server if it is ever
 led there. Our cookie is therefore good for one port and, on Linux, for one account.
@@ -17,7 +17,7 @@ from urllib.parse import quote, urlencode
 from flask import Flask, redirect, request
 from werkzeug import Response
 
-from .site import COOKIE_SECONDS, lang, render_alone
+from .context import COOKIE_SECONDS, lang, render_alone
 
 PARAMETER = "token"
 
@@ -41,7 +41,8 @@ def install(app: Flask, secret: str, port: int) -> None:
             return _refusal()
         # No page is ever shown at the secret address, so no Referer can carry it.
         rest = urlencode([pair for pair in request.args.items(multi=True) if pair[0] != PARAMETER])
-        response = redirect(quote("/" + request.path.lstrip("/")) + f"?{rest}" * bool(rest), 303)
+        path = quote("/" + request.path.lstrip("/"))
+        response = redirect(f"{path}?{rest}" if rest else path, 303)
         # Lax, since the browser comes from the file that `serve` opens, which is another site.
         response.set_cookie(name, ticket, COOKIE_SECONDS, httponly=True, samesite="Lax")
         return response
@@ -59,7 +60,7 @@ def _account(from_port: int, to_port: int) -> str:
     """The id of the user who made this connection. Only Linux tells it."""
     if not _CONNECTIONS.exists():
         return ""
-    # The two ends, the state, the queues, a timer and retries come before it: see proc_net_tcp.
+    # A row has the two addresses, four other fields, and then the user id: see proc_net_tcp.
     row = re.compile(rf" {_LOOPBACK}:{from_port:04X} {_LOOPBACK}:{to_port:04X} (?:\S+ +){{4}}(\d+)")
     for _ in range(2):  # A row may be skipped if other connections close while the list is read.
         with _CONNECTIONS.open(encoding="ascii") as lines:

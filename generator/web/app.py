@@ -31,7 +31,7 @@ from . import (
     study_site,
     trash,
 )
-from .site import Site
+from .context import AppState
 
 BLUEPRINTS = [
     frame.blueprint,
@@ -64,11 +64,11 @@ def create_app(
 ) -> Flask:
     """`lang` holds until a browser chooses another. `history` is the drill's file."""
     app = Flask(__name__, static_folder=None, template_folder=None)
-    past = History(None if history is None else Path(history))
-    kept = Workspace(None if workspace is None else Path(workspace))
-    default = questions_folder(kept.folder)
+    drill_history = History(None if history is None else Path(history))
+    storage = Workspace(None if workspace is None else Path(workspace))
+    default = questions_folder(storage.folder)
     reloader = BankReloader(open_bank(bank, default), default)
-    app.extensions["examsmith"] = Site(reloader, language(lang), past, kept)
+    app.extensions["examsmith"] = AppState(reloader, language(lang), drill_history, storage)
     guards.install(app)
     for blueprint in BLUEPRINTS:
         app.register_blueprint(blueprint)

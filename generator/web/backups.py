@@ -9,9 +9,9 @@ from ..api import workspace as api
 from ..api.backups import backup_name, restore_from, write_backup
 from ..errors import UserError
 from ..notices import Notice
+from .context import notices, page, workspace
 from .downloads import send_written
 from .jobs import job
-from .site import notices, page, workspace
 from .uploads import Uploads
 
 blueprint = Blueprint("backups", __name__, url_prefix="/backup")

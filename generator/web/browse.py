@@ -12,8 +12,8 @@ from ..api.drafts import list_drafts
 from ..errors import UserError
 from ..option_marks import MAX_OPTIONS, MIN_OPTIONS, USUAL_OPTIONS
 from . import forms
+from .context import bank, lang, page, topic_title, workspace
 from .jobs import job
-from .site import bank, lang, page, topic_title, workspace
 from .starts import add_to_draft
 
 blueprint = Blueprint("browse", __name__, url_prefix="/bank")
@@ -28,7 +28,7 @@ def search() -> Response:
             entries, is_ranked, _ = listing.search(opened, query, lang())
     except UserError as fault:
         entries, is_ranked, error = [], False, fault
-    # A file is one result, but each of its fixed questions is one.
+    # A file is one result, except that each fixed question is a result of its own.
     found: dict[str, dict[str, listing.Entry]] = {}
     ranked: dict[str, listing.Entry] = {}
     topics, names = forms.topics(), cache(partial(listing.file_name, opened))

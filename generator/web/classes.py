@@ -7,8 +7,8 @@ from werkzeug import Response
 
 from ..api import workspace as api
 from ..errors import UserError
+from .context import page, revision, workspace
 from .jobs import job
-from .site import page, revision, workspace
 from .uploads import Uploads
 
 blueprint = Blueprint("classes", __name__)
@@ -39,9 +39,9 @@ def create() -> Response:
 
 @blueprint.get("/classes/<int:id>")
 def show(id: int, uploads: Uploads | None = None, error: UserError | None = None) -> Response:
-    with (kept := workspace()).reading():
-        found, students = api.get_class(kept, id), api.students_of(kept, id)
-        papers = api.list_papers(kept, id)
+    with workspace().reading():
+        found, students = api.get_class(workspace(), id), api.students_of(workspace(), id)
+        papers = api.list_papers(workspace(), id)
     return page(
         "web/class.html",
         error,
@@ -58,6 +58,7 @@ def change(id: int) -> Response:
     """Renames it, or adds students."""
     uploads = Uploads()
     try:
+        # An upload's form must not be read until `Uploads.received` has raised the size limit.
         if request.mimetype != "multipart/form-data" and "title" in request.form:
             api.rename_class(workspace(), id, revision(), request.form["title"])
         else:
@@ -72,16 +73,16 @@ def change(id: int) -> Response:
 
 @blueprint.get("/students/<int:id>")
 def student(id: int, error: UserError | None = None) -> Response:
-    with (kept := workspace()).reading():
-        class_id, found = api.get_student(kept, id)
-        group = api.get_class(kept, class_id)
+    with workspace().reading():
+        class_id, found = api.get_student(workspace(), id)
+        group = api.get_class(workspace(), class_id)
     return page(
         "web/edit-student.html",
         error,
         id=id,
         student=found,
         group=group,
-        classes={str(one.id): one.title for one in api.list_classes(kept)},
+        classes={str(one.id): one.title for one in api.list_classes(workspace())},
         form=request.form or {**found._asdict(), "class": str(class_id)},
     )
 

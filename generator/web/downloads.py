@@ -36,7 +36,7 @@ def send(file: File) -> Response:
 def send_written(name: str, write: Callable[[IO[bytes]], None]) -> Response:
     """Call it within `job()`, for a form that has `data-download`.
 
-    The file is made whole first, and has no name on disk, so that even a kill leaves nothing.
+    It is written in full to a temporary file first, which even a killed server does not leave.
     """
     with ExitStack() as stack:
         write(made := stack.enter_context(TemporaryFile()))

@@ -13,7 +13,7 @@ from ..api.studying import LONGEST_ANSWER, STEP_KINDS, Attempt, ExhaustedError, 
 from ..errors import UserError
 from ..writers.interactive import way_of
 from . import forms
-from .site import Store, bank, lang, page, site, topic_title
+from .context import Store, bank, lang, page, state, topic_title
 
 blueprint = Blueprint("drill", __name__)
 
@@ -35,7 +35,7 @@ class Drill:
 
     @property
     def turn(self) -> str:
-        """Where it stands. A form from any other turn is a double submit, or from an old tab."""
+        """Changes with every action. A form that sends another is a double submit, or stale."""
         attempt = self.attempt
         counts = map(len, (attempt.earlier, attempt.hints, attempt.checked))
         stage = "step" if attempt.checkpoint else "answer"
@@ -71,7 +71,7 @@ def start() -> Response:
             steps=by_steps,
             lang=lang(),
             bank=bank(),
-            history=site().history,
+            history=state().history,
         )
         drill = Drill(sitting, sitting.next())
     except UserError as error:
@@ -138,5 +138,5 @@ def _question(drill: Drill, error: UserError | None = None) -> Response:
 
 @blueprint.get("/progress")
 def progress() -> Response:
-    report = studying.progress(lang=lang(), bank=bank(), history=site().history)
+    report = studying.progress(lang=lang(), bank=bank(), history=state().history)
     return page("web/progress.html", report=report, topic_title=topic_title)

@@ -15,8 +15,8 @@ from ..errors import UserError
 from ..notices import listening, tell
 from ..writers.layouts import environment
 from . import forms
+from .context import bank, lang, notices, page, revision, state, workspace
 from .jobs import MAX_VERSIONS, check_job, job
-from .site import bank, lang, notices, page, revision, site, workspace
 
 blueprint = Blueprint("editor", __name__)
 
@@ -46,13 +46,13 @@ def show(draft: int, error: UserError | None = None) -> Response:
 
 
 def _typed() -> dict[str, str]:
-    """A checkbox follows a hidden field of its name, which stands for it when it is not ticked."""
+    """Each field's last value. A hidden "0" comes before each checkbox, for when it is unticked."""
     return {name: values[-1] for name, values in request.form.lists()}
 
 
 def _question(row: Row, solved: bool = False) -> tuple[str, Markup]:
     """Its title, and the question or its solution as HTML."""
-    number = row.number if row.drawn.size > 1 else 1  # Only parts show theirs.
+    number = row.number if row.drawn.size > 1 else 1  # Only a run of parts shows its number.
     return _rendered(bytes(row.drawn.run), number, row.drawn.lang, solved)
 
 
@@ -70,7 +70,7 @@ def edit(draft: int) -> Response:
     action, saved = request.form.get("do", ""), stored
     try:
         with listening(notices().append):
-            # Finishing was a revision of its own.
+            # Finishing adds a revision, and the page from just before it is still valid.
             if revision() not in (stored.revision, stored.revision - bool(stored.paper)):
                 raise ConflictError
             after = before
@@ -115,8 +115,9 @@ def _finish(stored: StoredDraft, draft: Draft) -> Response:
 
 def _save_blueprint(draft: Draft) -> None:
     name = request.form.get("blueprint", "")
-    force = bool(name) and request.form.get("replace") == name  # Only the one that was asked about.
-    path = save_blueprint(bank(), draft, name, site().reloader.default, force)
+    # The tick says which name it was offered for, since another may have been typed since.
+    force = bool(name) and request.form.get("replace") == name
+    path = save_blueprint(bank(), draft, name, state().reloader.default, force)
     tell("editor.blueprint_saved", name=path.stem, path=path)
 
 

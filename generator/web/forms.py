@@ -6,7 +6,7 @@ from ..api.arguments import kinds_of, level_of
 from ..api.listing import Kind, Level, Topic, list_subjects, list_topics
 from ..errors import UserError
 from ..option_marks import MAX_OPTIONS, MIN_OPTIONS
-from .site import bank, lang
+from .context import bank, lang
 
 _LONGEST_QUERY = 100
 

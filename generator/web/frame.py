@@ -10,7 +10,7 @@ from werkzeug.exceptions import HTTPException
 from ..api.arguments import language
 from ..api.workspace import MissingError, WorkspaceError
 from ..errors import UserError
-from .site import COOKIE_SECONDS, LANG_COOKIE, assets, notices, page, site
+from .context import COOKIE_SECONDS, LANG_COOKIE, assets, notices, page, state
 
 blueprint = Blueprint("frame", __name__)
 
@@ -37,17 +37,17 @@ def switch_language() -> Response:
 
 @blueprint.after_app_request
 def keep_notices(response: Response) -> Response:
-    """For the page that a redirect leads to, or that a download was asked from."""
+    """Saves this request's notices for the page that it redirects to, or downloads from."""
     is_download = "Content-Disposition" in response.headers
     if notices() and (address := request.referrer if is_download else response.location):
-        site().untold[unquote(urlsplit(address).path)] = notices()
+        state().pending_notices[unquote(urlsplit(address).path)] = notices()
         response.headers["Examsmith-Notices"] = str(len(notices()))
     return response
 
 
 @blueprint.app_errorhandler(UserError)
 def user_error(error: UserError) -> Response:
-    """For one that no form has caught."""
+    """The page for an error that no view has caught."""
     response = page("web/problem.html", error, needs_backup=isinstance(error, WorkspaceError))
     if isinstance(error, MissingError):
         response.status_code = 404

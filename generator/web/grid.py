@@ -9,7 +9,7 @@ from werkzeug import Response
 from ..api.grid import Edit, GridRow, faults_of, grid_of, save_cells
 from ..api.workspace import get_paper
 from ..errors import UserError
-from .site import lang, page, workspace
+from .context import lang, page, workspace
 
 blueprint = Blueprint("grid", __name__, url_prefix="/papers/<int:paper>/grid")
 

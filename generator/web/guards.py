@@ -5,7 +5,7 @@ import re
 from flask import Flask, Response, abort, request
 
 from ..wording import say
-from .site import lang
+from .context import lang
 
 MAX_FORM = 100_000  # bytes. A view that takes files raises it for its own request.
 

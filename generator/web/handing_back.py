@@ -13,9 +13,9 @@ from ..api.workspace import add_paper, get_paper
 from ..api.writing import Paper, Progress
 from ..errors import UserError
 from ..notices import listening
+from .context import bank, page, workspace
 from .downloads import send
 from .jobs import job
-from .site import bank, page, workspace
 from .uploads import Uploads
 
 blueprint = Blueprint("handing_back", __name__, url_prefix="/papers/<int:paper>/hand-back")
@@ -55,8 +55,8 @@ def act(paper: int) -> Response:
                 return send(feedback_pdf(marks_of(workspace(), paper), size, progress))
             if task in _LATER_PAPERS:
                 made = _LATER_PAPERS[task](paper, progress)
-                kept = add_paper(workspace(), made, get_paper(workspace(), paper).class_id)
-                return redirect(url_for("papers.show", paper=kept), 303)
+                added = add_paper(workspace(), made, get_paper(workspace(), paper).class_id)
+                return redirect(url_for("papers.show", paper=added), 303)
             with uploads.received("gradebook"):
                 if "download" in request.form:
                     return _download(paper, uploads)
@@ -81,7 +81,7 @@ def _filled(paper: int, uploads: Uploads) -> FilledGradebook:
 
 
 def _download(paper: int, uploads: Uploads) -> Response:
-    with listening(lambda _: None):  # The page that offers the file has said it all.
+    with listening(lambda _: None):  # The page before this has shown these notices.
         filled = _filled(paper, uploads)
     return send(gradebook_file(marks_of(workspace(), paper), filled))
 

@@ -7,7 +7,7 @@ from werkzeug import Response
 
 from ..api.workspace import find_papers, list_classes, list_drafts
 from . import forms
-from .site import page, workspace
+from .context import page, workspace
 
 blueprint = Blueprint("home", __name__)
 

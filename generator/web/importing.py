@@ -5,9 +5,9 @@ from werkzeug import Response
 
 from ..api.importing import Imported, import_upload
 from ..errors import UserError
+from .context import lang, page
 from .jobs import job
 from .questions import folder, target
-from .site import lang, page
 from .uploads import Uploads
 
 blueprint = Blueprint("importing", __name__, url_prefix="/questions/import")

@@ -8,7 +8,7 @@ from flask import request
 from ..api.writing import Progress
 from ..errors import UserError
 from ..notices import listening
-from .site import notices, site
+from .context import notices, state
 
 MAX_VERSIONS = 300
 MAX_IN_ALL = 9000  # questions times versions
@@ -16,18 +16,18 @@ MAX_IN_ALL = 9000  # questions times versions
 
 @contextmanager
 def job() -> Iterator[Progress]:
-    """A turn at the processor. Its progress function ends a job that nobody waits for.
+    """Takes one of the few slots for slow work, or refuses. Notices go to `notices()`.
 
-    What it has to tell the user is gathered in `notices()`.
+    The function that it gives ends the work if the browser has left, or the server is stopping.
     """
-    turns, closing = site().turns, site().closing
+    slots, closing = state().job_slots, state().closing
     has_left = request.environ.get("waitress.client_disconnected", bool)
 
     def progress(done: int, total: int) -> None:
         if closing.is_set() or has_left():
             raise UserError("web.stopped")
 
-    if not turns.acquire(blocking=False):
+    if not slots.acquire(blocking=False):
         raise UserError("web.too_busy")
     try:
         with listening(notices().append):
@@ -35,7 +35,7 @@ def job() -> Iterator[Progress]:
     except OSError as error:
         raise UserError("web.no_room", detail=error) from None
     finally:
-        turns.release()
+        slots.release()
 
 
 def check_job(questions: int, versions: int) -> None:

@@ -15,7 +15,7 @@ from ..api import lesson_pages as pages
 from ..api.lessons import lesson_index, lesson_names
 from ..errors import UserError
 from ..writers.layouts import environment
-from .site import bank, lang, page
+from .context import bank, lang, page
 
 blueprint = Blueprint("lessons", __name__)
 

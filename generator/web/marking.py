@@ -1,4 +1,4 @@
-"""Responses from a file: for a kept paper, or with a record from outside."""
+"""Responses from a file: for a paper in the workspace, or along with its record."""
 
 from collections.abc import Callable
 
@@ -20,8 +20,8 @@ from ..api.workspace import add_paper, get_paper, list_papers, record_of
 from ..api.writing import Paper, Progress, read_record
 from ..errors import UserError
 from ..notices import warn
+from .context import page, revision, workspace
 from .jobs import job
-from .site import page, revision, workspace
 from .uploads import Uploads
 
 blueprint = Blueprint("marking", __name__)
@@ -122,9 +122,10 @@ def _save_or_ask(paper: int, rows: list[Row], uploads: Uploads) -> Response:
             allowed=_allowed(),
         )
     remove_others = is_accepted and "remove" in request.form
-    with (kept := workspace()).writing():
-        save_merge(kept, paper, merge, remove_others=remove_others, **_allowed())
-        bring_corrections(kept, paper, _sent_corrections(record_of(kept, paper), uploads))
+    with workspace().writing():
+        save_merge(workspace(), paper, merge, remove_others=remove_others, **_allowed())
+        brought = _sent_corrections(record_of(workspace(), paper), uploads)
+        bring_corrections(workspace(), paper, brought)
     uploads.discard()
     return redirect(url_for("results.show", paper=paper), 303)
 

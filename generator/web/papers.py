@@ -9,10 +9,10 @@ from ..api import workspace as api
 from ..api.writing import Paper, format_names, paper_files, settings_of
 from ..errors import UserError
 from . import forms
+from .context import bank, page, workspace
 from .downloads import send_zip
 from .jobs import MAX_VERSIONS, check_job, job
 from .marking import receive_record
-from .site import bank, page, workspace
 from .uploads import Uploads
 
 blueprint = Blueprint("papers", __name__, url_prefix="/papers")
@@ -81,7 +81,7 @@ def again(paper: int, error: UserError | None = None) -> Response:
 
 @blueprint.post("/<int:paper>/again")
 def use_again(paper: int) -> Response:
-    form, kept = request.form, workspace()
+    form = request.form
     try:
         how = reusing.Reuse(
             form.get("class", type=int),
@@ -91,10 +91,12 @@ def use_again(paper: int) -> Response:
             form.get("title"),
             form.get("date"),
         )
-        named = api.get_class(kept, how.class_id).students if how.class_id and how.is_named else 0
-        check_job(api.get_paper(kept, paper).questions, named or how.versions or 1)
+        copies = how.versions or 1
+        if how.class_id and how.is_named:
+            copies = api.get_class(workspace(), how.class_id).students or copies
+        check_job(api.get_paper(workspace(), paper).questions, copies)
         with job() as progress:
-            return _to(reusing.use_again(kept, paper, how, bank(), progress))
+            return _to(reusing.use_again(workspace(), paper, how, bank(), progress))
     except UserError as error:
         return again(paper, error)
 

@@ -12,19 +12,20 @@ from ..api.listing import list_topics
 from ..api.my_questions import Editing, Tried
 from ..errors import UserError
 from ..wording import LANGUAGES
+from .context import bank, lang, page, state, workspace
 from .jobs import job
-from .site import bank, lang, page, site, workspace
 
 blueprint = Blueprint("questions", __name__, url_prefix="/questions")
 
 MAX_PICTURE = 25_000_000  # bytes, as a phone takes it
 _MAX_TEXT = 10_000_000  # bytes. In a form, a question file's megabyte may be three times as long.
 _EDITORS = ("fixed", "story", "text")
-_PAGES, _ADDING = ("questions", "importing"), ("browse.preview", "starts.topics")
+_PAGES = ("questions", "importing")  # The blueprints of "My questions".
+_ADDING = ("browse.preview", "starts.topics")  # The views that add questions to a draft.
 
 
 def folder() -> Path:
-    return site().reloader.default
+    return state().reloader.default
 
 
 def target() -> StoredDraft | None:
@@ -35,7 +36,7 @@ def target() -> StoredDraft | None:
 
 @blueprint.app_url_defaults
 def carry_draft(endpoint: str, values: dict[str, Any]) -> None:
-    """Their links pass that draft on, to one another and to the pages that add to it."""
+    """Adds `?draft=` to these pages' links to one another, and to the views that add to it."""
     is_ours = has_request_context() and request.blueprint in _PAGES
     if is_ours and (endpoint.partition(".")[0] in _PAGES or endpoint in _ADDING):
         values.setdefault("draft", request.args.get("draft", type=int))

@@ -12,9 +12,9 @@ from ..api.results import NotMarkedError, OpenDoubtsError
 from ..api.workspace import get_class, get_paper
 from ..errors import UserError
 from ..notices import Notice
+from .context import bank, lang, notices, page, revision, workspace
 from .downloads import send_zip
 from .jobs import job
-from .site import bank, lang, notices, page, revision, workspace
 
 blueprint = Blueprint("results", __name__)
 

@@ -16,9 +16,9 @@ from ..api.scan_review import Choice, Student, first_open, scans_of
 from ..api.workspace import get_paper
 from ..errors import UserError
 from ..notices import Notice
+from .context import lang, page, state, workspace
 from .guards import MAX_FORM
 from .jobs import job
-from .site import lang, page, site, workspace
 from .uploads import shown_name
 
 blueprint = Blueprint("scans", __name__, url_prefix="/papers/<int:paper>/scans")
@@ -77,10 +77,10 @@ def _read(paper: int) -> Iterator[tuple[int, int]]:
         for reading in scan_review.add_scans(workspace(), paper, files, progress):
             yield reading.done, reading.total
     # The script sends many files in several requests, which one notice sums up.
-    counts = Counter(reading.counts)
-    for earlier in site().untold.pop(request.path, ()):
+    counts, pending = Counter(reading.counts), state().pending_notices
+    for earlier in pending.pop(request.path, ()):
         counts.update({key: int(str(earlier.values.get(key, 0))) for key in _COUNTED})
-    site().untold[request.path] = [Notice("scan.added", **{key: counts[key] for key in _COUNTED})]
+    pending[request.path] = [Notice("scan.added", **{key: counts[key] for key in _COUNTED})]
 
 
 @blueprint.get("/pages/<page>.jpg")

@@ -20,7 +20,7 @@ from ..errors import UserError
 from ..notices import warn
 from ..private import make_private_folder, replacing
 from . import access
-from .site import Site, render_alone
+from .context import AppState, render_alone
 from .uploads import forget_students
 
 HOST = "127.0.0.1"
@@ -29,28 +29,30 @@ DEFAULT_PORT = 8642
 _THREADS = 8
 _MAX_BODY = 4_100_000_000  # Above the app's own limits, whose refusals are in the user's language.
 _LOCK_SECONDS = 1  # for a server that is just starting or stopping
-_TIDY_SECONDS = 3600
+_HOUR = 3600  # seconds
 
 
 class Entrance(NamedTuple):
+    """The two ways to open the app."""
+
     address: str  # With the secret.
-    file: Path  # It leads there. A browser that was given the address would show it in `ps`.
+    file: Path  # Redirects to the address, which `ps` would show if a browser were given it.
 
 
 class _Saved(msgspec.Struct, frozen=True):
-    """It outlasts the server, so that open tabs go on working."""
+    """Stored on disk, so that open tabs go on working after a restart."""
 
     secret: str
     port: int
 
 
 class Server:
-    """A workspace has one at a time."""
+    """Only one server may run on a workspace at a time: see `claimed`."""
 
     def __init__(self, app: Flask) -> None:
         self._app = app
-        self._site: Site = app.extensions["examsmith"]
-        self._workspace: Workspace = self._site.workspace
+        self._state: AppState = app.extensions["examsmith"]
+        self._workspace: Workspace = self._state.workspace
         self._folder = self._workspace.server
 
     @contextmanager
@@ -73,19 +75,19 @@ class Server:
             yield is_ours
 
     def entrance(self) -> Entrance:
-        """Of the server that is running."""
+        """How to open this workspace's running server, which may be another process."""
         return self._entrance(self._saved())
 
     def listen(self, port: int | None) -> None:
-        """It answers once it is run."""
+        """Opens the port and prepares the workspace. Requests wait until `run` is called."""
         before = self._saved()
         listener = listen(port, before.port)
         saved = _Saved(before.secret, listener.getsockname()[1])
         address, file = self._entrance(saved)
-        self._keep(self._folder / "address.json", msgspec.json.encode(saved))
-        self._keep(file, render_alone("web/entrance.html", address=address).encode())
+        self._write_if_changed(self._folder / "address.json", msgspec.json.encode(saved))
+        self._write_if_changed(file, render_alone("web/entrance.html", address=address).encode())
         access.install(self._app, saved.secret, saved.port)
-        logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # A short wait is no news.
+        logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # It warns of any queueing.
         self._server = waitress.create_server(
             self._app,
             sockets=[listener],
@@ -105,18 +107,18 @@ class Server:
             signal.signal(signal.SIGHUP, self._interrupt)
 
     def run(self) -> None:
-        """Until Ctrl-C. A kill or a closed terminal is as tidy."""
-        Thread(target=self._tidy, daemon=True).start()
+        """Serves until Ctrl-C, SIGTERM or a closed terminal, which all stop it cleanly."""
+        Thread(target=self._erase_hourly, daemon=True).start()
         self._server.run()
 
-    def _tidy(self) -> None:
-        while not self._site.closing.wait(_TIDY_SECONDS):
-            with suppress(WorkspaceError):  # Its pages say so.
+    def _erase_hourly(self) -> None:
+        while not self._state.closing.wait(_HOUR):
+            with suppress(WorkspaceError):  # The pages report it.
                 if erase_expired(self._workspace):
-                    forget_students(self._site)
+                    forget_students(self._state)
 
     def _interrupt(self, *_: object) -> NoReturn:
-        self._site.closing.set()  # waitress waits for its threads, so their jobs have to end.
+        self._state.closing.set()  # waitress waits for its threads, so their jobs have to end.
         raise KeyboardInterrupt
 
     def _saved(self) -> _Saved:
@@ -128,8 +130,8 @@ class Server:
         address = f"http://{HOST}:{saved.port}/?{access.PARAMETER}={saved.secret}"
         return Entrance(address, self._folder / "open.html")
 
-    def _keep(self, path: Path, content: bytes) -> None:
-        """Only if it differs, so that the app starts on a full disk."""
+    def _write_if_changed(self, path: Path, content: bytes) -> None:
+        """Not writing what is there already lets the app start on a full disk."""
         with self._workspace.errors():
             if not (path.exists() and path.read_bytes() == content):
                 with replacing(path) as file:

@@ -16,8 +16,8 @@ from ..api.workspace import list_papers, record_of
 from ..errors import UserError
 from ..notices import listening, tell
 from . import forms
+from .context import bank, lang, notices, page, topic_title, workspace
 from .jobs import job
-from .site import bank, lang, notices, page, topic_title, workspace
 from .uploads import Uploads
 
 blueprint = Blueprint("starts", __name__)
@@ -110,7 +110,7 @@ def _topics_form(
 
 
 def _mistakes(names: list[str]) -> dict[str, str]:
-    """Of those files or topics."""
+    """The names of the mistakes in those files or topics, by id."""
     with suppress(UserError):  # Drawing from them says what is wrong.
         if names:
             return previews.mistake_names(askable(bank(), names, (), ""), lang())
@@ -131,7 +131,7 @@ def _counts() -> list[tuple[Topic, list[str], int]]:
 
 @blueprint.get("/exam")
 def blueprints(error: UserError | None = None) -> Response:
-    """`follows` is a paper whose series is to go on."""
+    """With `?follows=`, the form is filled in for the next paper of that one's series."""
     listed, faults = list_blueprints(lang(), bank())
     usual = MultiDict({"blueprint": "model-evaluation"})
     if paper := request.args.get("follows", type=int):
@@ -150,7 +150,7 @@ def blueprints(error: UserError | None = None) -> Response:
 @blueprint.post("/exam")
 def from_blueprint() -> Response:
     try:
-        if "blueprint" not in request.form:  # The paper that it follows came from none.
+        if "blueprint" not in request.form:  # The paper to follow was not made from a blueprint.
             raise UserError("editor.no_blueprint")
         with job():
             draft = draft_starts.blueprint_draft(

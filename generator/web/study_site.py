@@ -8,9 +8,9 @@ from ..api.exams import list_blueprints
 from ..api.listing import list_topics
 from ..api.study_site import site_files
 from ..errors import UserError
+from .context import bank, lang, page
 from .downloads import send_zip
 from .jobs import job
-from .site import bank, lang, page
 
 blueprint = Blueprint("study_site", __name__, url_prefix="/study-site")
 

@@ -1,4 +1,4 @@
-"""Drills in progress, and uploads. Only so much is kept, and none of it outlasts the server."""
+"""Holds drills in progress and uploads in memory, between one request and the next."""
 
 import secrets
 from collections import OrderedDict
@@ -11,7 +11,7 @@ Thing = TypeVar("Thing")
 
 
 class TokenStore(Generic[Thing]):
-    """The things last used, each under a token that no other page can guess."""
+    """The `limit` most recently used things, each under a random token."""
 
     def __init__(self, limit: int) -> None:
         self._limit, self._lock = limit, Lock()

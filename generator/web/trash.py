@@ -7,7 +7,7 @@ from ..api import my_questions
 from ..api import workspace as api
 from ..api.reusing import delete_class
 from ..notices import Notice
-from .site import notices, page, site, workspace
+from .context import notices, page, state, workspace
 from .uploads import forget_students
 
 blueprint = Blueprint("trash", __name__)
@@ -17,8 +17,8 @@ _ITEM = "<any(classes, students, papers, drafts):kind>/<int:id>"
 
 @blueprint.get(f"/{_ITEM}/delete")
 def ask(kind: api.Kind, id: int) -> Response:
-    with (kept := workspace()).reading():
-        loss = api.loss_of(kept, kind, id)
+    with workspace().reading():
+        loss = api.loss_of(workspace(), kind, id)
     return page("web/delete.html", kind=kind, loss=loss, days=api.DAYS)
 
 
@@ -35,7 +35,7 @@ def delete(kind: api.Kind, id: int) -> Response:
 
 @blueprint.get("/trash")
 def show() -> Response:
-    items, questions = api.list_deleted(workspace()), my_questions.deleted(site().reloader.default)
+    items, questions = api.list_deleted(workspace()), my_questions.deleted(state().reloader.default)
     return page("web/trash.html", items=items, questions=questions, days=api.DAYS)
 
 
@@ -48,19 +48,19 @@ def undo(kind: api.Kind, id: int) -> Response:
 @blueprint.get(f"/trash/{_ITEM}")
 @blueprint.get("/trash/all")
 def ask_to_erase(kind: api.Kind | None = None, id: int = 0) -> Response:
-    kept = workspace()
-    items = [api.get_deleted(kept, kind, id)] if kind else api.list_deleted(kept)
-    return page("web/erase.html", items=items, copies=len(api.replaced_copies(kept)))
+    items = [api.get_deleted(workspace(), kind, id)] if kind else api.list_deleted(workspace())
+    return page("web/erase.html", items=items, copies=len(api.replaced_copies(workspace())))
 
 
 @blueprint.post(f"/trash/{_ITEM}")
 @blueprint.post("/trash/all")
 def erase(**_: object) -> Response:
     """Only what the page listed: another tab may have deleted more since."""
-    kept, listed = workspace(), set(request.form.getlist("item"))
-    api.erase(kept, [one for one in api.list_deleted(kept) if f"{one.kind}/{one.id}" in listed])
-    for copy in api.replaced_copies(kept) if "copies" in request.form else ():
-        api.erase_copy(kept, copy)
-    forget_students(site())
+    listed = set(request.form.getlist("item"))
+    deleted = api.list_deleted(workspace())
+    api.erase(workspace(), [one for one in deleted if f"{one.kind}/{one.id}" in listed])
+    for copy in api.replaced_copies(workspace()) if "copies" in request.form else ():
+        api.erase_copy(workspace(), copy)
+    forget_students(state())
     notices().append(Notice("workspace.erased"))
     return redirect(url_for(".show"), 303)

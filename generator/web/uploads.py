@@ -12,8 +12,8 @@ from flask import request
 
 from ..api.exams import MAX_SPREADSHEET
 from ..errors import Problems, UserError
+from .context import AppState, Store, lang, notices, workspace
 from .guards import MAX_FORM
-from .site import Site, Store, lang, notices, workspace
 
 LIMITS = {  # bytes, by the form's field
     "roster": MAX_SPREADSHEET,
@@ -47,11 +47,11 @@ class Upload:
 UPLOADS = Store[Upload](28)
 
 
-def forget_students(server: Site) -> None:
+def forget_students(app_state: AppState) -> None:
     """After erasing, drops earlier requests' uploads and notices, which may name students."""
-    server.untold.clear()
-    for token, upload in UPLOADS.of(server).latest():
-        UPLOADS.of(server).discard(token)
+    app_state.pending_notices.clear()
+    for token, upload in UPLOADS.of(app_state).latest():
+        UPLOADS.of(app_state).discard(token)
         upload.path.unlink(missing_ok=True)
 
 

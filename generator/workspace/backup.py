@@ -37,7 +37,7 @@ class _Manifest(msgspec.Struct):
 
 
 def write_backup(workspace: Workspace, stream: IO[bytes]) -> None:
-    """Others' changes wait meanwhile, so that it is of one moment."""
+    """It holds the write lock throughout, so that the database and the files agree."""
     with workspace.writing() as db, ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         workspace.check(db)
         archive.writestr(DATABASE, db.serialize())
@@ -60,7 +60,7 @@ def write_backup(workspace: Workspace, stream: IO[bytes]) -> None:
 
 
 def _files_in(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
-    """Through links too, as the bank reads them, but never round in a circle."""
+    """Follows symbolic links, as the bank does, except those that lead to a folder `above`."""
     if folder.is_dir() and (real := folder.resolve()) not in above:
         for path in sorted(folder.iterdir()):
             if path.name.startswith("~$"):  # Excel's lock on an open file, which may be unreadable.
@@ -69,7 +69,7 @@ def _files_in(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
 
 
 def unpacked(backup: Path, folder: Path) -> Workspace:
-    """The backup as a workspace in an empty `folder`, which is found to be whole."""
+    """Unpacks the backup into an empty `folder`, and checks its database and every file."""
     try:
         file = backup.open("rb")
     except OSError as error:

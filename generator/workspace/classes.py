@@ -41,7 +41,7 @@ def rename_class(workspace: Workspace, id: int, revision: int, title: str) -> No
 def add_students(workspace: Workspace, id: int, students: Iterable[Student]) -> None:
     with workspace.writing():
         get_class(workspace, id)
-        _forget_stops(workspace, id)
+        _retry_failed_markings(workspace, id)
         joining = {"class": id, "joined": time()}
         for one in students:
             workspace.insert("students", {"name": one.name, "number": one.number, **joining})
@@ -57,7 +57,7 @@ def change_student(
             before = "SELECT id, class, name, number, joined FROM students WHERE id = ?"
             db.execute(f"INSERT INTO former_names {before}", [id])
             db.execute("UPDATE students SET name = ?, number = ? WHERE id = ?", [*student, id])
-            _forget_stops(workspace, class_id)
+            _retry_failed_markings(workspace, class_id)
             if class_id != old_class:
                 get_class(workspace, class_id)
                 query = "UPDATE students SET class = ?, joined = ? WHERE id = ?"
@@ -67,8 +67,8 @@ def change_student(
                 db.execute(query, [revision, class_id])
 
 
-def _forget_stops(workspace: Workspace, id: int) -> None:
-    """An unknown name may have stopped a paper's marking, and may now be on the class list."""
+def _retry_failed_markings(workspace: Workspace, id: int) -> None:
+    """Forgets that the class's papers could not be marked: an unknown name may now be known."""
     with workspace.writing() as db:
         papers = "SELECT id FROM papers WHERE class = ?"
         db.execute(f"DELETE FROM results WHERE mistakes IS NULL AND paper IN ({papers})", [id])

@@ -46,7 +46,7 @@ class WorkspaceError(UserError):
 
 
 class DamagedError(WorkspaceError):
-    """Only a backup helps."""
+    """The database or a stored file is damaged, and has to be restored from a backup."""
 
 
 class MissingError(UserError):
@@ -79,13 +79,13 @@ class Workspace:
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
-        """All that is read within it is of one moment."""
+        """A transaction in which all reads see the same state."""
         with self._transaction("DEFERRED") as db:
             yield db
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
-        """When it ends, all is on disk. If it raises, nothing has changed."""
+        """A transaction that is on disk when it ends, or rolled back if it raises."""
         with self._transaction("IMMEDIATE") as db:
             yield db
 
@@ -93,9 +93,10 @@ class Workspace:
     def changing(
         self, table: Revised, id: int, revision: int | None
     ) -> Iterator[sqlite3.Connection]:
-        """`writing()`, if the row still has the `revision` that the user saw. It gets the next.
+        """`writing()`, which also adds one to the row's revision.
 
-        None is for a change that can overwrite nothing, such as one that only adds.
+        Raises `ConflictError` unless `revision`, which the user saw, is still the row's. None skips
+        that check, for a change that can overwrite nothing.
         """
         with self.writing() as db:
             query = f"SELECT revision FROM {table} WHERE id = ? AND deleted IS NULL"
@@ -145,7 +146,7 @@ class Workspace:
         return name
 
     def file(self, name: str) -> Path:
-        """Its path, once it is found to be as it was written."""
+        """A stored file's path. Raises `DamagedError` if it is missing or fails its checksum."""
         [expected] = self.row(tuple[str], "SELECT sha256 FROM files WHERE name = ?", name)
         path = self.files / name
         with self.errors():
@@ -154,7 +155,7 @@ class Workspace:
         return path
 
     def sweep(self) -> None:
-        """Removes the files that no row names: a kill left them, or their rows were deleted.
+        """Removes the files that no row names: their rows were deleted, or never committed.
 
         Call it after the transaction that deleted the rows, never within it.
         """
@@ -186,7 +187,7 @@ class Workspace:
         shutil.rmtree(self.folder / _TEMPORARY, ignore_errors=True)
 
     def make_private(self) -> None:
-        """The folder may be older than the workspace, or a copy. One with other uses stays open."""
+        """Closes our files to other accounts, and the folder too unless it holds other files."""
         make_private_folder(self.folder)
         is_ours = all(path.name.startswith(_OURS) for path in self.folder.glob("[!.]*"))
         for path in [self.folder] * is_ours + [self.folder / name for name in _OURS]:
@@ -195,7 +196,7 @@ class Workspace:
 
     @contextmanager
     def errors(self) -> Iterator[None]:
-        """Words what the disk and the database raise."""
+        """Turns the errors of the disk and of SQLite into messages for the user."""
         try:
             yield
         except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
@@ -293,14 +294,14 @@ def _version_of(db: sqlite3.Connection) -> int | None:
 
 
 @lru_cache(maxsize=64)
-def _checksum(path: Path, changed: int) -> str:
-    """It is worked out again once the file has `changed`."""
+def _checksum(path: Path, mtime: int) -> str:
+    """`mtime` is only part of the cache's key."""
     with path.open("rb") as file:
         return file_digest(file, "sha256").hexdigest()
 
 
 def tables(db: sqlite3.Connection) -> dict[str, list[str]]:
-    """Each with its columns."""
+    """The names of each table's columns."""
     found: dict[str, list[str]] = {}
     for table, column in db.execute(
         "SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c"

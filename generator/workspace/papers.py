@@ -131,7 +131,7 @@ def printing_of(workspace: Workspace, id: int) -> Printing:
 
 
 def note_download(workspace: Workspace, id: int, printing: Printing) -> None:
-    """It is only a convenience, so a full disk does not keep a paper from being printed."""
+    """Remembers the settings. A failure is ignored, so that a full disk does not stop printing."""
     with suppress(WorkspaceError), workspace.writing() as db:
         content = msgspec.json.encode(printing)
         db.execute("UPDATE papers SET printing = ?, is_downloaded = 1 WHERE id = ?", [content, id])

@@ -107,7 +107,7 @@ def remove_row(workspace: Workspace, paper: int, id: int) -> None:
 
 
 def remove_for_now(workspace: Workspace, paper: int, row: Row) -> None:
-    """It is kept as long as a deleted item is."""
+    """Moves it to `removed_responses`, from which it can be put back until it expires."""
     kept = {"paper": paper, **row.student._asdict(), "deleted": time()}
     with workspace.writing():
         workspace.insert("removed_responses", kept | {"content": msgspec.json.encode(row)})
@@ -128,7 +128,7 @@ def put_back(workspace: Workspace, paper: int, key: int, row: Row) -> None:
 
 
 def erase_removed(workspace: Workspace, before: float) -> bool:
-    """Whether there were any."""
+    """Erases the rows that were removed before that time. Gives whether there were any."""
     query = "SELECT DISTINCT paper FROM removed_responses WHERE deleted <= ?"
     if papers := workspace.rows(tuple[int], query, before):
         with workspace.writing() as db:

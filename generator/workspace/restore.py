@@ -22,7 +22,7 @@ _STAMPED = re.compile(r"\d{8}-\d{6}-\d{6}")
 
 
 def restore_from(workspace: Workspace, backup: Path) -> Path | None:
-    """`backup` is a file, or a folder that this returned: what a restore replaced."""
+    """Gives the folder with what it replaced, if anything. That may be a later `backup`."""
     with workspace.errors(), TemporaryDirectory(dir=workspace.temporary()) as scratch:
         if backup.is_dir():
             if not (backup / DATABASE).is_file():
@@ -80,7 +80,7 @@ def _replace_rows(workspace: Workspace, new: Workspace) -> Path | None:
 
 
 def _replace_database(workspace: Workspace, new: Workspace) -> Path:
-    """The damaged one is set aside as it is: an expert may yet get something out of it."""
+    """For a damaged database, which is set aside unchanged in case it can be repaired."""
     journal = workspace.folder / f"{DATABASE}-journal"
     parts = filter(Path.exists, (workspace.database, journal))
     old = _set_aside(workspace, {path.name: path.read_bytes() for path in parts})

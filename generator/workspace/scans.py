@@ -42,7 +42,7 @@ def has_pages(workspace: Workspace, paper: int) -> bool:
 
 
 def add_page(workspace: Workspace, paper: int, page: Page, picture: Picture) -> bool:
-    """Whether it is new."""
+    """Gives False, and adds nothing, if the paper has that page already."""
     with workspace.writing():
         if workspace.rows(tuple[int], f"SELECT id {_OF_PAGE}", paper, page.id):
             return False

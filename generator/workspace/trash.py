@@ -102,7 +102,7 @@ def erase_copy(workspace: Workspace, copy: Path) -> None:
 
 
 def erase_expired(workspace: Workspace) -> bool:
-    """Whether there was anything. It also removes the files that a kill left."""
+    """Erases expired items and copies, and stray files. Gives whether any item had expired."""
     has_due = _erase_due(workspace, now := time())
     workspace.sweep()
     for copy, made in replaced_copies(workspace).items():

@@ -141,7 +141,7 @@ def test_large_forms_files_and_jobs_are_refused(client, site, monkeypatch):
 
 
 def test_two_jobs_run_at_once_and_one_that_nobody_waits_for_stops(client, site):
-    with site.turns, site.turns:
+    with site.job_slots, site.job_slots:
         assert "still running" in client.post("/exam", data=EXAM).text
     left = {"waitress.client_disconnected": lambda: True}
     draft, finish = go(client, "/exam", **EXAM), {"do": "finish", "revision": 1}

@@ -1,4 +1,4 @@
-"""What a view needs: `bank()`, `lang()`, and `page()` to answer with."""
+"""What every view uses: the app's state, this request's bank and language, and `page()`."""
 
 from dataclasses import dataclass, field
 from functools import cache
@@ -29,36 +29,36 @@ COOKIE_SECONDS = 365 * 24 * 3600
 
 
 @dataclass(frozen=True)
-class Site:
-    """What lasts as long as the server."""
+class AppState:
+    """What all requests share, for as long as the server runs."""
 
     reloader: BankReloader
     lang: str
     history: History
     workspace: Workspace
-    # What a request had to tell but answered with no page, by the path of the page to show it.
-    untold: dict[str, list[Notice]] = field(default_factory=dict)
+    # Notices from requests that ended in a redirect or a download, by the page that will show them.
+    pending_notices: dict[str, list[Notice]] = field(default_factory=dict)
     stores: dict[object, TokenStore[Any]] = field(default_factory=dict)
-    turns: BoundedSemaphore = field(default_factory=lambda: BoundedSemaphore(2))  # for jobs
+    job_slots: BoundedSemaphore = field(default_factory=lambda: BoundedSemaphore(2))
     closing: Event = field(default_factory=Event)
 
 
-def site() -> Site:
-    found: Site = current_app.extensions["examsmith"]
+def state() -> AppState:
+    found: AppState = current_app.extensions["examsmith"]
     return found
 
 
 class Store(Generic[T]):
-    """Declares work in progress that a server keeps. Calling it gives this server's."""
+    """A module declares one, and calls it to get the current app's own `TokenStore`."""
 
     def __init__(self, limit: int) -> None:
         self._limit = limit
 
     def __call__(self) -> TokenStore[T]:
-        return self.of(site())
+        return self.of(state())
 
-    def of(self, server: Site) -> TokenStore[T]:
-        return server.stores.setdefault(self, TokenStore(self._limit))
+    def of(self, app_state: AppState) -> TokenStore[T]:
+        return app_state.stores.setdefault(self, TokenStore(self._limit))
 
 
 def bank() -> Bank:
@@ -67,17 +67,17 @@ def bank() -> Bank:
 
 
 def workspace() -> Workspace:
-    return site().workspace
+    return state().workspace
 
 
 def revision() -> int:
-    """The one that the form's page showed, from `fields.revision`."""
+    """The revision of the class, draft or paper when the form was shown, or 0 if it sends none."""
     return request.form.get("revision", 0, type=int)
 
 
 def lang() -> str:
     chosen = request.cookies.get(LANG_COOKIE, "")
-    return chosen if chosen in LANGUAGES else site().lang
+    return chosen if chosen in LANGUAGES else state().lang
 
 
 def notices() -> list[Notice]:
@@ -94,10 +94,10 @@ def topic_title(topic: str) -> str:
 def page(layout: str, error: UserError | None = None, /, **values: Any) -> Response:
     """A layout of `templates/`. With an `error`, the status is 422 and `error` is its message.
 
-    Besides `values`, the layout is given `lang`, `request`, `url_for` and `asset_url`.
+    Besides `values`, every layout is given the names in `shared` below.
     """
     fault = _loaded().fault
-    told = [*site().untold.pop(request.path, ()), *notices()]
+    told = [*state().pending_notices.pop(request.path, ()), *notices()]
     shared = {
         "lang": lang(),
         "request": request,
@@ -130,7 +130,7 @@ def _day(seconds: float, form: str = "%Y-%m-%d") -> str:
 
 
 def _own_address() -> str:
-    """Where to get this page again. If it can only be posted to, that is the page of its form."""
+    """The address that reloads this page. For a POST-only address, that is the form's page."""
     address = urlsplit(request.url)
     if request.method != "GET" and not current_app.url_map.bind("").test(request.path, "GET"):
         address = urlsplit(request.referrer or "/")
@@ -144,7 +144,7 @@ def asset_url(name: str) -> str:
 
 @cache
 def assets() -> dict[str, Path]:
-    """All that is served from disk. A client's name is only ever a key of this."""
+    """The files that may be served. A requested name is looked up here, never used as a path."""
     root = data_folder("templates")
     found = (path for path in root.glob("*/*") if path.suffix in (".css", ".js", ".woff2"))
     return {path.relative_to(root).as_posix(): path for path in found}
@@ -152,6 +152,6 @@ def assets() -> dict[str, Path]:
 
 def _loaded() -> LoadedBank:
     if "loaded" not in g:
-        g.loaded = site().reloader.current()
+        g.loaded = state().reloader.current()
     loaded: LoadedBank = g.loaded
     return loaded
