@@ -16,11 +16,11 @@ from .database import DamagedError, Workspace, tables
 from .known_names import classes_of, former_classes, known_in, recogniser
 from .papers import read_stored_record, record_path, set_summary
 
-_NUMBER_IN_FILE = 5  # digits at least. A camera counts its photos with four.
+_NUMBER_IN_FILE = 5  # digits. A shorter number in a file's name may be a camera's counter.
 
 
 def erase_student(workspace: Workspace, id: int) -> None:
-    """Their rows go, and on a record a word takes the place of their name."""
+    """Deletes their rows, and replaces their name in each record with a placeholder."""
     for class_id in classes_of(workspace, id):
         _erase_from_class(workspace, id, class_id)
 
@@ -34,7 +34,11 @@ def erase_from_former_classes(workspace: Workspace, class_id: int) -> None:
 def _erase_from_class(workspace: Workspace, id: int, class_id: int) -> None:
     with workspace.writing() as db:
         known = known_in(workspace, class_id)
-        is_theirs = recogniser(id, known)
+        whose = recogniser(known)
+
+        def is_theirs(student: Student) -> bool:
+            return whose(student) == id
+
         about_students = [
             t for t, has in tables(db).items() if {"paper", "name", "number"} <= {*has}
         ]
@@ -61,7 +65,7 @@ def _erase_from_class(workspace: Workspace, id: int, class_id: int) -> None:
 
 
 def _is_named_after(file: str, student: Student) -> bool:
-    """As are lee_ann.jpg and 20270001-2.jpg, but not scan-2.jpg for student number 2."""
+    """True for lee_ann.jpg and 20270001-2.jpg, but not for scan-2.jpg and student number 2."""
     words = [*filter(None, map(fold, student.name.split()))]
     if words and all(word in fold(file) for word in words):
         return True

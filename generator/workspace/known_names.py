@@ -1,16 +1,17 @@
-"""Who is who on a class's papers, which keep each name as it was when they were made."""
+"""Matches the names on a class's papers to its students, who may since have been renamed."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cache
 from typing import NamedTuple
 
 from ..paper.student import Student
-from ..paper.student_index import StudentIndex, spellings
+from ..paper.student_index import StudentIndex
 from .classes import students_of
 from .database import Workspace
 from .papers import StoredPaper
 
-_LONG_NUMBER = 6
+_LONG_NUMBER = 6  # digits
 
 
 class Known(NamedTuple):
@@ -75,41 +76,36 @@ def present_names(workspace: Workspace, class_id: int | None) -> Callable[[Stude
     with workspace.reading():
         edited = workspace.rows(tuple[int, str, str], query, class_id)
         known = known_in(workspace, class_id) if edited else []
-    tests = [
-        (Student(*now), [one.student for one in known if one.id == id], recogniser(id, known))
-        for id, *now in edited
-    ]
+    now: dict[int | None, Student] = {id: Student(*rest) for id, *rest in edited}
+    whose, names = recogniser(known), defaultdict[int | None, list[Student]](list)
+    for one in known:
+        names[one.id].append(one.student)
 
     @cache
     def present(found: Student) -> Student:
-        for now, names, is_theirs in tests:
-            if any(_agree(found, one) for one in names) and is_theirs(found):
-                return now
-        return found
+        if (id := whose(found)) not in now:
+            return found
+        own = StudentIndex(names[id])
+        named = own.namesakes(found.name) if found.name else range(len(own.students))
+        # A namesake with another number is someone else.
+        numbers = {own.students[i].number_key for i in named}
+        agrees = numbers and (not found.number or numbers & {"", found.number_key})
+        return now[id] if agrees else found
 
     return present
 
 
-def _agree(found: Student, one: Student) -> bool:
-    """A namesake with another number is someone else."""
-    has_name = not found.name or bool(spellings(found.name) & spellings(one.name))
-    return has_name and (not (found.number and one.number) or found.number_key == one.number_key)
+def recogniser(known: list[Known]) -> Callable[[Student], int | None]:
+    """Gives the id of the one student who fits best: by name and number, by name, or by number."""
+    index = StudentIndex(one.student for one in known)
 
-
-def recogniser(id: int, known: list[Known]) -> Callable[[Student], bool]:
-    """Whether it is that student. What fits a classmate as well is the classmate's."""
-    own = [one.student for one in known if one.id == id]
-    others = [one.student for one in known if one.id != id]
-    return lambda found: _fit(found, own) > 0 and _fit(found, own) > _fit(found, others)
-
-
-def _fit(found: Student, students: Iterable[Student]) -> int:
-    """0 for none of them, 1 for a number, 2 for a name and 3 for both."""
-    best, names = 0, spellings(found.name)
-    for one in students:
-        has_name = bool(names & spellings(one.name))
-        has_number = bool(found.number) and found.number_key == one.number_key
+    def whose(found: Student) -> int | None:
+        numbered = index.numbered(found.number)
+        best = [i for i in index.namesakes(found.name) if i in numbered] or index.named(found.name)
         # Beside another name, a short number is a place in the class, which another may have had.
-        if has_name or not found.name or len(found.number_key) >= _LONG_NUMBER:
-            best = max(best, 2 * has_name + has_number)
-    return best
+        if not best and (not found.name or len(found.number_key) >= _LONG_NUMBER):
+            best = numbered
+        ids = {known[i].id for i in best}
+        return ids.pop() if len(ids) == 1 else None
+
+    return whose

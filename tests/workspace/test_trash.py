@@ -89,6 +89,8 @@ def test_erasing_a_student_under_any_of_their_names_keeps_the_others_marks(fille
     [
         ([Student("Ann Lee", "1"), Student("Ann Lee", "2")], [("Ann Lee", "2")]),
         ([Student("Ann Lee", "1"), Student("Bo Lee", "2")], [("Bo Lee", "2")]),
+        ([Student("James Thomas"), Student("Thomas James")], [("Thomas James", "")]),
+        ([Student("Min-su Kim"), Student("Minsu Kim")], [("Minsu Kim", "")]),
     ],
 )
 def test_a_namesake_keeps_their_marks(filled, client, students, left):
