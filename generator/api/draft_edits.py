@@ -12,7 +12,7 @@ from ..formula.typed_numbers import read_number
 from ..names import plain_digits
 from ..notices import tell, warn
 from ..paper import draft as edits
-from ..paper import draft_plan
+from ..paper import draft_redraw
 from ..paper.draft import Draft, numbers_of
 from ..paper.versions import MAX_HEADER, MAX_QUESTIONS, MAX_TITLE, one_line
 from .arguments import language
@@ -54,7 +54,7 @@ def with_fields(bank: Bank, draft: Draft, typed: Mapping[str, str]) -> Draft:
         if to := _number(text, UserError("editor.move_to"), 1, MAX_QUESTIONS):
             draft = edits.moved_to(draft, key, holders[min(int(to), len(holders))])
     lang = language(typed.get("paper_lang", draft.settings.lang))
-    return draft if lang == draft.settings.lang else draft_plan.translated(bank, draft, lang)
+    return draft if lang == draft.settings.lang else draft_redraw.translated(bank, draft, lang)
 
 
 def _settings(typed: Mapping[str, str]) -> dict[str, object]:
@@ -144,11 +144,11 @@ def edited(bank: Bank, draft: Draft, action: str, section: int | None = None) ->
         case "remove":
             return edits.removed(draft, key)
         case "redraw":
-            return draft_plan.redrawn(bank, draft, key)
+            return draft_redraw.redrawn(bank, draft, key)
         case "replace":
-            return draft_plan.replaced(bank, draft, key)
+            return draft_redraw.replaced(bank, draft, key)
         case "update":
-            return draft_plan.updated(bank, draft, key)
+            return draft_redraw.updated(bank, draft, key)
         case "split":
             return edits.split(draft, key if rest else None)
         case "join":

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from ..errors import UserError
 from ..paper.draft import Draft, decode_draft, encode_draft, without_history
 from ..paper.draft_paper import draft_paper
-from ..paper.draft_plan import all_redrawn
+from ..paper.draft_redraw import all_redrawn
 from ..paper.model import Paper
 from ..paper.reuse import for_class, retitled
 from ..paper.versions import Progress, new_seed

@@ -1,6 +1,6 @@
-"""Plans a draft's questions, and makes the edits that draw: add, redraw, replace and translate."""
+"""Plans questions for a draft, from a blueprint, topics or a teacher's choice, and adds them."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
@@ -10,12 +10,9 @@ from msgspec.structs import asdict, replace
 from ..bank.catalogue import Bank
 from ..bank.facts import Facts
 from ..bank.schema import LEVELS, Kind, Level, pick
-from ..bank.search import select
 from ..bank.sources import Fixed, Source
 from ..errors import UserError
 from ..formula.chance import Chance
-from ..notices import warn
-from ..question.make import asked_item
 from .blueprint import Blueprint, BlueprintSpec, Group, header_texts
 from .draft import (
     Draft,
@@ -25,21 +22,16 @@ from .draft import (
     Settings,
     empty_draft,
     gives_away,
-    numbers_of,
     with_added,
     with_drawn,
-    with_language,
     with_sections,
 )
 from .draft_paper import penalty_text
 from .draft_questions import (
-    Standing,
     draw,
     fits,
-    on_data,
     slot_of,
     source_of,
-    standing,
 )
 from .exam import series_seed
 from .exam_plan import plan_exam
@@ -119,7 +111,7 @@ def with_topics(
             plan(bank, topic.wanted, topic.size, Chance(0), asking.level, options=asking.options)
         except UserError as error:
             raise UserError("web.in_topic", topic=topic.title, problem=error) from None
-    planner = _exam_slots if draft.settings.is_exam else _worksheet_slots
+    planner = exam_slots if draft.settings.is_exam else _worksheet_slots
     for slot in planner(bank, draft, topics, asking, draft.items):
         mistakes = tuple(mistakes_of(slot.source, asking.mistakes))
         slot = slot._replace(repeat=draft.count, mistakes=mistakes)
@@ -128,7 +120,7 @@ def with_topics(
     return draft
 
 
-def _exam_slots(
+def exam_slots(
     bank: Bank, draft: Draft, topics: Sequence[TopicChoice], asking: Asking, beside: Sequence[Item]
 ) -> list[Slot]:
     groups = [
@@ -136,7 +128,7 @@ def _exam_slots(
         for i, one in enumerate(topics)
     ]
     blueprint = Blueprint(None, BlueprintSpec(shuffle=False), {"": groups}, {}, 0)
-    seed, earlier = _chance(draft, "plan").below(2**52), _earlier(bank, draft.series)
+    seed, earlier = _chance(draft, "plan").below(2**52), earlier_papers(bank, draft.series)
     return plan_exam(bank, blueprint, seed, earlier, _slots(bank, draft, beside))[0]
 
 
@@ -173,7 +165,7 @@ def _slots(bank: Bank, draft: Draft, items: Sequence[Item]) -> list[tuple[Slot, 
 
 
 @lru_cache(maxsize=4)
-def _earlier(bank: Bank, series: Series) -> Earlier:
+def earlier_papers(bank: Bank, series: Series) -> Earlier:
     return Earlier(bank, series)
 
 
@@ -194,11 +186,11 @@ def _with_planned(
     pool = tuple((source.id, kinds) for source, kinds in wanted.items())
     if pool not in draft.pools:
         draft = replace(draft, pools=(*draft.pools, pool))
-    draft, drawn = _new(bank, draft, slot, data, draft.others())
+    draft, drawn = new_question(bank, draft, slot, data, draft.others())
     return with_added(draft, drawn, section, pool=draft.pools.index(pool), **fields)
 
 
-def _new(
+def new_question(
     bank: Bank,
     draft: Draft,
     slot: Slot,
@@ -212,7 +204,7 @@ def _new(
     """
     used: set[Hashable] = {mark for one in others for mark in one.marks}
     taken = {one.identity for one in (*others, *filter(None, [old]))}
-    asked_before = _earlier(bank, draft.series).items
+    asked_before = earlier_papers(bank, draft.series).items
     found: list[tuple[int, Drawn]] = []
     for attempt in range(_TRIES):
         tried = slot._replace(repeat=draft.count, preview=None) if attempt else slot
@@ -245,7 +237,7 @@ def with_chosen(
     if (slot.asks or isinstance(slot.source, Fixed)) and (slot.source.id, slot.asks) in asked:
         raise UserError("editor.already_there")
     if slot.preview is None:
-        draft, drawn = _new(bank, draft, slot, None, others)
+        draft, drawn = new_question(bank, draft, slot, None, others)
     else:
         drawn = draw(bank, draft, slot)
         if any((one.identity, one.recipe.kind) == (drawn.identity, slot.kind) for one in others):
@@ -253,132 +245,3 @@ def with_chosen(
     if instead is None:
         return with_added(draft, drawn, section, by_hand=True)
     return with_drawn(draft, instead, drawn, by_hand=True)
-
-
-def redrawn(bank: Bank, draft: Draft, key: int) -> Draft:
-    """With other numbers, statements or terms. A chosen statement or mistake stays."""
-    old = draft.drawn[draft.item(key).drawn]
-    others = draft.others(key)
-    slot = _slot_now(bank, draft, old)._replace(repeat=draft.count, preview=None, picked=None)
-    if isinstance(slot.source, Fixed):
-        return with_drawn(draft, key, draw(bank, draft, slot))
-    draft, new = _new(bank, draft, slot, old.recipe.data, others, old)
-    if draft.settings.is_exam and any(gives_away(new, x) > gives_away(old, x) for x in others):
-        raise UserError("editor.no_clean_draw")
-    return with_drawn(draft, key, new)
-
-
-def all_redrawn(bank: Bank, draft: Draft, seed: int) -> Draft:
-    """For another term. The teacher is told which questions have no other form, and so stay."""
-    draft, kept = replace(draft, seed=seed, stream=seed), list[int]()
-    for key, numbers in numbers_of(draft).items():
-        old = draft.drawn[draft.item(key).drawn]
-        with suppress(UserError):
-            draft = redrawn(bank, draft, key)
-        if draft.drawn[draft.item(key).drawn].identity == old.identity:
-            kept += numbers
-    if kept:
-        warn("editor.not_redrawn", numbers=", ".join(map(str, kept)))
-    return draft
-
-
-def _slot_now(bank: Bank, draft: Draft, drawn: Drawn) -> Slot:
-    """Its slot, without any kind, mistake or statement that has since left its file."""
-    recipe, source = drawn.recipe, source_of(bank, draft, drawn.recipe)
-    slot = slot_of(source, recipe)
-    try:
-        asked_item(source, slot.asks)
-    except UserError:
-        slot = slot._replace(asks="")
-    return slot._replace(
-        kind=slot.kind if slot.kind in source.offered else source.kinds[0],
-        level=source.level or slot.level,
-        mistakes=tuple(mistakes_of(source, slot.mistakes)),
-        picked=slot.picked if fits(source, recipe) else None,
-    )
-
-
-def updated(bank: Bank, draft: Draft, key: int) -> Draft:
-    """From its file as it is now, and in the draft's language: if possible, the same question."""
-    old = draft.drawn[draft.item(key).drawn]
-    slot = _slot_now(bank, draft, old)
-    others = [one for one in draft.others(key) if one.identity != old.identity]
-    draft, new = _new(bank, draft, slot, old.recipe.data, others)
-    return with_drawn(draft, key, new)
-
-
-def translated(bank: Bank, draft: Draft, lang: str) -> Draft:
-    """The same questions in another language. The teacher is told of those that cannot be."""
-    before, draft = draft, with_language(draft, lang)
-    afresh = 0
-    for item in before.items:
-        old = before.drawn[item.drawn]
-        with suppress(UserError):  # It stays as it is, and is marked.
-            draft = updated(bank, draft, item.key)
-            is_sure = not old.is_copied and standing(bank, before, old) is Standing.CURRENT
-            afresh += (
-                not is_sure and draft.drawn[draft.item(item.key).drawn].identity != old.identity
-            )
-    if afresh:
-        warn("editor.drawn_afresh", count=afresh)
-    return draft
-
-
-def replaced(bank: Bank, draft: Draft, key: int) -> Draft:
-    """With another question of the same topic or group: on another skill, if there is one."""
-    item = draft.item(key)
-    old, beside = draft.drawn[item.drawn], [one for one in draft.items if one.key != key]
-    others, recipe = [draft.drawn[one.drawn] for one in beside], old.recipe
-    found: list[tuple[Draft, Drawn]] = []
-    for wanted, level in _replacements(bank, draft, item):
-        asking = Asking(level, recipe.options)
-        with suppress(UserError):
-            [slot] = _exam_slots(bank, draft, [TopicChoice("", wanted, 1)], asking, beside)
-            mistakes = tuple(mistakes_of(slot.source, recipe.mistakes))
-            slot = slot._replace(repeat=draft.count, mistakes=mistakes)
-            found.append(_new(bank, draft, slot, recipe.data, others))
-            if not any(gives_away(found[-1][1], other) for other in others):
-                return with_drawn(found[-1][0], key, found[-1][1], by_hand=False)
-    if not found:
-        raise UserError("web.no_other")
-    if draft.settings.is_exam:
-        raise UserError("editor.no_clean_other")
-    return with_drawn(found[0][0], key, found[0][1], by_hand=False)
-
-
-def _replacements(bank: Bank, draft: Draft, item: Item) -> Iterator[tuple[Sources, Level | None]]:
-    """Where to look, the most similar first."""
-    old = draft.drawn[item.drawn]
-    recipe = old.recipe
-    pool: dict[Source, tuple[Kind, ...]] = {}
-    for id, kinds in () if item.pool is None else draft.pools[item.pool]:
-        with suppress(UserError):
-            pool[source_of(bank, draft, replace(recipe, id=id))] = kinds
-    if all(source.id == recipe.id for source in pool):
-        pool = _of_its_topic(bank, draft, old)
-    other = {source: kinds for source, kinds in pool.items() if source.id != recipe.id}
-    unlike = {source: kinds for source, kinds in other.items() if source.skill != old.skill}
-    same_kind: Sources = {
-        source: (recipe.kind,) for source in unlike if recipe.kind in source.offered
-    }
-    choices = [same_kind, unlike, other]
-    if draft.series.asked:  # What its earlier papers did not ask comes first, in whatever kind.
-        usage = _earlier(bank, draft.series).usage
-        choices[:0] = (
-            {s: new for s in some if (new := tuple(k for k in some[s] if not usage(s, k)[0]))}
-            for some in (same_kind, unlike)
-        )
-    for level in (recipe.level, None):  # No fixed question of that difficulty may be left.
-        yield from ((wanted, level) for wanted in choices if wanted)
-
-
-def _of_its_topic(bank: Bank, draft: Draft, old: Drawn) -> dict[Source, tuple[Kind, ...]]:
-    if old.recipe.data is not None:
-        return {one: one.kinds for one in on_data(bank, draft.data[old.recipe.data]).values()}
-    topic = old.questions()[0].topic
-    sources = select(bank, bank.by_topic[topic]) if topic in bank.by_topic else []
-    return {
-        source: source.kinds
-        for source in sources
-        if source.topic == topic and (source.kinds != ("parts",) or old.recipe.kind == "parts")
-    }
