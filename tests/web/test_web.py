@@ -100,7 +100,7 @@ def test_own_files_appear_everywhere_and_a_broken_one_gives_its_message(client, 
         page = client.get(address).text
         assert "&lt;b&gt;Quiz" in page
         assert "quiz.toml" not in page
-    assert "only 1 such" in problem(client.post("/worksheet", data={"count.own": 2}))
+    assert "only 1 of these" in problem(client.post("/worksheet", data={"count.own": 2}))
     sheet = go(client, "/worksheet", **{"count.own": 1, "count.regression": 4})
     assert "quiz.root" in [one["id"] for one in questions(client, sheet)]
     assert questions(client, go(client, "/exam", blueprint="mine"))[0]["id"] == "quiz.root"
