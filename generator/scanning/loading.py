@@ -11,8 +11,6 @@ from threading import RLock
 from typing import Any
 
 import numpy as np
-import pi_heif
-import pypdfium2 as pdfium
 from PIL import Image, ImageChops, JpegImagePlugin, UnidentifiedImageError
 
 from .model import Reason
@@ -24,10 +22,8 @@ _FORMATS = ("PNG", "TIFF", "HEIF")  # JPEG is opened by `_grey_jpeg`.
 _LARGE = 16e6  # pixels. Larger pictures are decoded one at a time, to bound memory.
 _PAGES_PER_OPENING = 40  # PDFium keeps all that it has read until the file is closed.
 _LOCK = RLock()  # PDFium is not thread-safe, even with different files.
-# Pillow's decoders have no common class of error.
+# Pillow's decoders have no common class of error. PDFium's is a RuntimeError.
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, TypeError, LookupError, RuntimeError)
-
-pi_heif.register_heif_opener()
 
 
 class Unreadable(Exception):
@@ -59,6 +55,9 @@ class Loader:
             if start.startswith(b"\xff\xd8\xff"):
                 self._kinds[path] = "JPEG"
                 return 1
+            from pi_heif import register_heif_opener
+
+            register_heif_opener()
             with Image.open(path, formats=_FORMATS) as image:
                 self._kinds[path] = image.format
                 if image.format == "TIFF":
@@ -97,9 +96,19 @@ class Loader:
         self._uses += is_pdf
         if not self._open or self._open[0] != path or self._uses > _PAGES_PER_OPENING:
             self.close()
-            file = pdfium.PdfDocument(path) if is_pdf else Image.open(path, formats=_FORMATS)
+            file = _open_pdf(path) if is_pdf else Image.open(path, formats=_FORMATS)
             self._open, self._uses = (path, self._stack.enter_context(closing(file))), 0
         return self._open[1]
+
+
+def _open_pdf(path: Path) -> Any:
+    import pypdfium2 as pdfium
+
+    try:
+        return pdfium.PdfDocument(path)
+    except pdfium.PdfiumError as error:
+        is_locked = error.err_code == pdfium.raw.FPDF_ERR_PASSWORD
+        raise Unreadable("locked" if is_locked else "damaged") from None
 
 
 @contextmanager
@@ -110,9 +119,6 @@ def _explained() -> Iterator[None]:
         raise Unreadable("not_a_picture") from None
     except Image.DecompressionBombError:
         raise Unreadable("oversized", MAX_MEGAPIXELS) from None
-    except pdfium.PdfiumError as error:
-        is_locked = error.err_code == pdfium.raw.FPDF_ERR_PASSWORD
-        raise Unreadable("locked" if is_locked else "damaged") from None
     except (*_DAMAGE, struct.error):
         raise Unreadable("damaged") from None
 
@@ -137,7 +143,9 @@ def _check_size(size: tuple[int, int], megapixels: int = MAX_MEGAPIXELS) -> None
 
 def _only_jpeg(page: Any) -> bytes | None:
     """The JPEG that is all of a page, as in most scans. Pillow reads it five times as fast."""
-    raw, shown = pdfium.raw, []
+    from pypdfium2 import raw
+
+    shown = []
     for part in page.get_objects():
         if part.type == raw.FPDF_PAGEOBJ_IMAGE:
             _check_size(part.get_px_size())

@@ -9,8 +9,6 @@ from io import BytesIO
 from itertools import groupby
 from typing import IO, Any, NamedTuple
 
-from xlsxwriter.utility import xl_rowcol_to_cell
-
 from ..marking.cells import FLAG
 from ..marking.model import called
 from ..marking.responses_file import SCAN_HEADERS, RawRow
@@ -21,7 +19,6 @@ from ..scanning.intake import WRITTEN, Page, Pictures
 from ..scanning.model import Box
 from ..scanning.sheets import Sheet
 from ..wording import say
-from .layouts import render
 from .responses import add_responses_sheet
 from .workbook import workbook_chunks
 
@@ -42,6 +39,8 @@ class Flag(NamedTuple):
     @property
     def cell(self) -> str:
         """Such as "F12"."""
+        from xlsxwriter.utility import xl_rowcol_to_cell
+
         return str(xl_rowcol_to_cell(self.row + 1, self.column))
 
 
@@ -111,6 +110,8 @@ def review_chunks(
     paper: Paper, flags: Sequence[Flag], pictures: Pictures, sheet_name: str, notes: Sequence[str]
 ) -> Iterator[bytes]:
     """One page that needs no other file. It goes a question at a time, across the class."""
+    from .layouts import render
+
     labels = question_labels(paper.versions[0].questions, paper.lang)
 
     def written(flag: Flag) -> Question | None:
