@@ -72,7 +72,7 @@ def check(
 
     def tried(batch: Batch) -> Trial:
         is_own = batch.ids[0].partition(".")[0] in opened.own
-        return try_out(opened, batch, draws, lang, lightly=not (what or is_own))
+        return try_out(opened, batch, draws, lang, quick=not (what or is_own))
 
     # All are queued at once: some take a hundred times as long, and would leave cores idle.
     for trial in in_processes(tried, todo, ahead=len(todo)):

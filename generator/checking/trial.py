@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import cycle, islice, product
+from itertools import product
 from math import sqrt
 from typing import NamedTuple
 
@@ -23,12 +23,13 @@ from ..writers.html.fragments import Html
 from .guessing import JUDGED, USUAL_KEY, Seen, rule_name, rule_scores, seen_in
 
 DRAWS = 2000
-_MAIN_KINDS = ("choice", "concept", "output", *TERM_KINDS)  # The others get a quarter of the draws.
+_MAIN_KINDS = ("choice", "concept", "output", *TERM_KINDS)  # These get all the draws.
 _COUNTED_KINDS = (*_MAIN_KINDS, "formula", "faulty-step", "claims", "select-all")
-_LIGHT = 50  # times fewer draws
-# So many times fewer draws, for the whole bank. Numbers and parts have no rules to score, and
-# the others get all the draws if a rule passes its limit.
-_SCREENED = {"number": 20, "parts": 20} | dict.fromkeys(("output", *TERM_KINDS), 4)
+# What the draws are divided by: for the other kinds, and for batches that are not `listed`.
+_MINOR_DIVISOR = 4
+# The same in a check of the whole bank. Numbers and parts have no rules to score.
+_QUICK_DIVISORS = {"number": 20, "parts": 20} | dict.fromkeys(("output", *TERM_KINDS), 4)
+_QUICK_UNLISTED_DIVISOR = 50
 _RENDERED = 60  # How many of the questions are also written out, to try formulas and figures.
 
 
@@ -80,112 +81,132 @@ def batches(sources: Sequence[Source]) -> list[Batch]:
     ]
 
 
-def try_out(
-    bank: Bank, batch: Batch, draws: int, lang: str, lightly: bool = False, in_full: bool = False
-) -> Trial:
-    """`lightly` saves time, for the whole bank. What cannot be given has no draws."""
-    sources, kind = [bank.source(one) for one in batch.ids], batch.kind
-    is_fixed = isinstance(sources[0], Fixed)
-    options = batch.options if kind in _COUNTED_KINDS and not is_fixed else None
-    trial = Trial(skill=subject_of(sources[0]), kind=kind, options=options)
-    share = 1 if in_full or (batch.listed and kind in _MAIN_KINDS) else 4
-    fewer = (_SCREENED.get(kind, share) if batch.listed else _LIGHT) if lightly else share
-    count = 1 if is_fixed else draws // fewer
-    seen: list[Seen] = []
-    alone: Counter[str] = Counter()
-    pairs = 0
-    problems: dict[Source, UserError] = {}
-    for question, language in _drawn(bank, sources, batch, count, trial, problems):
-        is_drawn = not is_fixed and question.kind != "parts"
-        if question.options and is_drawn:
-            seen.append(seen_in(question, language))
-        texts = {option.text for option in question.options}
-        wrong = [option for option in question.options if not option.correct]
-        trial.equal_options += len(texts) < len(question.options)
-        trial.unexplained += is_drawn and not all(option.why for option in wrong)
-        alone.update(option.mistakes[0] for option in wrong if len(option.mistakes) == 1)
-        pairs += sum(len(option.mistakes) > 1 for option in wrong)
-    made = trial.draws - trial.failed
-    trial.mistakes = {name: round(n / made, 3) for name, n in alone.most_common()}
-    found = [*problems.items(), *((sources[0], fault) for fault in _faults(trial))]
-    advice: list[UserError] = []
-    if kind == "choice" and isinstance(sources[0], Story) and made:
-        trial.pairs = round(pairs / made / (batch.options - 1), 3)
-    scores = rule_scores(kind, seen)
-    # How near its usual size a key lies is often a fact of the subject, such as a concentration.
-    usual = 0 if sources[0].file.built_in else scores.pop(USUAL_KEY, 0)
-    if kind == "choice" and batch.listed and isinstance(sources[0], Story) and not trial.failed:
-        found += _unbelievable(sources, trial)
-        if not any(mistake.likely for mistake in sources[0].calculation.mistakes.values()):
-            advice.append(UserError("checking.mark_likely"))
-        if usual > _limit(batch, len(seen), DRAWS):
-            advice.append(UserError("checking.usual_key", score=f"{usual:.0%}"))
-    if scores:
-        trial.best_rule = max(scores, key=scores.__getitem__)
-        trial.best_score = round(scores[trial.best_rule], 4)
-    # A screening is allowed no luck, since a second look costs only time.
-    is_screening = batch.listed and fewer > share
-    if guessable := _guessable(
-        trial, batch, len(seen), DRAWS // (fewer if is_screening else share)
-    ):
-        if is_screening or not (batch.listed or in_full):
-            # Among so many small trials, some pass their limit by luck alone.
-            return try_out(bank, batch, draws, lang, in_full=True)
-        if batch.listed:
-            found.append((sources[0], guessable))
-        else:
-            advice.append(guessable)
-    trial.advice = [_placed(sources[0], one).message(lang) for one in advice]
-    trial.problems = [_placed(source, problem).message(lang) for source, problem in found]
-    return trial
+def try_out(bank: Bank, batch: Batch, draws: int, lang: str, quick: bool = False) -> Trial:
+    """`quick` starts with fewer draws, for the whole bank. What cannot be asked has no draws.
+
+    If a small sample seems guessable, it is extended to all the `draws` and judged again.
+    """
+    divisor = usual = 1 if batch.listed and batch.kind in _MAIN_KINDS else _MINOR_DIVISOR
+    if quick:
+        divisor = (
+            _QUICK_DIVISORS.get(batch.kind, usual) if batch.listed else _QUICK_UNLISTED_DIVISOR
+        )
+    sample = _Sample(bank, batch)
+    sample.draw_up_to(1 if sample.is_fixed else draws // divisor)
+    # A listed batch's limit is not widened for a quick sample: a false alarm costs only time.
+    guessable = sample.guessable(DRAWS // (divisor if batch.listed else usual))
+    if guessable and (divisor > usual or not batch.listed):
+        sample.draw_up_to(draws)
+        guessable = sample.guessable(DRAWS)
+    return _reported(sample, guessable, lang)
 
 
 def first_fault(bank: Bank, source: Source) -> UserError | None:
     """A quick trial: one question at each difficulty, in the source's first kind."""
-    batch = Batch((source.id,), source.kinds[0], USUAL_OPTIONS, listed=True)
-    trial, problems = Trial(skill=source.id, kind=batch.kind), dict[Source, UserError]()
-    ways = len(LEVELS) + 1  # The last is in the other language.
-    for _ in islice(_drawn(bank, [source], batch, 1, trial, problems), ways):
-        pass
-    return _placed(source, problems[source]) if problems else None
+    sample = _Sample(bank, Batch((source.id,), source.kinds[0], USUAL_OPTIONS, listed=True))
+    for number in range(len(LEVELS) + 1):  # The last is in the other language.
+        sample.draw(number)
+    return next((_placed(source, error) for error in sample.errors.values()), None)
 
 
-def _drawn(
-    bank: Bank,
-    sources: Sequence[Source],
-    batch: Batch,
-    count: int,
-    trial: Trial,
-    problems: dict[Source, UserError],
-) -> Iterator[tuple[Question, str]]:
-    """Every source, level and language in turn. A source that fails is not tried again."""
+class _Sample:
+    """Draws a batch's sources, levels and languages in turn, and counts what it finds."""
 
-    def is_given(level: Level, source: Source) -> bool:
+    def __init__(self, bank: Bank, batch: Batch) -> None:
+        self.bank, self.batch = bank, batch
+        self.sources = [bank.source(one) for one in batch.ids]
+        self.is_fixed = isinstance(self.sources[0], Fixed)
+        options = batch.options if batch.kind in _COUNTED_KINDS and not self.is_fixed else None
+        self.trial = Trial(skill=subject_of(self.sources[0]), kind=batch.kind, options=options)
+        self.errors: dict[Source, UserError] = {}  # A source that fails is not drawn again.
+        self.seen: list[Seen] = []
+        self.single_mistakes: Counter[str] = Counter()
+        self.pairs = 0  # wrong options that take two mistakes
+        self.usual_key_score = 0.0
+        offered = [one for one in product(LEVELS, self.sources) if self._is_offered(*one)]
+        self._turns = list(product(LANGUAGES, offered))
+        self._drawn = 0
+        self._html = Html()
+
+    def _is_offered(self, level: Level, source: Source) -> bool:
+        batch = self.batch
         try:
-            return batch.listed or can_offer(bank, source, batch.kind, level, batch.options)
+            return batch.listed or can_offer(self.bank, source, batch.kind, level, batch.options)
         except UserError:  # The batch with the usual number of options reports it.
             return False
 
-    given = [
-        (level, source) for level, source in product(LEVELS, sources) if is_given(level, source)
-    ]
-    ways, html = list(product(LANGUAGES, given)), Html()
-    for number, (lang, (level, source)) in enumerate(islice(cycle(ways), max(count, len(ways)))):
-        if source in problems:
-            continue
-        trial.draws += 1
-        chance = Chance("check", source.id, number)
-        request = Request(bank, batch.kind, level, lang, chance, options=batch.options)
+    def draw_up_to(self, count: int) -> None:
+        """Goes on from the last call. Each source, level and language is drawn at least once."""
+        count = max(count, len(self._turns)) if self._turns else 0
+        for number in range(self._drawn, count):
+            self.draw(number)
+        self._drawn = count
+
+    def draw(self, number: int) -> None:
+        lang, (level, source) = self._turns[number % len(self._turns)]
+        if source in self.errors:
+            return
+        self.trial.draws += 1
+        batch, chance = self.batch, Chance("check", source.id, number)
+        request = Request(self.bank, batch.kind, level, lang, chance, options=batch.options)
         try:
             questions = make_questions(source, request)
             if number < _RENDERED and batch.options == USUAL_OPTIONS:
                 for question in questions:
-                    _render(question, html)
+                    _render(question, self._html)
         except UserError as error:
-            trial.failed += 1
-            problems[source] = error
+            self.trial.failed += 1
+            self.errors[source] = error
         else:
-            yield from ((question, lang) for question in questions)
+            for question in questions:
+                self._count(question, lang)
+
+    def _count(self, question: Question, lang: str) -> None:
+        has_our_options = not self.is_fixed and question.kind != "parts"
+        if question.options and has_our_options:
+            self.seen.append(seen_in(question, lang))
+        texts = {option.text for option in question.options}
+        wrong = [option for option in question.options if not option.correct]
+        self.trial.equal_options += len(texts) < len(question.options)
+        self.trial.unexplained += has_our_options and not all(option.why for option in wrong)
+        self.single_mistakes.update(one.mistakes[0] for one in wrong if len(one.mistakes) == 1)
+        self.pairs += sum(len(option.mistakes) > 1 for option in wrong)
+
+    def guessable(self, usual_count: int) -> UserError | None:
+        """Records the best blind rule in the trial, and says so if it scores above the limit."""
+        trial, scores = self.trial, rule_scores(self.batch.kind, self.seen)
+        # How near its usual size a key lies is often a fact of the subject, as for a
+        # concentration. So in a teacher's file, that rule leads only to advice.
+        if not self.sources[0].file.built_in:
+            self.usual_key_score = scores.pop(USUAL_KEY, 0)
+        if scores:
+            trial.best_rule = max(scores, key=scores.__getitem__)
+            trial.best_score = round(scores[trial.best_rule], 4)
+        return _guessable(trial, self.batch, len(self.seen), usual_count)
+
+
+def _reported(sample: _Sample, guessable: UserError | None, lang: str) -> Trial:
+    """The sample's trial, with its shares of mistakes, its problems and its advice."""
+    trial, batch, first = sample.trial, sample.batch, sample.sources[0]
+    made = trial.draws - trial.failed
+    trial.mistakes = {name: round(n / made, 3) for name, n in sample.single_mistakes.most_common()}
+    problems = [*sample.errors.items(), *((first, fault) for fault in _faults(trial))]
+    advice: list[UserError] = []
+    if batch.kind == "choice" and isinstance(first, Story) and made:
+        trial.pairs = round(sample.pairs / made / (batch.options - 1), 3)
+        if batch.listed and not trial.failed:
+            problems += _unbelievable(sample.sources, trial)
+            if not any(mistake.likely for mistake in first.calculation.mistakes.values()):
+                advice.append(UserError("checking.mark_likely"))
+            if (score := sample.usual_key_score) > _limit(batch, len(sample.seen), DRAWS):
+                advice.append(UserError("checking.usual_key", score=f"{score:.0%}"))
+    if guessable and batch.listed:
+        problems.append((first, guessable))
+    elif guessable:
+        advice.append(guessable)
+    trial.advice = [_placed(first, one).message(lang) for one in advice]
+    trial.problems = [_placed(source, problem).message(lang) for source, problem in problems]
+    return trial
 
 
 def _render(question: Question, html: Html) -> None:
