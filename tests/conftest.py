@@ -115,10 +115,18 @@ def browser(program):
         chromium.close()
 
 
+# After each tap, a page ignores taps for 0.4 s. Only tests that use `double_tap` wait for that.
+SKIP_GUARD = """addEventListener("animationstart", ({ target }) => {
+    if (target.id !== "tap-guard" || window.keepsGuard) return;
+    for (const one of target.getAnimations()) one.finish();
+})"""
+
+
 @pytest.fixture
 def page(browser):
     """A page at phone width. The test fails on a script error or a request to another host."""
     context = browser.new_context(viewport={"width": 360, "height": 740})
+    context.add_init_script(SKIP_GUARD)
     opened, faults = context.new_page(), []
     local = ("file:", "data:", "blob:", "http://127.0.0.1:")
     context.on("request", lambda r: r.url.startswith(local) or faults.append(r.url))
@@ -131,7 +139,8 @@ def page(browser):
 
 
 # Stops the clock of the guard against double taps, so that no test depends on the machine's speed.
-HOLD_GUARD = """addEventListener("animationstart", () => {
+HOLD_GUARD = """window.keepsGuard = true;
+addEventListener("animationstart", () => {
     if (!sessionStorage.hold) return;
     for (const one of document.getAnimations()) { one.pause(); one.currentTime = 250; }
     sessionStorage.hold = "held";

@@ -11,6 +11,7 @@ import sys
 from collections import Counter
 from decimal import Decimal, localcontext
 from fractions import Fraction
+from functools import lru_cache
 from itertools import pairwise, product
 
 from examsmith.bank.catalogue import built_in_bank
@@ -123,9 +124,10 @@ class Calculator:
         raise NotNumbersError
 
 
-def value_of(side, given=None):
+@lru_cache(maxsize=4096)  # A side is compared with both its neighbours, and recurs in the feedback.
+def value_of(side, given=()):
     try:
-        return Calculator(side.removesuffix(r"\ldots"), given or {}).value()
+        return Calculator(side.removesuffix(r"\ldots"), dict(given)).value()
     except NotNumbersError:
         return None
 
@@ -162,7 +164,7 @@ def links(chain, given):
         later = sides[at + 1 :]
         if relations[at] != "=":
             later = [side for side in later if PLAIN.fullmatch(side.replace(" ", ""))] or later[-1:]
-        ways = (value, value_of(sides[at], given)) if given else (value,)
+        ways = (value, value_of(sides[at], (*given.items(),))) if given else (value,)
         yield any(agree(way, later[0], relations[at]) for way in ways)
 
 
