@@ -5,8 +5,9 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from ..bank.catalogue import Bank, loose_blueprints
+from ..bank.catalogue import Bank
 from ..bank.files import SPREADSHEETS
+from ..bank.folders import loose_blueprints
 from ..bank.schema import LEVELS
 from ..bank.search import select
 from ..bank.sources import Source, Story

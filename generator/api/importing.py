@@ -8,8 +8,9 @@ from tempfile import TemporaryDirectory
 
 from msgspec import Struct
 
-from ..bank.catalogue import MAX_FILES, Bank, id_of, question_files
+from ..bank.catalogue import MAX_FILES, Bank
 from ..bank.files import SPREADSHEETS
+from ..bank.folders import id_of, question_files
 from ..bank.search import is_built_in_name
 from ..bank.starters import RESERVED
 from ..errors import UserError

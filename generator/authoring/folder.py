@@ -16,8 +16,9 @@ from pathlib import Path
 from threading import RLock
 from typing import NamedTuple
 
-from ..bank.catalogue import MAX_FILES, id_of, question_files
+from ..bank.catalogue import MAX_FILES
 from ..bank.files import MAX_BYTES, SPREADSHEETS
+from ..bank.folders import id_of, question_files
 from ..bank.starters import check_name
 from ..errors import UserError
 from ..private import make_private_folder, replacing, sync_folder

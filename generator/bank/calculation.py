@@ -71,6 +71,6 @@ class Calculation:
 
 
 def _amended(inherited: Mistake, own: Mistake) -> Mistake:
-    """An inherited mistake keeps whatever its heir does not set."""
+    """An inherited mistake keeps each key that the extending file does not set."""
     changes = {key: value for key, value in structs.asdict(own).items() if value}
     return structs.replace(inherited, **changes)

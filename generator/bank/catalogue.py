@@ -14,11 +14,9 @@ import msgspec
 
 from ..errors import Problems, UserError, unknown
 from ..names import caseless
-from ..reading import read_text
 from ..wording import data_folder
 from .calculation import Calculation
 from .files import (
-    MAX_BYTES,
     MAX_PROBLEMS,
     SPREADSHEETS,
     at,
@@ -26,6 +24,7 @@ from .files import (
     read_built_in,
     read_spec,
 )
+from .folders import id_of, question_files
 from .schema import FileSpec, QuestionSpec, Spec, Text, ours
 from .sources import (
     BankFile,
@@ -43,10 +42,6 @@ from .sources import (
 MAX_FILES = 1000
 MAX_CHAIN = 10  # of `extends` or `like`
 OWN_TOPIC = "own"
-_NOT_QUESTIONS = {"exams", "lessons", "balance", "output"}
-_SUBJECT = re.compile(
-    r"^[ \t]*\[ *subjects *[.\]]", re.MULTILINE
-)  # No question file has that table.
 
 
 class Topic(Spec, frozen=True):
@@ -152,8 +147,8 @@ class Bank:
             self._files[name] = BankFile(name, path, folder or self.root, spec, not folder, rows)
         return self._files[name]
 
-    def expect(self, topic: str) -> None:
-        """Makes ready to read all the built-in files of a topic, more quickly than one by one."""
+    def preload(self, topic: str) -> None:
+        """Loads a topic's built-in files from the cache, which is quicker than parsing each."""
         home = self._built_in
         names = [name for name, its in home._built_in_topics.items() if its == topic]
         if any(name not in home._files for name in names):
@@ -231,7 +226,7 @@ class Bank:
     def _read_calculation(self, file: BankFile, depth: int = 0) -> Calculation:
         if depth > MAX_CHAIN:
             raise at(file.path, ["extends"], UserError("files.circular", limit=MAX_CHAIN))
-        self._known(file, ["extends"], file.spec.parents)
+        self._require_files(file, ["extends"], file.spec.parents)
         parents = [self.calculation(parent, depth + 1) for parent in file.spec.parents]
         calculation = Calculation(file.id, self.topic_of(file.id), file.spec, parents)
         if not file.built_in:
@@ -284,7 +279,7 @@ class Bank:
         if spec.readings:
             yield self._output(file, topic, spec.title or untitled)
         elif spec.calculation or spec.calculates:
-            self._known(file, ["calculation"], filter(None, [spec.calculation]))
+            self._require_files(file, ["calculation"], filter(None, [spec.calculation]))
             calculation = self.calculation(spec.calculation or file.id)
             home = self.file(calculation.id)
             for name in spec.questions:
@@ -317,7 +312,7 @@ class Bank:
             return question
         keys = ["questions", name, "like"]
         other_id, _, other_name = question.like.rpartition(".")
-        self._known(file, keys, filter(None, [other_id]))
+        self._require_files(file, keys, filter(None, [other_id]))
         other = self.file(other_id or file.id)
         if other_name not in other.spec.questions:
             raise at(file.path, keys, unknown("question", other_name, other.spec.questions))
@@ -325,7 +320,7 @@ class Bank:
             raise at(file.path, keys, UserError("files.circular", limit=MAX_CHAIN))
         return inherit(question, self._question(other, other_name, depth + 1))
 
-    def _known(self, file: BankFile, keys: Sequence[str], wanted: Iterable[str]) -> None:
+    def _require_files(self, file: BankFile, keys: Sequence[str], wanted: Iterable[str]) -> None:
         for name in wanted:
             if name not in self.paths:
                 raise at(file.path, keys, unknown("calculation", name, self.paths))
@@ -361,7 +356,7 @@ def _refuse(file: BankFile, problems: Iterable[tuple[Sequence[str], UserError]])
 
 
 def spellings(title: Text) -> Iterator[str]:
-    """재현율(민감도) answers to either half."""
+    """Each language's title, whole and split at brackets: 재현율(민감도), 재현율, 민감도."""
     for text in [title] if isinstance(title, str) else title.values():
         yield from filter(None, map(str.strip, [text, *re.split(r"[()]", text)]))
 
@@ -369,49 +364,6 @@ def spellings(title: Text) -> Iterator[str]:
 def _topic_key(name: str) -> tuple[str, ...]:
     """As `fold`, but Unit 1.1 is not Unit 11, and C++ is not C."""
     return (*re.findall(r"\d+|[^\W\d_]|[+#]", caseless(name)),) or (name,)
-
-
-def id_of(path: Path) -> str:
-    return re.sub(r"[\s.]+", "_", normalize("NFC", path.stem.lower().removesuffix(".toml")))
-
-
-def question_files(folder: Path, only: str | None = None) -> Iterator[Path]:
-    """With `only`, those of that id."""
-    return filter(_is_question_file, _files_in(folder, only))
-
-
-def loose_blueprints(given: Path) -> Iterator[Path]:
-    """That file, or those among that folder's question files, if they are blueprints."""
-    return filter(_is_blueprint, _files_in(given) if given.is_dir() else [given])
-
-
-def _files_in(folder: Path, only: str | None = None) -> Iterator[Path]:
-    """Those at most one folder down. A link that leads out of the folder is not followed."""
-    paths = [*folder.glob("*"), *folder.glob("*/*")]
-    for path in sorted(path for path in paths if only is None or id_of(path) == only):
-        parts = path.relative_to(folder).parts
-        hidden = any(part.startswith((".", "~$")) or part in _NOT_QUESTIONS for part in parts)
-        inside = path.is_file() and path.resolve().is_relative_to(folder.resolve())
-        if inside and not hidden:
-            yield path
-
-
-def _is_question_file(path: Path) -> bool:
-    if path.suffix.lower() in SPREADSHEETS:
-        from .spreadsheet import holds_questions
-
-        return holds_questions(path)
-    return _is_toml(path) and not _is_blueprint(path)
-
-
-def _is_toml(path: Path) -> bool:
-    return path.name.lower().endswith((".toml", ".toml.txt"))  # Notepad adds the .txt.
-
-
-def _is_blueprint(path: Path) -> bool:
-    with suppress(UserError):  # Reading it as a question file will say what is wrong.
-        return _is_toml(path) and bool(_SUBJECT.search(read_text(path, MAX_BYTES)))
-    return False
 
 
 def _read_own(path: Path) -> tuple[FileSpec, dict[str, str]]:

@@ -7,7 +7,8 @@ from pathlib import Path
 from .. import notices
 from ..cache import derived
 from ..errors import UserError
-from .catalogue import MAX_FILES, Bank, DefaultFolder, built_in_bank, id_of, question_files
+from .catalogue import MAX_FILES, Bank, DefaultFolder, built_in_bank
+from .folders import id_of, question_files
 
 
 def bank_with_default(folders: Sequence[Path], default: Path) -> Bank:
@@ -55,6 +56,6 @@ def _without_broken(
         with notices.listening(lambda _: None):
             found = bank.faults(filter(suspects.__contains__, bank.on_request))
         if not found:
-            # Another, so that a file's notices are told when it is used.
+            # Trying the files silenced their notices. A fresh bank tells them on first use.
             return Bank(folders, bank.default) if suspects else bank
         faults |= found

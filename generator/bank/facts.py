@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 Mark = tuple[str, str]  # A file, and a name in it.
 
-_ALL, _SOME = "", "*"
+_ALL, _SOME = "", "*"  # In place of a name: the whole file, and any part of it.
 
 
 class Facts(NamedTuple):

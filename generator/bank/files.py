@@ -157,7 +157,7 @@ def _stray_keys(raw: Any, expected: Any, keys: Keys, top: Keys) -> Iterator[tupl
                 if (
                     key in top
                     and hasattr(shape.value_type, "fields")
-                    and _is_no_entry(value, shape)
+                    and _is_misplaced(value, shape)
                 ):
                     yield (*keys, key), UserError("files.move_up", name=key)
                     del raw[key]
@@ -168,8 +168,8 @@ def _stray_keys(raw: Any, expected: Any, keys: Keys, top: Keys) -> Iterator[tupl
                 yield from _stray_keys(item, shape.item_type, keys, top)
 
 
-def _is_no_entry(value: Any, table: Any) -> bool:
-    """A step may be called `answer`, but `answer.decimals = 1` among the steps is none."""
+def _is_misplaced(value: Any, table: Any) -> bool:
+    """Tells a top-level key typed too low (`answer.decimals = 1`) from a step named `answer`."""
     names = {field.encode_name for field in table.value_type.fields} - {"decimals", "style"}
     return not isinstance(value, dict) or names.isdisjoint(value)
 

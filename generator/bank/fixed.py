@@ -19,6 +19,9 @@ from ..wording import LANGUAGES
 from . import option_mentions, option_order
 from .schema import FixedSpec, OptionSpec, Text, ours, pick
 
+# For writing a key that can only be read as a mark: "B" might be an option's own text.
+UNAMBIGUOUS_MARKS = "ⒶⒷⒸⒹⒺ"
+
 
 class FixedOption(NamedTuple):
     text: Text
@@ -29,8 +32,8 @@ class FixedOption(NamedTuple):
 class Layout(NamedTuple):
     options: tuple[FixedOption, ...]
     shuffled: int  # So many of the first options may be shuffled. The others stay where they are.
-    has_marks: bool = False  # Whether A, B and C are the options that the author meant by them.
-    may_mislead: bool = False  # They are not, yet a solution may name options by them.
+    has_marks: bool = False  # Whether the printed A, B, C are the options that the author meant.
+    may_mislead: bool = False  # Whether a solution seems to name options by marks that may move.
 
 
 class FixedKeyError(UserError):

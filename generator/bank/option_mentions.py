@@ -108,7 +108,7 @@ def mentions(ask: str, options: Sequence[str], solutions: Sequence[str]) -> Ment
     return Mentions(in_options, said)
 
 
-def remarked(text: str, found: Sequence[Mention], lang: str) -> str:
+def with_printed_marks(text: str, found: Sequence[Mention], lang: str) -> str:
     """The text with the marks that a paper in that language prints: A and C are ① and ③."""
     for mark in reversed([mark for mention in found for mark in mention.found]):
         new = marks(lang)[_place(mark[0])] + "번" * (lang == "ko" and mark[0].endswith("번"))

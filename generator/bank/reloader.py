@@ -48,7 +48,7 @@ def _stamps(folders: Sequence[Path]) -> list[tuple[Path, int, int]]:
 
 
 def _read_sheets_silently(bank: Bank, edited: Collection[Path]) -> None:
-    """Their import has told what was left out of them. Only those `edited` since tell it again."""
+    """A sheet's warnings were shown when it was imported. Only an `edited` one repeats them."""
     with listening(lambda _: None):
         for name in bank.on_request:
             if (path := bank.paths[name]).suffix.lower() in SPREADSHEETS and path not in edited:

@@ -30,6 +30,8 @@ Level = Literal["easy", "medium", "hard"]
 Style = Literal["decimal", "fraction"]
 Unit = Literal["", "%"]
 Places = Annotated[int, Meta(ge=0, le=10)]
+MIN_POINTS, MAX_POINTS = 0.001, 1000
+Points = Annotated[float, Meta(ge=MIN_POINTS, le=MAX_POINTS)]
 Percentage = Annotated[str, Meta(pattern=r"^[0-9]{1,3}(\.[0-9]{1,12})?%$")]
 
 MAX_GUIDE = 6  # lines
@@ -146,6 +148,17 @@ class QuestionSpec(Spec, frozen=True):
     style: Style | None = None
     kinds: tuple[Kind, ...] | None = None
 
+    def draws_at(self, level: Level) -> dict[str, FormulaText]:
+        """The formula that draws each value at that difficulty."""
+        own: dict[str, FormulaText] = getattr(self, level)
+        return self.draw | own
+
+    @property
+    def always_drawn(self) -> list[str]:
+        """The names that are drawn at every difficulty."""
+        first, *others = map(self.draws_at, LEVELS)
+        return [name for name in first if all(name in drawn for drawn in others)]
+
 
 class WrittenSpec(Spec, frozen=True):
     ask: Text
@@ -155,7 +168,7 @@ class WrittenSpec(Spec, frozen=True):
 
 class PartSpec(Spec, frozen=True):
     ask: Text = ""
-    points: Annotated[float, Meta(ge=0.001, le=1000)] = 1
+    points: Points = 1
     require: tuple[str, ...] = ()
     figure: Show | None = None
 
@@ -245,7 +258,7 @@ class FixedSpec(Spec, frozen=True):
     model: Text = ""
     guide: Annotated[tuple[Text, ...], Meta(max_length=MAX_GUIDE)] = ()
     topic: str = ""
-    points: Annotated[float, Meta(ge=0.001, le=1000)] = 1
+    points: Points = 1
     difficulty: Level | None = None
 
     @property

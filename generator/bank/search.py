@@ -13,8 +13,9 @@ from ..errors import UserError, unknown
 from ..names import fold
 from ..wording import data_folder
 from .calculation import Calculation
-from .catalogue import OWN_TOPIC, Bank, built_in_bank, id_of, spellings
+from .catalogue import OWN_TOPIC, Bank, built_in_bank, spellings
 from .files import SPREADSHEETS, read_built_in
+from .folders import id_of
 from .index import shortened, summary
 from .outline import Coverage, coverage_named, coverage_titled
 from .sources import PartSet, Source
@@ -27,7 +28,7 @@ def select(bank: Bank, what: Sequence[str], kinds: Collection[str] = ()) -> list
     folder's questions come only by a name that stands for nothing else, or as `own`.
     """
 
-    def usual(sources: list[Source]) -> list[Source]:
+    def without_built_in_parts(sources: list[Source]) -> list[Source]:
         return [
             s
             for s in sources
@@ -39,11 +40,16 @@ def select(bank: Bank, what: Sequence[str], kinds: Collection[str] = ()) -> list
             topic for topic in bank.by_topic if topic in bank.topics and bank.topics[topic].core
         ]
         for topic in core:
-            bank.expect(topic)
+            bank.preload(topic)
         names = [*(name for topic in core for name in bank.by_topic[topic]), *bank.own]
-        return usual(_sources(bank, (name for name in names if name not in bank.on_request)))
-    found = (usual(_asked(bank, n)) if topic_named(bank, n) else _asked(bank, n) for n in what)
-    return list(dict.fromkeys(source for some in found for source in some))
+        return without_built_in_parts(
+            _sources(bank, (name for name in names if name not in bank.on_request))
+        )
+    found: list[Source] = []
+    for name in what:
+        sources = _asked(bank, name)
+        found += without_built_in_parts(sources) if topic_named(bank, name) else sources
+    return list(dict.fromkeys(found))
 
 
 def _asked(bank: Bank, name: str) -> list[Source]:
@@ -98,7 +104,7 @@ def calculation_named(bank: Bank, name: str) -> Calculation:
         raise bank.left_out[name]
     found = files_named(bank, name, lambda file: bank.file(file).spec.calculates)
     if not found:
-        _refuse_unopened(name)
+        _refuse_file_outside_bank(name)
         known = [file for file in bank.paths if summary(bank, file).calculates]
         raise _unknown_name("calculation", bank, name, known)
     found = [file for file in found if file not in bank.on_request] or found
@@ -118,7 +124,7 @@ def _named(bank: Bank, name: str) -> list[Source]:
         if found := _sources(bank, own):
             return found
     elif topic:
-        bank.expect(topic)
+        bank.preload(topic)
         return _of_topic(bank, topic, bank.by_topic[topic])
     if coverage := coverage_named(bank, name):
         return select(built_in_bank(), coverage.what)
@@ -126,7 +132,9 @@ def _named(bank: Bank, name: str) -> list[Source]:
     if rest and file.lower() in bank.paths:
         return _within(bank, file.lower(), rest)
     if files := files_named(bank, name):
-        found = _sources(bank, files + [own for own in bank.own if _tells_of(bank, own, files)])
+        found = _sources(
+            bank, files + [own for own in bank.own if _has_stories_on(bank, own, files)]
+        )
         if bank.own and name not in bank.own:  # A teacher's topic may have a built-in file's id.
             topic = bank.topic_named(name) or ""
             found += _of_topic(
@@ -137,7 +145,7 @@ def _named(bank: Bank, name: str) -> list[Source]:
         raise UserError("errors.no_questions", name=name)
     if coverage := coverage_titled(name):
         return select(built_in_bank(), coverage.what)
-    _refuse_unopened(name)
+    _refuse_file_outside_bank(name)
     raise _unknown_name("name", bank, name, bank.paths, bank.by_topic)
 
 
@@ -167,8 +175,8 @@ def _unknown_name(
     return unknown(sort, name, known.values())
 
 
-def _refuse_unopened(name: str) -> None:
-    """Says what to type if the name is that of a file here or one folder down, as `new` leaves."""
+def _refuse_file_outside_bank(name: str) -> None:
+    """If a file here or one folder down has that name, says how to add it with `--bank`."""
     if not re.fullmatch(r"\w[\w .-]{0,80}(/\w[\w .-]{0,80})?", relative := name.removeprefix("./")):
         return
     for ending in ("", ".toml", *SPREADSHEETS):
@@ -178,7 +186,7 @@ def _refuse_unopened(name: str) -> None:
                 raise UserError("files.not_in_bank", name=name, id=id_of(path), path=typed)
 
 
-def _tells_of(bank: Bank, own: str, files: Sequence[str]) -> bool:
+def _has_stories_on(bank: Bank, own: str, files: Sequence[str]) -> bool:
     """Whether a teacher's file has stories on one of those calculations."""
     try:
         return bank.file(own).spec.calculation in files

@@ -21,7 +21,7 @@ from ..errors import UserError
 from ..formula.typed_numbers import read_number
 from ..names import caseless, caseless_unspaced, fold
 from ..spreadsheets import Row, Sheet
-from .schema import LEVELS, FixedSpec, Level, OptionSpec, Pair
+from .schema import LEVELS, MAX_POINTS, MIN_POINTS, FixedSpec, Level, OptionSpec, Pair
 from .sheet_columns import Columns
 
 _LEVEL_WORDS: dict[Level, str] = {
@@ -95,7 +95,7 @@ def _points(cell: str, sheet: Sheet) -> float | None:
     with suppress(UserError):
         typed = read_number(bare, sheet.comma)
         # 2/5 may be two points of five.
-        if 0.001 <= typed.value <= 1000 and not (typed.percent or "/" in bare):
+        if MIN_POINTS <= typed.value <= MAX_POINTS and not (typed.percent or "/" in bare):
             return float(typed.value)
     return None
 

@@ -58,9 +58,8 @@ class BankFile:
     spec: FileSpec
     built_in: bool
     rows: Mapping[str, str] = field(default_factory=dict)  # In a spreadsheet: each name's row key.
-    # Of a text that is not saved yet: where its pictures are, and whether a quick look will do.
-    saved_at: Path | None = None
-    is_preview: bool = False
+    saved_at: Path | None = None  # For an unsaved text: its future path, to find its pictures by.
+    is_preview: bool = False  # For a preview while typing, the options' weights are not fitted.
     pictures: dict[Path, bytes] = field(default_factory=dict)  # Those that have been read.
 
     @property
@@ -288,7 +287,7 @@ class TermSet(Pool):
         return *super().shown_by(item), *[f"named {fold(name)}" for name in self.names(item)[:1]]
 
     def names(self, term: str) -> list[str]:
-        """In lower case and without brackets, but for those so short that other words hold them."""
+        """Lower case, without brackets. Very short ones are left out: other words contain them."""
         name = self.file.spec.terms[term].name
         bare = [pick(name, lang).partition("(")[0].strip().lower() for lang in LANGUAGES]
         return [one for one in bare if len(one) >= (4 if one.isascii() else 3)]

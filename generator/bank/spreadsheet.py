@@ -14,7 +14,7 @@ from ..names import fold
 from ..option_marks import MAX_OPTIONS, read_marks
 from ..spreadsheets import NoHeaderError, Row, Sheet, read_tabs
 from .files import row_key
-from .fixed import meaning, readings
+from .fixed import UNAMBIGUOUS_MARKS, meaning, readings
 from .option_mentions import mentions, own_marks
 from .option_order import order_matters, truth_of
 from .schema import MAX_GUIDE, FileSpec, FixedSpec, OptionSpec, Pair
@@ -217,8 +217,7 @@ class _Table:
             truth_of(cell) is False or cell in ("N", "0") for cell in self.cells(row, "shuffle")
         )
         if is_kept or order_matters(ask, texts, solutions):
-            # A circled letter is the one mark that is never an option's own text.
-            right = tuple("ⒶⒷⒸⒹⒺ"[filled.index(key)] for key in keys)
+            right = tuple(UNAMBIGUOUS_MARKS[filled.index(key)] for key in keys)
             spec = replace(spec, options=tuple(options))
         else:
             right = tuple(texts[filled.index(key)] for key in keys)

@@ -59,7 +59,7 @@ def _story(story: Story, lang: str) -> str:
     lines += [f"{key} = {quoted(value)}" for key, value in own.items() if value is not None]
     for table, texts in (("labels", spec.labels), ("words", spec.words)):
         lines += [f"{table}.{key} = {quoted(pick(text, lang))}" for key, text in texts.items()]
-    draws = [f"# draw.{key} = {quoted(f)}" for key, f in (spec.draw | spec.medium).items()]
+    draws = [f"# draw.{key} = {quoted(f)}" for key, f in spec.draws_at("medium").items()]
     if len(lines) < _LINES - 1:
         lines += [f"# {say('new.about_draw', lang)}", *draws]
     return "\n".join(lines[:_LINES]) + "\n"

@@ -24,7 +24,7 @@ from .outline import coverage_named
 from .search import files_named, files_of, select, topic_named
 
 MAX_QUERY = 200  # characters
-_ENOUGH = 5  # better matches, beside which words that are scattered over a file are noise
+_ENOUGH = 5  # With this many better matches, files that only scatter the words are not listed.
 _BEFORE, _EXCERPT = 24, 76  # characters
 _SMALL_WORDS = (
     r"an?|and|or|the|of|in|on|at|to|for|from|by|with|vs|versus|is|are|what|which|how|about|between"
@@ -225,15 +225,15 @@ class _Search:
         return self._has(rf"{word}(?:(?<![가-힣]..)|(?:{_PARTICLE})(?![가-힣]))")
 
     def _corrected(self, word: str) -> str | None:
-        """One slip, or two in a long word. Hangul is compared letter by letter, not by syllable."""
+        """One typo, or two in a long word. Hangul is compared letter by letter, not by syllable."""
         typed = normalize("NFD", word)
         most = (len(typed) > 3) + (len(typed) > 8) if word.isalpha() else 0
         letters, close = set(typed), []
         for known, times in self._vocabulary.items() if most else ():
             spelt = normalize("NFD", known)
             is_near = abs(len(spelt) - len(typed)) <= most and len(letters ^ {*spelt}) <= 2 * most
-            if is_near and (slips := _slips(typed, spelt)) <= most:
-                close.append((slips, known not in self.names, -times, known))
+            if is_near and (typos := _edit_distance(typed, spelt)) <= most:
+                close.append((typos, known not in self.names, -times, known))
         return min(close)[-1] if close else None
 
     @cached_property
@@ -276,7 +276,7 @@ def _pattern(word: str) -> str:
     return rf"{word[0]}(?<![a-z\\].)(?:{rest}{ending}{spaced})"
 
 
-def _slips(typed: str, meant: str) -> int:
+def _edit_distance(typed: str, meant: str) -> int:
     """How many letters are added, lost, changed, or swapped with the next."""
     rows: list[list[int]] = [[*range(len(meant) + 1)]]
     for i, letter in enumerate(typed):

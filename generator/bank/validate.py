@@ -123,7 +123,7 @@ def source_problems(
 
 def _story(story: Story, keys: Keys) -> Found:
     spec, calculation, file = story.spec, story.calculation, story.file
-    levels = {level: spec.draw | getattr(spec, level) for level in LEVELS}
+    levels = {level: spec.draws_at(level) for level in LEVELS}
     if max(map(len, levels.values())) > MAX_STEPS:
         yield keys, UserError("files.too_long", steps=MAX_STEPS, mistakes=MAX_MISTAKES)
         return
@@ -166,9 +166,7 @@ def _part_figures(story: PartSet) -> Found:
 
 def _values(story: Story) -> list[str]:
     """The names that have a value at every difficulty."""
-    first, *others = (story.spec.draw | getattr(story.spec, level) for level in LEVELS)
-    always = [name for name in first if all(name in drawn for drawn in others)]
-    return [*always, *story.calculation.inputs, *story.calculation.steps]
+    return [*story.spec.always_drawn, *story.calculation.inputs, *story.calculation.steps]
 
 
 def _output(source: Output) -> Found:

@@ -7,7 +7,7 @@ from ..errors import UserError, unknown
 from ..option_marks import MAX_OPTIONS, MIN_OPTIONS
 from .calculation import Calculation
 from .files import Keys
-from .schema import LEVELS, PartSpec
+from .schema import PartSpec
 from .sources import PartSet
 from .validate_texts import Found, formula_problems, line_problems, text_problems, unknown_names
 
@@ -25,8 +25,7 @@ def part_problems(
         return
     for name in (name for name in story.parts if listed.count(name) > 1):
         yield ("parts",), UserError("files.part_twice", name=name)
-    levels = [spec.draw | getattr(spec, level) for level in LEVELS]
-    given = [*(n for n in levels[0] if all(n in one for one in levels)), *own.inputs]
+    given = [*spec.always_drawn, *own.inputs]
     known = [*given, *own.steps]
     worked: dict[str, Calculation] = {}
     asked: dict[object, str] = {}

@@ -213,7 +213,7 @@ def _conditions(story: Story) -> tuple[list[tuple[str, Expr]], ...]:
 
 
 def recipe_formulas(story: Story, level: Level) -> dict[str, Expr]:
-    sources = story.spec.draw | getattr(story.spec, level)
+    sources = story.spec.draws_at(level)
     return {name: parse(str(source)) for name, source in sources.items()}
 
 

@@ -109,6 +109,11 @@ def template_text(original: Original, reader: TextReader, top: toml.Table) -> st
     return _Template(original).text(reader, top)
 
 
+def _clamped(places: int) -> int:
+    """A number of decimals that a question file allows."""
+    return min(max(places, 0), _MOST_PLACES)
+
+
 def _places_shown(answer: Answer, value: Number) -> int:
     wanted = min(max(answer.digits, 0), 15)
     if not answer.digits_are_significant:
@@ -156,7 +161,7 @@ class _Template:
     def _with_slots(self, markup: Markup, answer: Answer | None = None) -> Markup:
         def slot_for(formula: str) -> str:
             if answer and not answer.digits_are_significant:
-                formula = f"round({formula}, {min(max(answer.digits, 0), _MOST_PLACES)})"
+                formula = f"round({formula}, {_clamped(answer.digits)})"
             if formula not in self.shown:
                 self.shown[formula] = self.translator.add_name(f"shown {len(self.shown) + 1}")
             return slot(self.shown[formula])
@@ -292,7 +297,7 @@ class _Template:
         return line_markdown(one_line(blocks))
 
     def _compare_with_stored_keys(self, key: Answer, stored: Sequence[Values]) -> None:
-        half = exact(1) / (2 * 10 ** min(max(key.digits, 0), _MOST_PLACES))
+        half = exact(1) / (2 * 10 ** _clamped(key.digits))
         for values, theirs in zip(stored, self.source.stored_keys, strict=False):
             if settled(abs(values["result"] - exact(digits(theirs)))) > half:
                 raise UserError("importing.other_result")
@@ -326,7 +331,7 @@ class _Template:
         """
         for name, one in self.variables.items():
             low, high = (exact(digits(end)) for end in sorted([one.low, one.high]))
-            places = min(max(one.decimals, 0), _MOST_PLACES)
+            places = _clamped(one.decimals)
             if not all(low <= v[name] <= high and terminates(v[name], places) for v in stored):
                 return True
         theirs, ours = (
@@ -362,10 +367,10 @@ class _Template:
             else f"{digits(round(tolerance * 100, 10))}%"
         )
         if key.tolerance_is == "rounding":  # An option is right just as it is printed.
-            return min(places, _MOST_PLACES), None
+            return _clamped(places), None
         if self.source.program == "canvas":  # Its tolerance is around the rounded key, as ours is.
-            return min(places, _MOST_PLACES), stated if tolerance else tolerance
-        for enough in range(min(places, _MOST_PLACES), _MOST_PLACES + 1):
+            return _clamped(places), stated if tolerance else tolerance
+        for enough in range(_clamped(places), _MOST_PLACES + 1):
             if all(_is_covered(value, enough, key) for value in results):
                 return enough, stated if tolerance else tolerance
         if places > _MOST_PLACES or tolerance:
@@ -388,7 +393,7 @@ def _is_covered(value: Number, places: int, key: Answer) -> bool:
 
 
 def _draw(variable: Variable) -> str:
-    places = min(max(variable.decimals, 0), _MOST_PLACES)
+    places = _clamped(variable.decimals)
     step = Decimal(1).scaleb(-places)
     low, high = sorted([variable.low, variable.high])
     if variable.is_logarithmic and low > 0:

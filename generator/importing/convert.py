@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from decimal import Decimal, DecimalException
+from decimal import DecimalException
 from html import unescape
 from itertools import takewhile
 from pathlib import Path
@@ -16,7 +16,7 @@ import rtoml
 
 from ..bank.catalogue import MAX_FILES, Bank
 from ..bank.files import MAX_BYTES, MAX_LOOK_UPS
-from ..bank.schema import FileSpec
+from ..bank.schema import MAX_POINTS, MIN_POINTS, FileSpec
 from ..bank.sources import MAX_PICTURE_FILES, BankFile, Fixed
 from ..bank.validate import source_problems
 from ..causes import cause
@@ -41,7 +41,6 @@ MAX_IN_A_FILE = 1000
 
 _TEMPLATE_DRAWS = 48
 _ROOM_FOR_HEADING = 2000  # bytes
-_LEAST_POINTS, _MOST_POINTS = Decimal("0.001"), 1000
 _ABOUT_TERMS = re.compile(
     r"(?i)\b(terms?|definitions?|descriptions?|meanings?)\b|용어|정의|설명|뜻"
 )
@@ -83,12 +82,12 @@ class _Converter:
         self.name, self.root, self.lang = name, root, lang
         self.pictures = Pictures(root, f"{name}-pictures")
         self.bank = Bank()
-        self.fixed: list[Entry] = []
-        self.whole: list[Entry] = []
+        self.fixed: list[Entry] = []  # These share files.
+        self.whole: list[Entry] = []  # Each of these is a file: a template or a term set.
         self.left_out: list[tuple[Original, UserError]] = []
         self.all = f"{name}-all"  # A synonym of every file, where there are several.
         self.keys = Counter(["all"])
-        self.kept_keys: list[object] = []
+        self.unshuffled_keys: list[object] = []
         self.term_sets = 0
         self.names = Counter(original.name for original in originals)
         paths = {tuple(original.category) for original in originals if original.category}
@@ -142,7 +141,7 @@ class _Converter:
         table = fixed_table(original, reader)
         table["topic"] = self.topics.get(tuple(original.category))
         if original.points not in (None, 1):
-            if _LEAST_POINTS <= (original.points or 0) <= _MOST_POINTS:
+            if MIN_POINTS <= float(original.points or 0) <= MAX_POINTS:
                 table["points"] = original.points
             else:
                 original.note("importing.points", points=original.points)
@@ -153,7 +152,7 @@ class _Converter:
         self._try_fixed(text)
         self.fixed.append(Entry(original, key, self._comments(original) + text))
         if isinstance(options := table.get("options"), list) and options[2:]:
-            self.kept_keys.append(table["right"])
+            self.unshuffled_keys.append(table["right"])
 
     def _try_fixed(self, text: str) -> None:
         try:
@@ -172,7 +171,7 @@ class _Converter:
             raise UserError("importing.fails_check", problem=UserError("files.equal_options"))
 
     def _add_template(self, original: Original, reader: TextReader) -> None:
-        text = calculated.template_text(original, reader, self._top(original))
+        text = calculated.template_text(original, reader, self._file_keys(original))
         self._add_whole(original, text, _TEMPLATE_DRAWS)
 
     def _add_terms(self, original: Original, reader: TextReader) -> bool:
@@ -187,7 +186,7 @@ class _Converter:
         has_feedback = any(said.source for said in original.feedback.values())
         if has_feedback or max(lengths) < 2 * min(lengths) or len(sides) < 4:
             return False
-        tables = [toml.table("", self._top(original))]
+        tables = [toml.table("", self._file_keys(original))]
         for place, pair in enumerate(sides, 1):
             name, means = (
                 line_markdown(one_line(one))
@@ -203,7 +202,7 @@ class _Converter:
         original.changes[:] = before
         return False
 
-    def _top(self, original: Original) -> toml.Table:
+    def _file_keys(self, original: Original) -> toml.Table:
         topic = self.topics.get(tuple(original.category))
         # A name that was made from its first words may have a variable's braces in it.
         has_name = not original.name.endswith(_label(_first_words(original)))
@@ -289,7 +288,8 @@ class _Converter:
             self.all if len(files) > 1 else self.name,
             self.left_out,
             [(one.original, change) for one in entries for change in one.original.changes],
-            len(self.kept_keys) >= _KEYS_ALIKE and len(set(map(str, self.kept_keys))) == 1,
+            len(self.unshuffled_keys) >= _KEYS_ALIKE
+            and len(set(map(str, self.unshuffled_keys))) == 1,
         )
 
 

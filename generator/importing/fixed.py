@@ -9,7 +9,7 @@ from fractions import Fraction
 
 import msgspec
 
-from ..bank.fixed import FixedKeyError, layout, readings
+from ..bank.fixed import UNAMBIGUOUS_MARKS, FixedKeyError, layout, readings
 from ..bank.option_order import order_matters
 from ..bank.schema import MAX_GUIDE, FixedSpec
 from ..document.text import plain
@@ -23,7 +23,7 @@ from .markdown import line_markdown, markdown
 from .model import GAP, ZERO, Answer, Gap, Markup, Original, digits, number, other_type
 from .rich_text import TextReader
 
-_ALL_BUT = Decimal("0.999999")  # Moodle takes a greater share as fully right.
+_FULL_CREDIT_ABOVE = Decimal("0.999999")  # Moodle takes a greater share as fully right.
 _OWN_MARK = re.compile("^<strong>[A-E①-⑤]</strong>&#160; ")  # Our exports put these before options.
 _BLANK = "_____"
 
@@ -34,7 +34,7 @@ def language_of(original: Original) -> str:
 
 
 def is_right(answer: Answer) -> bool:
-    return answer.share > _ALL_BUT
+    return answer.share > _FULL_CREDIT_ABOVE
 
 
 def fixed_table(original: Original, reader: TextReader) -> toml.Table:
@@ -118,9 +118,8 @@ def _with_options(original: Original, reader: TextReader, ask: str, why: Blocks)
         {"text": text, "why": markdown(said)} if said else text
         for text, said in zip(texts, whys, strict=True)
     ]
-    # A circled letter is the one mark that is never an option's own text.
     are_clear = all(set(readings("ABCDE"[key], texts).values()) == {(key,)} for key in keys)
-    marks = [("ABCDE" if are_clear else "ⒶⒷⒸⒹⒺ")[key] for key in keys]
+    marks = [("ABCDE" if are_clear else UNAMBIGUOUS_MARKS)[key] for key in keys]
     in_order: toml.Table = {
         "ask": ask,
         "options": options,
@@ -194,12 +193,13 @@ def _number(original: Original, reader: TextReader, ask: Blocks, why: Blocks) ->
     if any(answer.text.source == "*" for answer in rights):
         raise UserError("importing.several_keys")
     if number(widest.text.source) != number(key.text.source) or not all(
-        _gap(answer, widest) + answer.tolerance <= widest.tolerance for answer in rights
+        _distance(answer, widest) + answer.tolerance <= widest.tolerance for answer in rights
     ):
         raise UserError("importing.several_keys")
     for earlier in original.answers[: original.answers.index(widest)]:
         if not is_right(earlier) and (
-            earlier.text.source == "*" or _gap(earlier, key) <= earlier.tolerance + widest.tolerance
+            earlier.text.source == "*"
+            or _distance(earlier, key) <= earlier.tolerance + widest.tolerance
         ):
             raise UserError("importing.hidden_key")
     note_other_credit(original)
@@ -222,7 +222,7 @@ def _number(original: Original, reader: TextReader, ask: Blocks, why: Blocks) ->
     }
 
 
-def _gap(one: Answer, other: Answer) -> Decimal:
+def _distance(one: Answer, other: Answer) -> Decimal:
     return abs(number(one.text.source) - number(other.text.source))
 
 

@@ -17,7 +17,7 @@ _ANOTHER_FORMAT = (b"%PDF", b"{\\rtf", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")
 
 
 def read_questions(path: Path) -> list[Original]:
-    from . import canvas, moodle, text_formats  # They import lxml.
+    from . import canvas, canvas_zip, moodle, text_formats  # They import lxml.
     from .xml import read_xml
 
     content, suffix = read_bytes(path, MAX_BYTES), path.suffix.lower()
@@ -25,7 +25,7 @@ def read_questions(path: Path) -> list[Original]:
         raise UserError("importing.no_questions", path=path)
     found = None
     if content.startswith((b"PK\x03\x04", b"PK\x05\x06")) or suffix in (".zip", ".imscc"):
-        found = canvas.package_questions(content, path)
+        found = canvas_zip.package_questions(content, path)
     elif _XML.match(content[:400].replace(b"\0", b"")):
         root = read_xml(content, path)
         reader = {"quiz": moodle.questions, "questestinterop": canvas.questions}.get(root.tag)

@@ -23,9 +23,9 @@ from ..document.tree import (
     Styled,
 )
 from ..errors import UserError
+from .fonts_and_colours import PLAIN, Colours, colours_in, convert_symbols
 from .lines import tidied
 from .lists_and_tables import list_blocks, table_blocks
-from .looks import PLAIN, Colours, colours_in, convert_symbols
 from .markdown import SLOT
 from .model import Files, Markup, WholeFileError
 from .pictures import Pictures

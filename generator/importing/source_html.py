@@ -6,9 +6,7 @@ from html import escape, unescape
 import pyromark
 from lxml import etree
 
-from ..document.tree import (
-    Style,
-)
+from ..document.tree import Style
 from ..errors import UserError
 from .xml import MAX_DEPTH, Element
 

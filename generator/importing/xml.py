@@ -1,4 +1,4 @@
-"""Reads a stranger's XML: no entities, nothing fetched, and a bound on its size."""
+"""Reads untrusted XML: no entities, nothing fetched, and a bound on its size."""
 
 import re
 from pathlib import Path

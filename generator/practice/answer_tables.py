@@ -19,7 +19,7 @@ from ..formula.functions.registry import cells
 from ..formula.numbers import Number, exact, from_json, is_number, rounded
 from ..formula.syntax import names, parse
 from ..formula.typed_numbers import Typed
-from ..question.follow_through import followed_values
+from ..question.follow_through import MOST_EARLIER, followed_values
 from ..question.given import Given, values_in
 from ..question.judge import (
     FOLLOWED,
@@ -41,12 +41,11 @@ from ..question.model import (
 )
 
 MOST_CASES = 150  # of follow-through, for one part
-_MOST_EARLIER = 6  # parts whose answers are followed
 
 Numbers = tuple[Number, ...]
 
 
-class _Known(NamedTuple):
+class _LikelyAnswers(NamedTuple):
     """What a student may well have answered to an earlier part."""
 
     key: list[Numbers]
@@ -59,7 +58,7 @@ class AnswerTables:
 
     def __init__(self, lang: str, penalty: Fraction) -> None:
         self._lang, self._penalty = lang, penalty
-        self._known: list[_Known] = []
+        self._known: list[_LikelyAnswers] = []
 
     def of(
         self,
@@ -112,7 +111,7 @@ class AnswerTables:
             table["after"] = sorted(set(follows.earlier.values()))
             table["cases"] = list(self._cases(question, follows, followed))
         if question.part:
-            self._known.append(_known(question, followed))
+            self._known.append(_likely_answers_to(question, followed))
         return table
 
     def _cases(
@@ -153,7 +152,7 @@ class AnswerTables:
 
 def _used_together(follows: FollowThrough) -> Iterator[tuple[int, ...]]:
     """The sets of earlier parts that a student can go on from, each of them making a difference."""
-    latest = sorted(set(follows.earlier.values()), reverse=True)[:_MOST_EARLIER]
+    latest = sorted(set(follows.earlier.values()), reverse=True)[:MOST_EARLIER]
     for size in range(1, len(latest) + 1):
         for places in combinations(latest, size):
             needed = {next(reversed(follows.steps))}
@@ -164,9 +163,9 @@ def _used_together(follows: FollowThrough) -> Iterator[tuple[int, ...]]:
                 yield places
 
 
-def _known(question: Question, followed: Sequence[Numbers]) -> _Known:
+def _likely_answers_to(question: Question, followed: Sequence[Numbers]) -> _LikelyAnswers:
     if not isinstance(question.response, OneNumber | NumberList):
-        return _Known([], [], [])
+        return _LikelyAnswers([], [], [])
     places = question.answer.decimals
 
     def rerounded(value: float | None) -> list[Numbers]:
@@ -180,7 +179,7 @@ def _known(question: Question, followed: Sequence[Numbers]) -> _Known:
     traps = [tuple(values_in(trap.text)) for trap in question.traps]
     likely = dict.fromkeys([*traps, *rerounded(question.answer.value), *followed])
     rare = dict.fromkeys(some for trap in question.traps for some in rerounded(trap.value))
-    return _Known(
+    return _LikelyAnswers(
         [key],
         [some for some in likely if some != key],
         [some for some in rare if some != key and some not in likely],

@@ -219,13 +219,13 @@ class Attempt:
         return verdict, verdict.mistakes, diagnosis(question, verdict, self.lang)
 
     def _record(self, given: str, mark: Mark, made: tuple[str, ...] = ()) -> None:
-        avoided = self._lures() if mark == "right" else set()
+        avoided = self._offered_mistakes() if mark == "right" else set()
         self._saved = self._history.record(
             self.question, given, mark, made, avoided, skill=self._source.skill, earlier=self._saved
         )
         self.mark = mark
 
-    def _lures(self) -> set[str]:
+    def _offered_mistakes(self) -> set[str]:
         """The mistakes that this question gave the student a chance to make."""
         question = self.question
         if question.calculation is None:

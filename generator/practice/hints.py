@@ -12,7 +12,7 @@ from ..solver.symbols import definition
 
 
 def hints_for(source: Source, question: Question, lang: str) -> list[Step]:
-    """The working, with its last step told but not done; or else options ruled out."""
+    """The working, with its last step described but not worked out; or else options ruled out."""
     # These ask which value is wrong, and the right working would show which.
     is_a_check = question.kind in ("claims", "faulty-step") or isinstance(question.response, ManyOf)
     if question.calculation and question.steps and not is_a_check:

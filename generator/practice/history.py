@@ -68,7 +68,7 @@ class History:
     def __init__(self, path: Path | None = None, clock: Callable[[], float] = time) -> None:
         self.path = path or user_data_folder() / "history.sqlite"
         self.clock = clock
-        self._is_sound = False
+        self._was_checked = False
 
     def tallies(self) -> dict[str, Tally]:
         with self._errors():
@@ -137,7 +137,7 @@ class History:
         return msgspec.structs.replace(saved, made=every, avoided=passed | not_made)
 
     def follow(self, bank: Bank) -> None:
-        """Renames the spreadsheet rows that it knows by their place, or by their earlier words."""
+        """Updates the ids of spreadsheet rows that were stored by row number, or since edited."""
         sheets = {name for name in bank.own if bank.paths[name].suffix.lower() in SPREADSHEETS}
         if not sheets:
             return
@@ -186,14 +186,14 @@ class History:
             if not self._has_tables(db):
                 for statement in _SCHEMA:
                     db.execute(statement)
-            elif not self._is_sound:  # Once: damage among old answers would otherwise go unseen.
+            elif not self._was_checked:  # Once: damage among old answers would otherwise go unseen.
                 [verdict] = db.execute("PRAGMA quick_check(1)").fetchone()
                 if verdict != "ok":
                     raise UserError("drill.damaged_history", path=self.path)
-            if not self._is_sound:
+            if not self._was_checked:
                 with suppress(OSError):  # An earlier release left it open to all.
                     self.path.chmod(0o600)
-            self._is_sound = True
+            self._was_checked = True
             yield db
             db.execute("COMMIT")  # Closing without it rolls back.
 

@@ -60,7 +60,7 @@ def site_contents(bank: Bank, what: Sequence[str]) -> Contents:
             named.update(found)
     if not what:
         for topic in bank.topics:
-            bank.expect(topic)
+            bank.preload(topic)
         files = (name for name in bank.paths if name not in bank.on_request)
         sources = [source for name in files for source in bank.sources(name)]
 

@@ -64,7 +64,7 @@ def questions_of(contents: Contents, skill: Skill, lang: str) -> list[Drawn]:
     def ask(
         source: Source, kind: Kind, level: Level, avoided: Iterable[Hashable] = (), **more: Any
     ) -> Run:
-        """Nothing, where the site's share of a story has no numbers that will do."""
+        """Empty if it cannot be asked so, as when the site's share has no suitable numbers."""
         more.setdefault("used", {*contents.kept_for_exams, *avoided})
         request = Request(contents.bank, kind, level, lang, chance, share="site", **more)
         if can_offer(contents.bank, source, kind, level, request.options):

@@ -81,7 +81,7 @@ class Sitting:
             offered = ", ".join(dict.fromkeys(k for source in sources for k in source.offered))
             raise UserError("errors.no_such_kind", kinds=", ".join(kinds), offered=offered)
         self._used: set[Hashable] = set()
-        self._spent: set[tuple[Source, Kind, Level]] = set()
+        self._used_up: set[tuple[Source, Kind, Level]] = set()
         self._drawn: set[str] = set()  # The skills of which a question has been made.
         self._times: Counter[str] = Counter()  # by skill
         self._rested_at: Counter[str] = Counter()  # How many questions must have been asked.
@@ -150,7 +150,7 @@ class Sitting:
     def _questions(
         self, skill: str, tally: Tally | None, now: float
     ) -> Iterator[tuple[Source, list[Question]]]:
-        """The skill's questions, the most fitting first. One that is passed over is spent."""
+        """The skill's questions, the most fitting first. One that the caller skips is used up."""
         if not self._offers[skill]:
             return
         chance = Chance(self._seed, skill, self._times[skill])
@@ -166,16 +166,16 @@ class Sitting:
             return offerable(source, level, habits, self._options) if takes_mistakes else ()
 
         offers.sort(key=lambda pair: pair[1] != turn)
-        if luring := next((pair for pair in offers if forced(*pair, wanted)), None):
-            offers.insert(0, luring)
+        if with_habit := next((pair for pair in offers if forced(*pair, wanted)), None):
+            offers.insert(0, with_habit)
         for level, (source, kind) in product(levels[:1] if self._level else levels, offers):
-            if (source, kind, level) not in self._spent:
+            if (source, kind, level) not in self._used_up:
                 while run := self._make(source, kind, level, chance, forced(source, kind, level)):
                     yield source, run
                     # The next clue of a term set may need no picture.
                     if not isinstance(source, TermSet):
                         break
-                self._spent.add((source, kind, level))
+                self._used_up.add((source, kind, level))
 
     def _make(
         self, source: Source, kind: Kind, level: Level, chance: Chance, mistakes: tuple[str, ...]

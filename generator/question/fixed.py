@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from ..bank.fixed import FixedOption, mentions, number_text
-from ..bank.option_mentions import remarked
+from ..bank.option_mentions import with_printed_marks
 from ..bank.schema import pick
 from ..bank.sources import Fixed
 from ..document.parse import parse_line
@@ -57,10 +57,10 @@ def _with_printed_marks(source: Fixed, lang: str) -> tuple[str, list[FixedOption
     options, why = [*source.layout.options], pick(source.spec.why, lang)
     if not source.layout.has_marks or not (found := mentions(source.spec, options, lang)).are_sure:
         return why, options
-    return remarked(why, found.solutions[0], lang), [
+    return with_printed_marks(why, found.solutions[0], lang), [
         one._replace(
-            text=remarked(pick(one.text, lang), in_text, lang),
-            why=remarked(pick(one.why, lang), in_why, lang),
+            text=with_printed_marks(pick(one.text, lang), in_text, lang),
+            why=with_printed_marks(pick(one.why, lang), in_why, lang),
         )
         for one, in_text, in_why in zip(options, found.options, found.solutions[1:], strict=True)
     ]

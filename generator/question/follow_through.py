@@ -13,7 +13,7 @@ from .given import Given
 from .model import Question
 
 _SECONDS = 5
-_MOST_EARLIER = 6  # Earlier answers that are followed. Every subset of them is tried.
+MOST_EARLIER = 6  # Earlier answers that are followed. Every subset of them is tried.
 
 
 def followed_values(question: Question, earlier: Sequence[Given]) -> Iterator[Value]:
@@ -34,7 +34,7 @@ def followed_values(question: Question, earlier: Sequence[Given]) -> Iterator[Va
     by_table = tuple((name, as_read(formula)) for name, formula in exactly)
     ways = [program(way) for way in dict.fromkeys((exactly, by_table))]
     data = {name: from_json(value) for name, value in question.data.items()}
-    latest = list(own)[-_MOST_EARLIER:]
+    latest = list(own)[-MOST_EARLIER:]
     for size in range(len(latest), 0, -1):
         for used, steps in product(combinations(latest, size), ways):
 

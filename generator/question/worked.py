@@ -85,7 +85,7 @@ def story_fingerprint(story: Story, level: Level, options: int, *more: object) -
             for k, v in calculation.mistakes.items()
         ],
         [need.formula for need in calculation.needs],
-        [calculation.spec.require, spec.require, spec.draw | getattr(spec, level), story.format],
+        [calculation.spec.require, spec.require, spec.draws_at(level), story.format],
         *more,
         story.sample and story.sample.digest,
         options=options,

@@ -6,7 +6,7 @@ from pathlib import Path
 import examsmith
 import pytest
 from examsmith import UserError
-from examsmith.importing import canvas
+from examsmith.importing import canvas_zip
 from imported import Import, choice, png, quiz, zipped
 
 GOOD = choice("Good", "Which?")
@@ -128,7 +128,7 @@ def test_a_zips_paths_are_never_written_to(tmp_path):
 
 @pytest.mark.parametrize("large", ["a.png", "big.xml"])
 def test_a_zip_is_unpacked_only_so_far(tmp_path, monkeypatch, large):
-    monkeypatch.setattr(canvas, "MAX_UNPACKED", 10**6)
+    monkeypatch.setattr(canvas_zip, "MAX_UNPACKED", 10**6)
     with pytest.raises(UserError, match="unpacks to more than 1 MB"):
         Import(tmp_path, zipped({"q.xml": QTI.format("a.png"), large: bytes(10**6)}), "quiz.zip")
 

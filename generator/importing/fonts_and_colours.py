@@ -17,8 +17,8 @@ _SYMBOL = {
 _WORD_SYMBOLS = range(0xF020, 0xF100)  # Word may store a symbol font's character up here.
 _PICTURE_FONT = re.compile(r"wingdings|webdings|zapf ?dingbats|mt extra")
 _FONT = re.compile(r"(?:^|;)\s*font(?:-family)?\s*:([^;,]*)")
-_INK = re.compile(r"(?:^|;)\s*color\s*:([^;]*)")
-_PAPER = re.compile(r"(?:^|;)\s*background(?:-color)?\s*:([^;]*)")
+_TEXT_COLOUR = re.compile(r"(?:^|;)\s*color\s*:([^;]*)")
+_BACKGROUND = re.compile(r"(?:^|;)\s*background(?:-color)?\s*:([^;]*)")
 _COLOUR_CLASS = re.compile(r"\b(?:text|bg|table)-(?:danger|success|warning|info|primary)\b")
 _NO_COLOUR = {"black", "white", "windowtext", "transparent", "initial", "unset", "none"}
 
@@ -48,11 +48,13 @@ def _as_shown(text: str, font: str) -> tuple[str, bool]:
 def colours_in(element: Element, around: Colours = PLAIN) -> Iterator[Colours]:
     """Those of each piece of text."""
     style = element.get("style", "").lower()
-    ink, paper = _INK.search(style), _PAPER.search(style)
+    colour, background = _TEXT_COLOUR.search(style), _BACKGROUND.search(style)
     by_class = _COLOUR_CLASS.search(element.get("class", ""))
     own = (
-        _colour(ink[1] if ink else by_class[0] if by_class else element.get("color"), around[0]),
-        _colour(paper[1] if paper else element.get("bgcolor"), around[1]),
+        _colour(
+            colour[1] if colour else by_class[0] if by_class else element.get("color"), around[0]
+        ),
+        _colour(background[1] if background else element.get("bgcolor"), around[1]),
     )
     if any(text and text.strip() for text in (element.text, *(one.tail for one in element))):
         yield own
