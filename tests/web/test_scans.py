@@ -46,6 +46,8 @@ def test_a_class_is_scanned_and_settled_by_keyboard_across_a_restart(page, tmp_p
     def press(key, heading, typed=""):
         expect(page.locator("h1")).to_have_text(heading)
         page.wait_for_load_state()
+        if typed:  # A browser may focus the field only after the page has loaded.
+            expect(page.locator("[autofocus]")).to_be_focused()
         page.keyboard.type(typed)
         with page.expect_navigation():
             page.keyboard.press(key)
@@ -70,6 +72,7 @@ def test_a_class_is_scanned_and_settled_by_keyboard_across_a_restart(page, tmp_p
         page.goto(f"{address}/papers/{id}/scans/review")
         press("u", f"Question {position(first, 'number') + 1}")
         press("p", "One student, several sheets")
+        expect(page.locator("#listed")).to_be_focused()
         page.keyboard.press("Escape")  # In the class list, a letter only finds a student.
         press("n", "Whose sheet is it?")
         press("1", "One student, several sheets")
