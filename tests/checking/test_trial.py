@@ -1,0 +1,35 @@
+"""Trying out one file."""
+
+from examsmith.bank.catalogue import Bank
+from examsmith.checking import trial
+
+PARTS = """
+inputs = ["a", "b"]
+steps.total.is = "a + b"
+steps.twice.is = "2 * total"
+steps.more.is = "twice + a"
+steps.most.is = "more + b"
+parts = ["total", "twice", "more", "most"]
+
+[questions.main]
+story = "Two numbers."
+draw = { a = "integer(2, 9)", b = "integer(11, 19)" }
+hard.a = "1 / integer(0, 0)"
+"""
+
+
+def test_the_quick_trial_of_a_set_of_parts_reaches_the_last_difficulty(tmp_path):
+    (tmp_path / "sums.toml").write_text(PARTS, encoding="utf-8")
+    bank = Bank([tmp_path])
+    fault = trial.first_fault(bank, bank.source("sums.main"))
+    assert fault and "zero" in fault.message("en")
+
+
+def test_a_sample_that_seems_guessable_is_extended_and_not_drawn_again(monkeypatch):
+    asked, make = [], trial.make_questions
+    monkeypatch.setattr(trial, "make_questions", lambda *given: asked.append(1) or make(*given))
+    monkeypatch.setattr(trial, "most_lead", lambda _: -1)  # Every score is above the limit.
+    batch = trial.Batch(("ai_terms",), "term", 4, listed=True)
+    tried = trial.try_out(Bank(), batch, 80, "en", quick=True)
+    assert tried.draws == len(asked) == 80
+    assert len(tried.problems) == 1
