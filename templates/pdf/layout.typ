@@ -332,29 +332,36 @@
   }
   let usual = pages(1, false)
   let saving = (1, 0.96, 0.92).find(size => pages(size, true) < usual)
-  set text(size: if saving == none { 1em } else { saving * 1em })
+  set text(size: saving * 1em) if saving != none
   for (height, (body, is-part)) in heights.zip(groups) {
     block(width: 100%, above: gap(saving != none or is-part), below: 0pt, breakable: may-break(height), body)
   }
 }
 
-// `end` is a label of its own, by which the footer finds its last page.
-#let sheet(end, kind, columns, own-paper, stamp, head, body) = {
-  let footer = context small(grid(
-    columns: (1fr, auto, 1fr),
-    stamp,
-    str(counter(page).get().first()) + page-of + str(counter(page).at(end).first()),
-  ))
+// It looks up the sheet that the page is in. Typst reuses a layout only under the very same styles,
+// and the footer is one of them: if each sheet had its own, the versions could share no work.
+#let footer = context {
+  let number = here().page()
+  for (start, end) in query(<sheet-start>).zip(query(<sheet-end>)) {
+    let (first, last) = (start.location().page(), end.location().page())
+    if first <= number and number <= last {
+      place(small(start.value))
+      place(center, small(str(number - first + 1) + page-of + str(last - first + 1)))
+    }
+  }
+}
+
+#let sheet(kind, columns, own-paper, stamp, head, body) = {
   let divider = place(top + center, dy: above, line(angle: 90deg, length: 100% - above - below, stroke: 0.4pt))
   page(footer: footer, columns: columns, background: if columns > 1 { divider }, {
     set text(size: if columns == 1 { 10.5pt } else if kind == "solutions" { 8.7pt } else { 9.4pt })
-    let head = counter(page).update(1) + head
+    let head = [#metadata(stamp)<sheet-start>] + head
     if columns == 1 { block(width: 100%, below: clearance, head) } else {
       let covering = block(width: 100%, fill: white, outset: (top: 1mm, bottom: 3mm), head)
       place(top, scope: "parent", float: true, clearance: clearance, covering)
     }
     if kind == "questions" { questions(head, body) } else { body }
-    [#metadata(none)#end]
+    [#metadata(none)<sheet-end>]
   })
   if own-paper { pagebreak(to: "odd", weak: true) }
 }

@@ -1,7 +1,6 @@
 """The `pdf` format: each sheet as a call to the layout, typeset in batches and joined."""
 
 from collections.abc import Iterator
-from itertools import count
 
 from ... import notices
 from ...document.tree import Blocks, Items, Line, Math, Paragraph
@@ -74,7 +73,7 @@ def _typeset(pages: Pages, role: str, system_fonts: bool) -> Iterator[bytes]:
     def sheets(writer: _SheetTypst) -> Iterator[str]:
         if role == "answer-sheets":
             return map(writer.drawn, pages.drawn_sheets())
-        return map(writer.sheet, pages.sheets(role), count())
+        return map(writer.sheet, pages.sheets(role))
 
     size = _DRAWN_BATCH if role == "answer-sheets" else BATCH
     return typeset(
@@ -92,7 +91,7 @@ class _SheetTypst(Typst):
         # Codes are never used twice. Left in the batch itself, they count towards its size.
         return code if type(shapes[0]) is QrCode else self.named(code)
 
-    def sheet(self, sheet: Sheet, number: int) -> str:
+    def sheet(self, sheet: Sheet) -> str:
         head = sequence(map(_head, sheet.head))
         room = (
             _SOLUTION if (sheet.kind, sheet.columns) == ("solutions", 2) else WIDTHS[sheet.columns]
@@ -109,7 +108,7 @@ class _SheetTypst(Typst):
                 for node in sheet.body
             )
         about = f'"{sheet.kind}",{sheet.columns},{_flag(sheet.own_paper)},{quoted(sheet.stamp)}'
-        return f"sheet(<end{number}>,{about},{head},{body})"
+        return f"sheet({about},{head},{body})"
 
     def _body(self, node: BodyNode, room: float) -> str:
         match node:
