@@ -45,10 +45,10 @@ def processes() -> int:
 
 
 def in_processes(
-    work: Callable[[Job], Result], jobs: Iterable[Job], ahead: int = 16
+    work: Callable[[Job], Result], jobs: Iterable[Job], ahead: int = 16, most: int = MOST_PROCESSES
 ) -> Iterator[Result]:
     """As `map`. Forked processes inherit `work`, and all that is loaded, without a copy."""
-    if (count := processes()) == 1:
+    if (count := min(processes(), most)) == 1:
         return map(work, jobs)
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
@@ -59,7 +59,17 @@ def in_processes(
 
 def _adopt(work: Callable[[Any], Any]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
     _WORK.set(work)
+
+
+def _exit_with_parent() -> None:
+    """If the parent is killed, its workers would wait for ever, and keep its locks."""
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _do(job: Any) -> Any:

@@ -7,20 +7,28 @@ Memory depends on the length of one paper: about 250 MiB for versions of 20 MSE 
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
-from ...parallel import in_order
+from ...parallel import in_order, in_processes, processes
 from ...wording import data_folder, say
 from ..files import Page
 from . import engine
 from .blocks import Typst
 from .engine import array, quoted
 
-BATCH = 20_000  # characters of Typst code
-_THREADS = 2  # Each holds a batch's pages in memory. Typst lets go of Python's lock.
+_WORKERS = 2  # Each holds a batch's pages in memory.
+_AHEAD = 3  # batches
 
 Writer = TypeVar("Writer", bound=Typst)
+
+
+class Document(NamedTuple):
+    name: str
+    sheets: Iterable[str]  # The Typst code of each.
+    batch_size: int  # in characters of that code
 
 
 def opening(lang: str, page: Page, *more: str) -> str:
@@ -35,26 +43,38 @@ def opening(lang: str, page: Page, *more: str) -> str:
 def typeset(
     layout: str,
     new_writer: Callable[[Path], Writer],
-    sheets: Callable[[Writer], Iterable[str]],
+    documents: Callable[[Writer], Iterable[Document]],
     system_fonts: bool,
-    size: int = BATCH,
-) -> Iterator[bytes]:
-    """A PDF for each batch, to be joined. `sheets` gives the code of each sheet."""
-    with tempfile.TemporaryDirectory() as folder:
-        writer = new_writer(Path(folder))
-        yield from in_order(
-            ThreadPoolExecutor(_THREADS),
-            lambda batch: engine.pdf(layout + batch, Path(folder), system_fonts),
-            _batches(writer, sheets(writer), size),
-            ahead=_THREADS,
-        )
+) -> Iterator[tuple[str, Iterator[bytes]]]:
+    """Each document's name, and a PDF for each of its batches, to be joined.
+
+    The documents share one queue, so that no core is idle between one and the next. So each has
+    to be used up before the next is taken.
+    """
+
+    def parts() -> Iterator[tuple[str, bytes]]:
+        with tempfile.TemporaryDirectory() as folder:
+
+            def work(batch: tuple[str, str]) -> tuple[str, bytes]:
+                name, code = batch
+                return name, engine.pdf(layout + code, Path(folder), system_fonts)
+
+            writer = new_writer(Path(folder))
+            jobs = ((one.name, code) for one in documents(writer) for code in _batches(writer, one))
+            # Processes are an eighth quicker than threads, which contend for Typst's caches.
+            if processes() > 1 and not engine.has_run():
+                yield from in_processes(work, jobs, _AHEAD, most=_WORKERS)
+            else:
+                yield from in_order(ThreadPoolExecutor(_WORKERS), work, jobs, _AHEAD)
+
+    return ((name, map(itemgetter(1), own)) for name, own in groupby(parts(), itemgetter(0)))
 
 
-def _batches(writer: Typst, sheets: Iterable[str], size: int) -> Iterator[str]:
+def _batches(writer: Typst, document: Document) -> Iterator[str]:
     batch = ""
-    for sheet in sheets:
+    for sheet in document.sheets:
         batch += sheet + ";"
-        if len(batch) >= size:
+        if len(batch) >= document.batch_size:
             yield "{" + writer.definitions() + batch + "}"
             batch = ""
     if batch:

@@ -80,6 +80,11 @@ def page_pictures(source: str, root: Path, ppi: float) -> list[bytes]:
     return made if isinstance(made, list) else [made]
 
 
+def has_run() -> bool:
+    """Typst starts threads on first use. A fork made after that would wait for them for ever."""
+    return bool(_fonts.cache_info().currsize)
+
+
 def _compiled(source: str, root: Path, system_fonts: bool, **options: Any) -> bytes | list[bytes]:
     compiler = typst.Compiler(root=root, font_paths=_fonts(system_fonts))
     try:

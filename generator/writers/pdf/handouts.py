@@ -10,7 +10,7 @@ from ...wording import say
 from ..files import Page
 from ..report.handouts import COLUMN, Entry, Handouts
 from . import engine
-from .batches import opening, typeset
+from .batches import Document, opening, typeset
 from .blocks import Typst, text
 from .engine import array, quoted
 from .joining import joined
@@ -38,10 +38,14 @@ def handouts_chunks(marks: Marks, page: Page, progress: Progress | None) -> Iter
             if progress:
                 progress(done, len(present))
 
-    parts = typeset(
-        opening(lang, page, "handout"), Typst, sheets, len(missing) < len(foreign), _BATCH
-    )
-    yield from joined(parts, say("handout.title", lang, title=marks.paper.title), lang)
+    def documents(writer: Typst) -> list[Document]:
+        return [
+            Document(say("handout.title", lang, title=marks.paper.title), sheets(writer), _BATCH)
+        ]
+
+    layout = opening(lang, page, "handout")
+    for title, parts in typeset(layout, Typst, documents, len(missing) < len(foreign)):
+        yield from joined(parts, title, lang)
 
 
 def _entry(writer: Typst, entry: Entry) -> str:

@@ -31,6 +31,8 @@ def joined(parts: Iterable[bytes], title: str, lang: str) -> Iterator[bytes]:
             position += len(objects[-1])
         yield b"".join(objects)
 
+    if not pages:
+        raise ValueError("A PDF needs a page. Its parts may have been skipped over.")
     view = b"/Lang%b/ViewerPreferences<</DisplayDocTitle true>>" % _string(lang)
     ours = {
         _CATALOGUE: b"/Type/Catalog/Pages %d 0 R%b" % (_PAGES, view),

@@ -45,17 +45,18 @@ from ..printing.nodes import (
 )
 from ..printing.pages import Pages
 from . import engine
-from .batches import BATCH, opening, typeset
+from .batches import Document, opening, typeset
 from .blocks import INDENT, Typst, line, text
 from .engine import array, ems, quoted, sequence
 from .joining import joined
 
+BATCH = 20_000  # characters of Typst code
 _DRAWN_BATCH = 150_000  # Answer sheets are mostly the data of their QR codes.
 _PAGE, _TITLE, _SOLUTION = WIDTHS[1], 26.0, 26.0  # ems across. Solutions are in smaller type.
 _SURELY_FITS = 35  # ems of estimated height, which is less than half a column
 
 
-def files(paper: Paper, settings: Settings) -> Iterator[File]:
+def files(paper: Paper, settings: Settings, questions_only: bool = False) -> Iterator[File]:
     students = assignments(paper)
     names = [one.student for one in students if one.student]
     foreign = engine.unprintable([*names, paper.header.teacher, paper.header.course])
@@ -64,21 +65,17 @@ def files(paper: Paper, settings: Settings) -> Iterator[File]:
         if one.student in missing:
             notices.warn("print.unprinted_name", name=one.student, label=one.label)
     pages = Pages(paper, settings, missing)
-    for role in pages.roles:
-        parts = _typeset(pages, role, system_fonts=len(missing) < len(foreign))
+
+    def documents(writer: _SheetTypst) -> Iterator[Document]:
+        for role in pages.roles[:1] if questions_only else pages.roles:
+            if role == "answer-sheets":
+                yield Document(role, map(writer.drawn, pages.drawn_sheets()), _DRAWN_BATCH)
+            else:
+                yield Document(role, map(writer.sheet, pages.sheets(role)), BATCH)
+
+    layout = opening(paper.lang, settings.page)
+    for role, parts in typeset(layout, _SheetTypst, documents, len(missing) < len(foreign)):
         yield paper_file(paper, role, "pdf", joined(parts, pages.title(role), paper.lang))
-
-
-def _typeset(pages: Pages, role: str, system_fonts: bool) -> Iterator[bytes]:
-    def sheets(writer: _SheetTypst) -> Iterator[str]:
-        if role == "answer-sheets":
-            return map(writer.drawn, pages.drawn_sheets())
-        return map(writer.sheet, pages.sheets(role))
-
-    size = _DRAWN_BATCH if role == "answer-sheets" else BATCH
-    return typeset(
-        opening(pages.lang, pages.settings.page), _SheetTypst, sheets, system_fonts, size
-    )
 
 
 class _SheetTypst(Typst):

@@ -16,7 +16,7 @@ _PAGE_COUNT = re.compile(rb"<</Type/Pages/Count (\d+)/Kids")  # As `joined` writ
 
 def preview_pages(paper: Paper, settings: Settings) -> list[bytes]:
     """A PNG for each page of the real PDF."""
-    pdf = b"".join(next(files(paper, settings)).chunks)
+    pdf = b"".join(next(files(paper, settings, questions_only=True)).chunks)
     words = engine.quoted(say("editor.watermark", paper.lang))
     mark = f'text(font:"Noto Sans KR",size:90pt,fill:rgb(166,52,41,50),{words})'
     source = (
