@@ -3,13 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from ..document.parse import parse_blocks, parse_line
 from ..document.tree import Blocks, Line, Paragraph, Picture
@@ -50,17 +49,16 @@ _FROM_WORDS = re.compile(r"(q[0-9a-f]{6})-[0-9a-f]{3}")  # A name that `row_name
 _PICTURE = r"!\[[^\]]*\]\((?:[^()]|\([^()]*\))*\)"
 
 
-@dataclass(frozen=True, eq=False)
-class BankFile:
+class BankFile(Struct, frozen=True, eq=False, dict=True):
     id: str
     path: Path
     folder: Path  # Nothing outside it is ever read for this file.
     spec: FileSpec
     built_in: bool
-    rows: Mapping[str, str] = field(default_factory=dict)  # In a spreadsheet: each name's row key.
+    rows: Mapping[str, str] = {}  # In a spreadsheet: each name's row key.
     saved_at: Path | None = None  # For an unsaved text: its future path, to find its pictures by.
     is_preview: bool = False  # For a preview while typing, the options' weights are not fitted.
-    pictures: dict[Path, bytes] = field(default_factory=dict)  # Those that have been read.
+    pictures: dict[Path, bytes] = {}  # Those that have been read.
 
     @property
     def items(self) -> Mapping[str, Pair | Term]:
@@ -130,8 +128,7 @@ class BankFile:
         raise UserError("files.picture_type", path=address)
 
 
-@dataclass(frozen=True, eq=False)
-class Source:
+class Source(Struct, frozen=True, eq=False, dict=True):
     id: str
     topic: str
     title: Text
@@ -170,8 +167,7 @@ class Sample(NamedTuple):
     digest: str
 
 
-@dataclass(frozen=True, eq=False)
-class Story(Source):
+class Story(Source, frozen=True):
     calculation: Calculation
     spec: QuestionSpec
     home: BankFile  # The calculation's file.
@@ -207,7 +203,7 @@ class Story(Source):
         return tuple(dict.fromkeys(kinds))
 
 
-class PartSet(Story):
+class PartSet(Story, frozen=True):
     """A story whose file lists the parts that are asked on it."""
 
     @cached_property
@@ -239,7 +235,7 @@ class PartSet(Story):
         return self.kinds
 
 
-class Pool(Source):
+class Pool(Source, frozen=True):
     """A file of facts, of which each question shows a few."""
 
     @cached_property
@@ -254,7 +250,7 @@ class Pool(Source):
         return {item: facts(self.shown_by(item)) for item in self.file.items}
 
 
-class Theme(Pool):
+class Theme(Pool, frozen=True):
     @cached_property
     def texts(self) -> dict[str, str]:
         """Each pair's statements in every language, in lower case, to look for words in."""
@@ -268,8 +264,7 @@ class Theme(Pool):
         return (*self.kinds, "select-all", "true-false")
 
 
-@dataclass(frozen=True, eq=False)
-class Output(Pool):
+class Output(Pool, frozen=True):
     """Pairs of readings, of what one of its stories draws and shows."""
 
     stories: tuple[Story, ...]
@@ -281,7 +276,7 @@ class Output(Pool):
         return facts([self.id, *spec.shows, *(x for r in spec.readings.values() for x in r.shows)])
 
 
-class TermSet(Pool):
+class TermSet(Pool, frozen=True):
     def shown_by(self, item: str) -> tuple[str, ...]:
         """A term is one fact in all the sets that have its name. No file's id has a space."""
         return *super().shown_by(item), *[f"named {fold(name)}" for name in self.names(item)[:1]]
@@ -339,8 +334,7 @@ def term_kinds(spec: FileSpec) -> tuple[Kind, ...]:
     return tuple(kind for kind, has_enough in able.items() if has_enough)
 
 
-@dataclass(frozen=True, eq=False)
-class Fixed(Source):
+class Fixed(Source, frozen=True):
     spec: FixedSpec
 
     @property

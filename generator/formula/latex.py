@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from msgspec import Struct
 
@@ -33,6 +33,7 @@ def write(expr: Expr, leaf: Callable[[Expr], Tex | None]) -> Tex:
     return compose(expr.op, [write(arg, leaf) for arg in expr.args])
 
 
+@cache
 def has_notation(op: str) -> bool:
     return op in {"+", "-", "*", "/", "**", "-x", "[]"} or bool(op != "if" and FUNCTIONS[op].tex)
 
@@ -105,7 +106,8 @@ def _held(piece: Tex, needed: int) -> str:
 
 def _after(piece: Tex, needed: int) -> str:
     """As `_held`, after an operator, where a minus sign needs brackets too."""
-    return _bracketed(piece.text) if piece.text.startswith("-") else _held(piece, needed)
+    text = piece.text
+    return text if piece.binding >= needed and text[:1] != "-" else _bracketed(text)
 
 
 def _bracketed(text: str) -> str:

@@ -15,7 +15,6 @@ which `examsmith refit` renews. A teacher's are fitted on first use, and cached.
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import sha256
 from itertools import compress
@@ -57,8 +56,7 @@ class Balance(msgspec.Struct, frozen=True, array_like=True):
 _TOO_FEW = Balance(1, 1, (), 1.0)  # For a source that cannot give that many options.
 
 
-@dataclass(frozen=True, eq=False)
-class Contest(Generic[T]):
+class Contest(msgspec.Struct, Generic[T], frozen=True, eq=False):
     """One kind of question at one difficulty, against the blind rules."""
 
     file: BankFile  # Beside which its balance may be shipped.

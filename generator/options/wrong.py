@@ -2,13 +2,13 @@
 
 from bisect import bisect
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
 from math import prod
 from operator import attrgetter
 
 from gmpy2 import from_binary, to_binary
+from msgspec import Struct
 
 from ..bank.calculation import Calculation
 from ..bank.schema import Format, Style, Unit
@@ -34,8 +34,7 @@ Position = tuple[int | str, ...]  # Each part in units of the last decimal place
 _Look = tuple[tuple[str, ...], Position, bool, object]
 
 
-@dataclass(slots=True, eq=False)
-class Wrong:
+class Wrong(Struct, eq=False, gc=False):
     value: Value
     parts: tuple[str, ...]  # As displayed.
     place: Position

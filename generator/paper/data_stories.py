@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from itertools import accumulate, product
 from pathlib import Path
 
@@ -110,7 +109,7 @@ def with_enough_digits(story: Story, path: Path) -> Story:
         return story
     shows = f"{answer} == 0 or abs({answer}) * 10 ** {places} >= 10"
     spec = structs.replace(story.spec, decimals=places, require=(*story.spec.require, shows))
-    _trial(story := replace(story, spec=spec), path)
+    _trial(story := structs.replace(story, spec=spec), path)
     return story
 
 
@@ -186,7 +185,7 @@ def _as_formula(value: Value) -> str:
 
 def _replaced(story: Story, spec: QuestionSpec, sample: Sample | None) -> Story:
     kinds = tuple(kind for kind in story.kinds if kind != "formula")  # It shows no data.
-    retold = replace(story, spec=spec, kinds=kinds, sample=sample)
+    retold = structs.replace(story, spec=spec, kinds=kinds, sample=sample)
     if isinstance(retold, PartSet):
         own = {*spec.draw, *spec.easy, *spec.medium, *spec.hard, *story.spec.words}
         own -= {*retold.calculation.inputs, *retold.words, *retold.parts}

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -43,9 +42,8 @@ class _Place(NamedTuple):
     slot: Slot | None  # None if every version has that very run.
 
 
-@dataclass(frozen=True)
-class _DraftJob(Job):
-    places: Sequence[_Place] = field(kw_only=True)
+class _DraftJob(Job, frozen=True, kw_only=True):
+    places: Sequence[_Place]
 
     def questions(self, version: int) -> list[Question]:
         used = set(self._facts)

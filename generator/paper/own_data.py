@@ -3,9 +3,10 @@
 import csv
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from io import StringIO
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from .. import notices
 from ..bank.calculation import Calculation

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from typing import NamedTuple, cast
 
 from msgspec.structs import replace
@@ -48,11 +47,10 @@ class Seen:
                 self.items.update(item_mark(bank, question.id, x) for x in items_asked(question))
 
 
-@dataclass(frozen=True)
-class Unlike(Job):
+class Unlike(Job, frozen=True, kw_only=True):
     """A job whose questions are none of those that were `seen`."""
 
-    seen: Seen = field(kw_only=True)
+    seen: Seen
     # For each new version, the labels of the old ones that its students had.
     had: Sequence[Collection[str]] = ()
 

@@ -3,7 +3,6 @@
 import re
 import secrets
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from hashlib import sha256
@@ -44,8 +43,7 @@ Progress = Callable[[int, int], None]  # Called with how many are done, and of h
 _CODE_LETTERS = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"  # No 0, O, 1 or I to mix up.
 
 
-@dataclass(frozen=True)
-class Job:
+class Job(msgspec.Struct, frozen=True, dict=True):
     bank: Bank
     slots: Sequence[Slot]
     seed: int

@@ -1,8 +1,9 @@
 """Sends a request to the maker of its kind."""
 
 from collections.abc import Hashable
-from dataclasses import replace
 from typing import Any, cast
+
+from msgspec.structs import replace
 
 from ..bank.catalogue import Bank
 from ..bank.facts import Facts

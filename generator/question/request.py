@@ -1,9 +1,10 @@
 """What the maker of each kind of question is given, and what they all do to finish."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
+
+from msgspec import Struct
 
 from ..bank.catalogue import Bank
 from ..bank.facts import Mark
@@ -20,8 +21,7 @@ from ..wording import say
 from .model import Answer, OneNumber, OneOf, Option, Question, Response
 
 
-@dataclass(frozen=True, slots=True)
-class Request:
+class Request(Struct, frozen=True):
     bank: Bank
     kind: Kind
     level: Level
@@ -29,14 +29,14 @@ class Request:
     chance: Chance
     # All versions of a paper share this stream, for what must be alike in them.
     common: Chance | None = None
-    used: set[Hashable] = field(default_factory=set)  # What the paper has already asked.
+    used: set[Hashable] = set()  # What the paper has already asked.
     mistakes: Sequence[str] = ()  # To be among the options.
     options: int = USUAL_OPTIONS  # How many, where a question has any.
     same_statements: bool = True  # Whether they are drawn from `common`, as in an exam.
     first_version: bool = False
     # The statements or terms to show, where an exam's plan has settled them for all its versions.
     picked: Hashable = None
-    earlier: Mapping[Mark, int] = field(default_factory=dict)  # Times asked on earlier papers.
+    earlier: Mapping[Mark, int] = {}  # Times asked on earlier papers.
     share: Share = "any"  # Of a calculation's possible numbers.
 
     @property

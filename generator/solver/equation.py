@@ -151,11 +151,13 @@ def chain(all_sides: Iterable[Side]) -> tuple[str, ...]:
     return tuple(parts)
 
 
-@lru_cache(maxsize=512)  # Formulas in symbols recur in every question.
 def breakable(tex: str) -> tuple[str, ...]:
     """A long sum or list in pieces, cut outside all brackets."""
-    if len(tex) <= _LINE:
-        return (tex,)
+    return (tex,) if len(tex) <= _LINE else _in_pieces(tex)
+
+
+@lru_cache(maxsize=512)  # Formulas in symbols recur in every question.
+def _in_pieces(tex: str) -> tuple[str, ...]:
     pieces, start, depth = [], 0, 0
     for found in _BREAK.finditer(tex):
         mark = found[0]
@@ -190,7 +192,17 @@ class Numbers:
         self.sources: dict[str, str | tuple[str, list[Tex]]] = {}
 
     def put_in(self, formula: Expr) -> Tex:
-        return self._leaf(formula) or self._compose(formula.op, [*map(self.put_in, formula.args)])
+        op = formula.op
+        if not formula.args:
+            return self._result(formula)
+        if op == "if":
+            return self.put_in(formula.args[1 if self._value(formula.args[0]) else 2])
+        if op in SPREAD:
+            is_written_out = self.row is None and not self._counts_tests(formula)
+            return self._terms(formula) if is_written_out else self._result(formula)
+        if has_notation(op) and (self.row is None or FUNCTIONS[op].each):
+            return self._compose(op, [self.put_in(arg) for arg in formula.args])
+        return self._result(formula)
 
     def as_printed(self, side: Tex) -> Value | None:
         """Its value by calculator and printed logarithms. None if it has labels or a gap."""
@@ -274,24 +286,14 @@ class Numbers:
         return self.known[expr]
 
     def _result(self, expr: Expr) -> Tex:
-        value = self._value(expr)
+        # The owner is the step or input whose way of writing numbers applies.
+        if expr.op == "name":
+            owner, value = expr.leaf, self.scope.values[expr.leaf]
+        else:
+            owner, value = self.step if expr.args else "", self._value(expr)
         if self.row is not None and type(value) is tuple:
             value = value[self.row]
-        return self.tex(self._owner(expr), value)
-
-    def _owner(self, expr: Expr) -> str:
-        """The step or input whose way of writing numbers applies."""
-        return self.step if expr.args else expr.leaf if expr.op == "name" else ""
-
-    def _leaf(self, expr: Expr) -> Tex | None:
-        op = expr.op
-        if op == "if":
-            return self.put_in(expr.args[1 if self._value(expr.args[0]) else 2])
-        if op in SPREAD and self.row is None and not self._counts_tests(expr):
-            return self._terms(expr)
-        if not expr.args or op in SPREAD or not has_notation(op):
-            return self._result(expr)
-        return None if self.row is None or FUNCTIONS[op].each else self._result(expr)
+        return self.tex(owner, value)
 
     def _counts_tests(self, expr: Expr) -> bool:
         """A teacher writes how many there are, not 1 + 0 + 1 + 1."""

@@ -68,6 +68,7 @@ def _trail(scope: Scope, right: Scope, path: Path) -> tuple[str, ...]:
     return tuple(parts) if parts[1:] else ()
 
 
+@lru_cache(maxsize=8192)
 def _name_of(path: Path, step: str) -> str:
     """Its symbol, if that is only a name: Σ|e| would be untrue of a sum of squares."""
     sym = path.calculation.steps[step].sym
@@ -76,16 +77,21 @@ def _name_of(path: Path, step: str) -> str:
 
 
 def _to_show(scope: Scope, right: Scope, path: Path) -> list[str]:
-    def is_writable(value: object) -> bool:
-        if type(value) is not tuple:
-            return value is not None and type(value) is not str
-        return bool(value) and type(value[0]) is not tuple
+    """The steps whose numbers differ from the right ones. A table or a label is left out."""
+    shown = []
+    for name, is_taken_over in _shown_steps(path):
+        value = scope.values.get(name)
+        if type(value) is tuple:
+            is_writable = bool(value) and type(value[0]) is not tuple
+        else:
+            is_writable = value is not None and type(value) is not str and not is_taken_over
+        if is_writable and value != right.values.get(name):
+            shown.append(name)
+    return shown
 
-    taken_over = {formula.leaf for name in path.shown if (formula := path.formulas[name]).leaf}
-    return [
-        name
-        for name in path.shown
-        if is_writable(value := scope.values.get(name))
-        and value != right.values.get(name)
-        and not (name in taken_over and type(value) is not tuple)
-    ]
+
+@lru_cache(maxsize=4096)
+def _shown_steps(path: Path) -> list[tuple[str, bool]]:
+    """Each shown step, and whether a later one only takes its value over, as in "mse = total"."""
+    taken_over = {path.formulas[name].leaf for name in path.shown}
+    return [(name, name in taken_over) for name in path.shown]

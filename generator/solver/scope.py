@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from gmpy2 import lcm
+
 from ..bank.calculation import Calculation
 from ..bank.schema import Format, Text, pick
 from ..document.fill import fill_line
@@ -124,10 +126,8 @@ class Scope:
         numbers = [value for value in values if value is not None]
         if not all(map(is_number, numbers)):
             return lines
-        if not all(map(is_whole, values)) and all(map(is_exact, values)):
-            places = next((p for p in (1, 2, 3) if all(terminates(v, p) for v in values)), 0)
-            if places and not any(isinstance(line[0], Math) for line in lines):
-                lines = [(typeset(fixed(value, places)),) for value in values]
+        if (places := _common_places(values)) and not any(type(x[0]) is Math for x in lines):
+            lines = [(typeset(fixed(value, places)),) for value in values]
         is_large = max(map(abs, numbers), default=0) >= _GROUPED_FROM
         return [tuple(map(in_thousands, line)) for line in lines] if is_large else lines
 
@@ -208,6 +208,14 @@ class Scope:
 
     def label_tex(self, label: str) -> Tex:
         return Tex(as_text(plain(self.word(label))))
+
+
+def _common_places(values: Sequence[Value]) -> int:
+    """The fewest decimals, up to three, that show every value exactly. 0 if there are none."""
+    if not all(map(is_exact, values)):
+        return 0
+    denominator = lcm(*[value.denominator for value in values])
+    return next((places for places in range(4) if not 10**places % denominator), 0)
 
 
 def shortened(items: tuple[Value, ...], most: int = MOST_SHOWN) -> tuple[Value, ...]:
