@@ -2,11 +2,11 @@
 
 import html
 import re
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 
 import examsmith
+import pymupdf
 import pytest
 from editing import downloaded, edit, finished, go, keys_of, problem, questions, sent
 from examsmith.api.drafts import get_draft
@@ -190,16 +190,14 @@ def test_the_positive_class_can_be_chosen(client):
 
 
 @pytest.mark.parametrize("form", [{"is_exam": "1", "tables": "1"}, {"room": "large"}])
-def test_the_preview_has_the_pages_of_the_pdf_but_no_code(client, program, tmp_path, form):
+def test_the_preview_has_the_pages_of_the_pdf_but_no_code(client, form):
     draft = edit(client, go(client, "/worksheet", **{"count.regression": 8}), **form)
     page = client.get(f"{draft}/preview").text
     paper = edit(client, draft, "finish")
     with client.post(paper, data={"format": "pdf", "room": form.get("room", "normal")}) as reply:
         files = unzipped(reply.data)
     name = "-papers.pdf" if "is_exam" in form else "-worksheet.pdf"
-    (path := tmp_path / "paper.pdf").write_bytes(only(files, name))
-    about = subprocess.run([program("pdfinfo"), path], capture_output=True, text=True, check=True)
-    count = int(re.search(r"Pages: +(\d+)", about.stdout)[1])
+    count = len(pymupdf.open(stream=only(files, name)))
     assert count > 1 and f"Pages: {count}<" in page and page.count("data:image/png") == count
 
 
