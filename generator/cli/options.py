@@ -7,11 +7,11 @@ from typing import Any, TypeVar
 
 import click
 
-from ..errors import UserError, unknown
+from ..errors import UserError
 from ..notices import listening
 from ..wording import LANGUAGES
 from ..writers.formats import FORMATS
-from .shell import LANG, Option
+from .shell import LANG, Option, known_language
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -56,22 +56,22 @@ def _bank_names(_: click.Context, __: click.Parameter, begun: str) -> list[str]:
     return [name for name in (*bank.topics, *bank.paths) if name.startswith(begun)]
 
 
-def _language(context: click.Context, _: click.Parameter, name: str | None) -> str | None:
-    if name is not None and name.strip().lower() not in LANGUAGES and not context.resilient_parsing:
-        raise unknown("language", name, LANGUAGES)
-    return name
-
-
 def bank_name(name: str, **settings: Any) -> Callable[[Function], Function]:
     """An argument that a shell completes with the bank's topics and ids."""
     return click.argument(name, shell_complete=_bank_names, **settings)
 
 
 what = bank_name("what", nargs=-1)
-lang = option("--lang", default=LANG.get, help="cli.lang", callback=_language, **named(*LANGUAGES))
+lang = option(
+    "--lang", default=LANG.get, help="cli.lang", callback=known_language, **named(*LANGUAGES)
+)
 # For a command whose files have a language already. The shell has read it, for `LANG`.
 message_lang = option(
-    "--lang", expose_value=False, help="exam.messages_help", callback=_language, **named(*LANGUAGES)
+    "--lang",
+    expose_value=False,
+    help="exam.messages_help",
+    callback=known_language,
+    **named(*LANGUAGES),
 )
 seed = option("--seed", type=click.IntRange(0, 2**63 - 1), metavar="N", help="cli.seed")
 bank = option("--bank", multiple=True, type=PATH, metavar="DIR", help="cli.bank")

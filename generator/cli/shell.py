@@ -84,7 +84,10 @@ class Commands(Command, click.Group):
             ["--version"], is_flag=True, is_eager=True, expose_value=False, callback=_version,
             help="cli.version",
         )  # fmt: skip
-        lang = Option(["--lang"], metavar="en|ko", expose_value=False, help="cli.lang")
+        lang = Option(
+            ["--lang"], metavar="en|ko", expose_value=False, callback=known_language,
+            help="cli.lang",
+        )  # fmt: skip
         settings = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
         super().__init__(name, params=[version, lang], context_settings=settings)
         self.modules, self.unlisted = modules, hidden
@@ -142,6 +145,12 @@ class Commands(Command, click.Group):
 def _language(args: Sequence[str]) -> str:
     found = re.findall(r"\0--lang[=\0](\w+)", "\0" + "\0".join(args))
     return found[-1].lower() if found and found[-1].lower() in LANGUAGES else default_language()
+
+
+def known_language(context: click.Context, _: click.Parameter, name: str | None) -> str | None:
+    if name is not None and name.strip().lower() not in LANGUAGES and not context.resilient_parsing:
+        raise unknown("language", name, LANGUAGES)
+    return name
 
 
 def _arguments() -> list[str]:

@@ -86,6 +86,7 @@ def test_a_number_out_of_range_is_named_in_korean(refused):
 @pytest.mark.parametrize("name", ["backup", "restore", "render", "grade", "scan", "list"])
 def test_an_unknown_language_is_refused(cli, name):
     assert "'kr'" in cli(name, "--lang", "kr", code=1).stderr
+    assert "'kr'" in cli("--lang", "kr", name, code=1).stderr
 
 
 def test_the_code_passes_no_english_as_a_value():
