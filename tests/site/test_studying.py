@@ -407,6 +407,16 @@ def test_the_screens_are_usable_when_dark_narrow_and_at_twice_the_size(page, hos
         assert_usable(page)
 
 
+def test_a_confusion_matrix_with_totals_fits_a_phone(page, host):
+    page.goto(host.url)
+    totals = page.locator(".stem .table", has_text="Total")
+    hidden = []
+    for _ in range(12):
+        practise(page, "skill=precision&kind=choice", True)
+        hidden += totals.evaluate_all("(all) => all.map((t) => t.scrollWidth - t.clientWidth)")
+    assert set(hidden) == {0}
+
+
 def test_a_browser_that_cannot_unpack_the_site_is_told_to_update(page, host):
     page.add_init_script("delete window.DecompressionStream")
     page.goto(host.url)
