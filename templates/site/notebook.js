@@ -1,4 +1,4 @@
-// The Notebook tab (오답노트): what was missed, by topic and skill.
+// The Notebook tab (오답 노트): what was missed, by topic and skill.
 
 function notebookScreen() {
   const notes = notesIn();

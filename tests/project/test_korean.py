@@ -79,6 +79,10 @@ def test_no_particle_is_written_both_ways():
     assert not [key for key, text in KOREAN.items() if both.search(text)]
 
 
+def test_the_notebook_of_mistakes_is_spelt_one_way():
+    assert not [key for key, text in KOREAN.items() if "오답노트" in text]
+
+
 def test_a_number_out_of_range_is_named_in_korean(refused):
     assert "선택지 수는 2 이상" in refused("worksheet", "mse", "--options", "9")
 
