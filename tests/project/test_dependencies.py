@@ -4,9 +4,12 @@ import re
 import subprocess
 import sys
 import tomllib
+from importlib.metadata import distributions
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).parents[2]
 RENAMED = {"pillow": "PIL", "zxing-cpp": "zxingcpp"}  # Their modules have other names.
@@ -28,6 +31,21 @@ def test_the_architecture_page_gives_a_reason_for_each():
     table = page.partition("## Dependencies")[2].partition("\n## ")[0]
     first_cells = " ".join(re.findall(r"(?m)^\|([^|]+)", table))
     assert sorted(re.findall(r"`([\w-]+)`", first_cells)) == sorted(NAMES)
+
+
+def test_all_that_a_pinned_package_needs_on_windows_is_pinned():
+    """`.ci/windows` installs the pins and nothing else."""
+    text = (ROOT / "constraints.txt").read_text(encoding="utf-8")
+    pins = {canonicalize_name(name): pin for name, pin in re.findall(r"(?m)^(\S+)==(\S+)", text)}
+    windows = {"os_name": "nt", "sys_platform": "win32", "platform_system": "Windows"}
+    needed = {
+        canonicalize_name(need.name)
+        for package in distributions()
+        if pins.get(canonicalize_name(package.name)) == package.version
+        for need in map(Requirement, package.requires or ())
+        if not need.marker or need.marker.evaluate(windows)
+    }
+    assert needed and needed - pins.keys() == set()
 
 
 def test_importing_the_library_imports_none(tmp_path):
