@@ -6,7 +6,7 @@
   const frames = document.querySelectorAll("template.frame"); // The web app asks its server instead.
   const announce = () => (slider.ariaValueText = document.getElementById("stop-label").textContent);
   if (frames.length) {
-    slider.addEventListener("input", () => patch(frames[slider.value].content.cloneNode(true)));
+    slider.addEventListener("input", () => patchParts(frames[slider.value].content.cloneNode(true)));
   }
   document.addEventListener("patched", announce);
   announce();

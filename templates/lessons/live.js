@@ -36,7 +36,7 @@
     if (!html) return;
     const holder = document.createElement("template");
     holder.innerHTML = html;
-    patch(holder.content);
+    patchParts(holder.content);
     worked = new FormData(form);
     if (offline) offline.search = new URLSearchParams(worked);
     keep();

@@ -1,13 +1,14 @@
 // The editor's form works without this. With it, an edit is saved as it is made, and only what
 // changed is put into the page, so that focus and scrolling stay where they are.
 //
-// Elements are matched by id. The content of one with `data-keep` is left alone. A field with
-// `data-unsaved` is no part of the draft: it keeps its value, and goes with every request.
+// html/patch.js does that. The content of an element with `data-keep` is left alone.
+// A field with `data-unsaved` is no part of the draft: it keeps its value, and goes with every request.
 "use strict";
 
 (() => {
   const form = document.getElementById("editor");
   const byId = (id) => document.getElementById(id);
+  const FIELD = "input:not([type=hidden]), select";
   const PREVIEW_DELAY = 400; // milliseconds without an edit
   let queue = Promise.resolve();
   let isFinishing = false;
@@ -19,7 +20,7 @@
   // A screen reader's click comes with neither of those.
   addEventListener("click", () => setTimeout(() => form.hasAttribute("aria-busy") || (refusalsSeen = refusals)));
 
-  const fields = () => [...form.querySelectorAll("input:not([type=hidden]), select")];
+  const fields = () => [...form.querySelectorAll(FIELD)];
   const valueOf = (field) => (field.type === "checkbox" ? (field.checked ? field.value : "0") : field.value);
 
   function savedValue(field) {
@@ -35,16 +36,12 @@
     return [response, new DOMParser().parseFromString(await response.text(), "text/html")];
   }
 
-  // Makes `old` like `fresh`. `saved` has the values that the server has just taken.
-  function patch(old, fresh, saved) {
-    if (old.nodeType !== Node.ELEMENT_NODE) {
-      if (old.data !== fresh.data) old.data = fresh.data;
-    } else if (old.matches("input:not([type=hidden]), select")) {
-      patchField(old, fresh, saved);
-    } else if (!("keep" in old.dataset)) {
-      patchAttributes(old, fresh);
-      patchChildren(old, fresh, saved);
-    }
+  // `saved` has the values that the server has just taken.
+  function patchForm(fresh, saved) {
+    patchNode(form, fresh, (old, now) => {
+      if (old.matches(FIELD)) patchField(old, now, saved);
+      return (old.matches(FIELD) || "keep" in old.dataset) && old;
+    });
   }
 
   function patchField(old, fresh, saved) {
@@ -61,30 +58,6 @@
       if (old.type === "checkbox") old.checked = value !== "0";
       else if (old.value !== value) old.value = value;
     }
-  }
-
-  function patchAttributes(old, fresh) {
-    for (const { name } of [...old.attributes]) {
-      if (name !== "open" && !fresh.hasAttribute(name)) old.removeAttribute(name);
-    }
-    for (const { name, value } of fresh.attributes) {
-      if (old.getAttribute(name) !== value) old.setAttribute(name, value);
-    }
-  }
-
-  function patchChildren(old, fresh, saved) {
-    const identify = (node) => node.id || node.nodeName;
-    const spare = new Map();
-    for (const node of old.childNodes) spare.set(identify(node), [...(spare.get(identify(node)) ?? []), node]);
-    const wanted = [...fresh.childNodes].map((node) => {
-      const match = spare.get(identify(node))?.shift();
-      if (match) patch(match, node, saved);
-      return match ?? node;
-    });
-    for (const node of [...spare.values()].flat()) node.remove();
-    wanted.forEach((node, place) => {
-      if (old.childNodes[place] !== node) old.insertBefore(node, old.childNodes[place] ?? null);
-    });
   }
 
   // Keeps what has the focus, or else the first question in sight, at the same height on screen.
@@ -123,7 +96,7 @@
         byId("language").elements.back.value = location.pathname + location.search;
       }
       keepingPlace(() => {
-        patch(form, fresh, response.ok ? saved : new Map());
+        patchForm(fresh, response.ok ? saved : new Map());
         byId("said").textContent = [...page.querySelectorAll("main > .notice")].map((one) => one.textContent).join("\n");
       });
       if (action === "" && document.activeElement.matches("#q, #search")) byId("add").scrollIntoView();

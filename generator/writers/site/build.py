@@ -187,7 +187,7 @@ def _pages(plan: SitePlan, catalogue: dict[str, Any], files: _Files) -> list[Fil
     sheet = files.add("site", "css", (base + interactive.style() + asset("site/site.css")).encode())
     script = files.add("site", "js", interactive.script().encode())
     lesson_style = map(asset, ("lessons/lesson.css", "practice/dark.css", "site/lesson.css"))
-    lesson_script = map(asset, ("lessons/patch.js", "lessons/lesson.js", "site/lesson-back.js"))
+    lesson_script = map(asset, ("html/patch.js", "lessons/lesson.js", "site/lesson-back.js"))
     frame = head | {
         "on_site": True,
         "sheet": files.add("lesson", "css", "".join([base, *lesson_style]).encode()),
