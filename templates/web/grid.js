@@ -5,7 +5,7 @@
 (() => {
   const [NAME, NUMBER, VERSION, FIRST] = [0, 1, 2, 3]; // columns
   const MOST_EDITS = 5000; // in one request
-  const PAUSE = 1500; // milliseconds
+  const MARKING_PAUSE = 1500; // milliseconds
   const part = (name) => document.getElementById(`grid-${name}`);
   const frame = document.getElementById("grid");
   const words = frame.dataset;
@@ -13,12 +13,13 @@
   const versions = Object.keys(keys);
   const heads = [words.name, words.number, words.version, ...labels];
   const isHidden = (column) => column === VERSION && versions.length === 1;
+  // `keys` has each question's number of options, or 0 if its answer is typed in full.
   const isLong = heads.map((_, column) => column === NUMBER || versions.some((one) => keys[one][column - FIRST] === 0));
   const empty = () => heads.map(() => "");
 
   const rows = [];
   const unsent = new Set(); // rows
-  const history = []; // For each thing done: [row, column, what it was] for each cell.
+  const undoable = []; // For each thing done: [row, column, what it was] for each cell.
   const table = frame.appendChild(document.createElement("table"));
   const input = Object.assign(document.createElement("input"), { type: "text", autocomplete: "off", spellcheck: false });
   let at, timer, markTimer, isSending, leaveBy, isStillTyping;
@@ -55,7 +56,7 @@
   // Changes
 
   function put(row, column, text) {
-    history.at(-1)?.push([row, column, row.cells[column]]);
+    undoable.at(-1)?.push([row, column, row.cells[column]]);
     show(row, column, text);
     unsent.add(row);
     if (row === rows.at(-1)) addRow();
@@ -63,18 +64,18 @@
     timer ??= setTimeout(send, 300);
   }
 
-  function begin() {
-    history.push([]);
+  function beginUndoStep() {
+    undoable.push([]);
     part("undo").disabled = false;
   }
 
   function undo() {
-    const changes = history.pop();
+    const changes = undoable.pop();
     if (!changes) return;
-    history.push([]);
+    undoable.push([]); // Takes what `put` notes, since an undo is not itself undone.
     for (const change of changes.reverse()) put(...change);
-    history.pop();
-    part("undo").disabled = !history.length;
+    undoable.pop();
+    part("undo").disabled = !undoable.length;
     if (changes.length) go(...changes.at(-1));
   }
 
@@ -116,7 +117,7 @@
   // In a pause, so that the report is ready when it is asked for, and lists show the new mean.
   function markSoon() {
     clearTimeout(markTimer);
-    markTimer = setTimeout(() => unsent.size || fetch("results", { method: "HEAD" }).catch(() => {}), PAUSE);
+    markTimer = setTimeout(() => unsent.size || fetch("results", { method: "HEAD" }).catch(() => {}), MARKING_PAUSE);
   }
 
   async function post(edits) {
@@ -203,7 +204,7 @@
     const count = optionsAt(row, column);
     const isVersion = column === VERSION && versions.every((one) => one.length === 1);
     if (!(count || isVersion) || !event.data) {
-      if (!isStillTyping) begin();
+      if (!isStillTyping) beginUndoStep();
       isStillTyping = true;
       return put(row, column, input.value);
     }
@@ -213,7 +214,7 @@
       part("fault").textContent = words.wrong_key;
       return showInput();
     }
-    begin();
+    beginUndoStep();
     put(row, column, text);
     step(1);
   });
@@ -277,7 +278,7 @@
       part("fault").textContent = words.too_wide;
       return;
     }
-    begin();
+    beginUndoStep();
     if (areRows) pasteRows(lines.filter((line) => line.some(Boolean)));
     else lines.forEach((line, i) => line.forEach((cell, j) => put(rows[row.index + i], columns[j], cell)));
     go(row, column);
@@ -289,7 +290,7 @@
   });
   part("undo").addEventListener("click", undo);
   part("clear").addEventListener("click", () => {
-    begin();
+    beginUndoStep();
     at.row.cells.forEach((text, column) => text && put(at.row, column, ""));
     go(at.row, NAME);
   });
@@ -312,6 +313,6 @@
     const found = (await response.json()).rows.map((one) => [rows.find((row) => row.key === one.key), one.faults]);
     for (const [row, faults] of found) if (row) showFaults(row, faults);
     const [row, faults] = found[0] ?? [];
-    if (row && !history.length && at.row === start) go(row, Number(Object.keys(faults)[0]));
+    if (row && !undoable.length && at.row === start) go(row, Number(Object.keys(faults)[0]));
   });
 })();
