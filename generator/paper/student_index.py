@@ -50,6 +50,10 @@ class StudentIndex:
         found = self._by_number.get(Student("", number).number_key, [])
         return [i for i in found if self.students[i].number == number] or [*found]
 
+    def bubbled(self, number: str) -> list[int]:
+        """Those who might fill in that number on an answer sheet. 007 and 7 are alike there."""
+        return [*self._by_digits.get(Student("", number).number_key, ())]
+
     @cached_property
     def _by_name(self) -> _Table:
         return self._table(lambda one: map(caseless_unspaced, _names(one)))
@@ -65,12 +69,23 @@ class StudentIndex:
             lambda one: [one.number_key, Student("", one.number.partition("@")[0]).number_key]
         )
 
+    @cached_property
+    def _by_digits(self) -> _Table:
+        """The grid has only digits: S2026001 is 2026001 there, and 2-3-15 is 20315 or 2315."""
+        return self._table(
+            lambda one: [one.number_key, *map(_digits_key, (one.number_key, one.number))]
+        )
+
     def _table(self, keys: Callable[[Student], Iterable[str]]) -> _Table:
         table = defaultdict(list)
         for position, student in enumerate(self.students):
             for key in set(keys(student)) - {""}:
                 table[key].append(position)
         return table
+
+
+def _digits_key(number: str) -> str:
+    return Student("", re.sub(r"\D", "", number)).number_key
 
 
 def _names(student: Student) -> set[str]:

@@ -4,7 +4,6 @@ Nothing is guessed. Pages are joined only if they surely are one student's, and 
 there twice. Any other page is a sheet by itself, whose other pages are missing.
 """
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -109,17 +108,11 @@ class ClassList:
         self.students = students
         self._names = Counter(student.name_key for student in students)
         self._index = StudentIndex(students)
-        self._by_number: dict[str, set[Student]] = defaultdict(set)
-        for student in filter(lambda one: one.number, students):
-            # The grid has only digits: S2026001 is 2026001 there, and 2-3-15 is 20315 or 2315.
-            for form in (student.number_key, student.number):
-                self._by_number[re.sub(r"\D", "", form).lstrip("0") or "0"].add(student)
-            self._by_number[student.number_key].add(student)
 
     def numbered(self, student: Student) -> Student | None:
         """The one student who has that number."""
-        found = self._by_number.get(student.number_key, ())
-        return next(iter(found)) if len(found) == 1 else None
+        found = {self.students[i] for i in self._index.bubbled(student.number)}
+        return found.pop() if len(found) == 1 else None
 
     def completed(self, student: Student) -> Student:
         """With the name or the number that was left out, if the list tells it."""

@@ -72,6 +72,12 @@ def test_digits_that_two_students_share_name_neither():
     assert sheet.is_unknown
 
 
+@pytest.mark.parametrize("filled", ["0", "0000"])
+def test_zeros_do_not_name_the_student_whose_id_has_no_digits(filled):
+    [sheet] = sheets_of([page("x", 1, filled)], [ANN, Student("Cy", "cpark")])
+    assert sheet.is_unknown
+
+
 def test_namesakes_without_numbers_keep_their_own_named_pages():
     twin = Student("Kim Min")
     pile = [page("a1", 1, twin), page("b2", 2, twin, place=1), page("a2", 2, twin)]
