@@ -236,6 +236,7 @@
       Backspace: !input.value && (() => step(-1)),
       Escape: () => part("done").focus(),
       z: (event.ctrlKey || event.metaKey) && undo,
+      Z: (event.ctrlKey || event.metaKey) && !event.shiftKey && undo, // Caps Lock
     }[event.key];
     if (!action) return;
     event.preventDefault();

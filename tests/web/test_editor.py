@@ -48,6 +48,14 @@ def test_the_very_question_of_the_bank_goes_on_a_new_or_an_open_draft(client, ad
     assert asked_in(client.get(draft).text)[1:] == shown
 
 
+@pytest.mark.parametrize("address", ["/bank?q=precision&draft=1", "/bank/precision?draft=1"])
+def test_every_link_within_the_bank_keeps_the_draft_that_is_being_added_to(client, address):
+    go(client, "/worksheet", **SHEET)
+    main = client.get(address).text.partition("<main")[2]
+    links = re.findall(r'href="(/bank[^"]*)"', main)
+    assert links and [link for link in links if "draft=1" not in link] == []
+
+
 def test_a_question_can_be_asked_in_another_way_by_way_of_the_bank(client):
     draft = go(client, "/worksheet", **SHEET)
     assert "?draft=1" in client.get("/bank?draft=1").text

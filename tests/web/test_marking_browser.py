@@ -86,6 +86,11 @@ def test_two_tabs_paste_and_a_lost_connection_lose_nothing(page, workspace, tmp_
         other.keyboard.press("Control+z")
         saved(other)
         assert stored() == {"Ann": "AC", "Bo": ""}
+        other.evaluate(PASTE, "Cy\tA\tA\tA\nBo\tB\tB\tB")
+        saved(other)
+        other.keyboard.press("Control+Z")  # With Caps Lock on, as for typing A to E.
+        saved(other)
+        assert stored() == {"Ann": "AC", "Bo": ""}
 
         page.route("**/grid", lambda route: route.abort())
         page.keyboard.press("ArrowRight")
