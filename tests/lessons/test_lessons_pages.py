@@ -245,6 +245,7 @@ def test_rows_are_added_removed_and_reset(served):
     cell(served, "Actual.* 1$").fill("16")
     served.get_by_role("button", name="Remove a row").click()
     expect(values).to_have_text(six([16, 25, 35], [10, 28, 33]))
+    expect(served.get_by_role("button", name="Remove a row")).to_be_focused()
     served.get_by_role("button", name="Reset").click()
     expect(values).to_have_text(six([12, 25, 35], [10, 28, 33]))
     expect(cell(served, "Actual.* 1$")).to_have_value("12")

@@ -102,6 +102,7 @@ def test_an_exam_is_built_by_hand_and_by_keyboard(page, tmp_path):
         page.keyboard.press("Enter")
         expect(page.get_by_role("alert")).to_contain_text("from 0 to 100")
         expect(page.locator("#pass_mark")).to_have_value("160")
+        expect(page.locator("#pass_mark")).to_be_focused()
         page.fill("#pass_mark", "60")
         press(page, "From the Bank")  # What was typed last is saved on the way out.
         expect(page).to_have_url(re.compile(r"/bank\?draft="))
