@@ -9,12 +9,12 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ..errors import UserError
+from ..formula.numbers import meant
 from ..marking.model import called
 from ..marking.typed_rows import read_cell
 from ..paper.numbering import question_labels
 from ..paper.student import MAX_NAME, MAX_NUMBER, Student
 from ..paper.versions import Progress, one_line
-from ..question.given import meant
 from ..question.model import Question, WrittenAnswer
 from ..scanning.intake import SUFFIXES, Page, Picture, Places, file_name, place_in_file, take_in
 from ..scanning.model import BlankPage, UnreadPage

@@ -50,6 +50,16 @@ def exact(number: object) -> Number:
     raise UserError(f"errors.{key}", text=str(number)[:40])
 
 
+def values_in(text: str) -> list[Number]:
+    """The numbers of an answer's or a trap's `text`."""
+    return [exact(part.rstrip("%")) for part in text.split(", ")]
+
+
+def meant(number: float) -> Fraction:
+    """The fraction that an author wrote: 0.1 is 1/10, and 0.333… is 1/3."""
+    return Fraction(number).limit_denominator(1_000_000)
+
+
 def approximate(number: Number) -> Number:
     """The same number, marked as not exact."""
     return mpfr(number, PRECISION)

@@ -23,15 +23,9 @@ from ..formula.syntax import Expr, names, parse
 from ..korean import agree
 from ..question.solution import Solution, solution, solved
 from ..solver.display import as_given
-from ..solver.inputs import (
-    InputError,
-    InputName,
-    UnmetNeedError,
-    inputs_behind,
-    needed_inputs,
-    read_input,
-)
+from ..solver.inputs import InputError, InputName, UnmetNeedError, inputs_behind, needed_inputs
 from ..solver.scope import Scope
+from ..solver.typed_inputs import read_input
 from .content import SECONDS
 from .table import FieldError
 

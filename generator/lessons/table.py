@@ -11,7 +11,7 @@ from ..errors import UserError
 from ..formula.evaluate import Values
 from ..formula.numbers import Value, exact, is_whole
 from ..formula.typed_numbers import read_number
-from ..solver.inputs import in_unit, labels_of
+from ..solver.typed_inputs import in_unit, labels_of
 from .schema import MAX_ROWS, MIN_ROWS, Field, LessonSpec
 
 MAX_CHARACTERS = 12  # in one cell

@@ -15,10 +15,11 @@ from zlib import crc32
 from msgspec.structs import replace
 
 from ..errors import UserError
+from ..formula.numbers import meant
 from ..option_marks import marks
 from ..paper.student import Student
 from ..paper.student_index import StudentIndex
-from ..question.given import Given, meant
+from ..question.given import Given
 from .corrections import UNJUDGED, Correction, Corrections, Questions, described
 from .model import Submission, called
 

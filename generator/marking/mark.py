@@ -5,12 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from ..errors import Problems, UserError
+from ..formula.numbers import meant
 from ..paper.assignments import assignments
 from ..paper.model import Paper
 from ..paper.student import Student
 from ..paper.validate_record import check_paper, check_version
 from ..paper.versions import Progress
-from ..question.given import Given, meant
+from ..question.given import Given
 from ..question.judge import Verdict
 from ..question.model import Question
 from .corrections import UNJUDGED, Corrections, Questions, check, shown

@@ -15,9 +15,9 @@ from functools import lru_cache
 from math import comb
 from typing import NamedTuple
 
+from ..formula.numbers import meant
 from ..option_marks import marks
 from ..paper.model import Paper, Version
-from ..question.given import meant
 from ..question.model import ManyOf, Question, WrittenAnswer
 from .corrections import Corrections, Questions
 from .counterparts import meaning

@@ -5,12 +5,12 @@ from msgspec.structs import replace
 from ..bank.catalogue import Bank
 from ..bank.sources import Fixed
 from ..errors import Problems, UserError
+from ..formula.numbers import meant
 from ..notices import tell, warn
 from ..paper.model import Exam, Paper, Subject
 from ..paper.redraw import Redraw, redrawn_paper
 from ..paper.student import Student
 from ..paper.versions import Progress
-from ..question.given import meant
 from ..question.model import Question
 from .corrections import Questions
 from .model import Marks, Result, called, class_order

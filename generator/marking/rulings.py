@@ -9,9 +9,10 @@ from msgspec.structs import replace
 
 from ..document.phrases import joined
 from ..errors import UserError, unknown
+from ..formula.numbers import values_in
 from ..option_marks import marks
 from ..paper.model import Version
-from ..question.given import Given, in_digits, read_answer, values_in
+from ..question.given import Given, in_digits, read_answer
 from ..question.judge import RIGHT, Verdict, judge
 from ..question.model import Answer, ManyOf, Option, Question
 from ..wording import say

@@ -5,9 +5,10 @@ from fractions import Fraction
 from functools import lru_cache
 from math import lcm
 
+from ..formula.numbers import meant
 from ..paper.model import Exam, Version
 from ..paper.student import Student
-from ..question.given import Given, meant
+from ..question.given import Given
 from ..question.judge import earned, judge_all
 from ..question.model import Question
 from .model import Response, Result, SubjectScore

@@ -5,10 +5,11 @@ from contextlib import suppress
 from functools import lru_cache, partial
 
 from ..errors import UserError
+from ..formula.numbers import meant
 from ..paper.assignments import assignments
 from ..paper.model import Paper, Version
 from ..paper.student import Student
-from ..question.given import Given, in_digits, meant, read_answer
+from ..question.given import Given, in_digits, read_answer
 from ..question.model import OneOf, Question
 from .cells import says_absent
 from .corrections import Corrections, Questions

@@ -18,7 +18,7 @@ from ..solver import classes
 from ..solver.classes import LABELS, counts_classes
 from ..solver.columns import Columns, headers_of, read_columns, read_data, tell_what_was_read
 from ..solver.headers import UnmatchedColumnError, places_of, row_inputs
-from ..solver.inputs import labels_of
+from ..solver.typed_inputs import labels_of
 from ..spreadsheets import Sheet
 from ..spreadsheets.delimited import COMMAS
 from .data_stories import on_counts, on_rows, with_enough_digits

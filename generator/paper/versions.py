@@ -16,10 +16,10 @@ from ..bank.sources import Story
 from ..draw.shares import Share
 from ..errors import UserError
 from ..formula.chance import Chance
+from ..formula.numbers import meant
 from ..option_marks import USUAL_OPTIONS
 from ..options.balance import fit_together
 from ..parallel import in_processes, processes
-from ..question.given import meant
 from ..question.make import SECONDS, contest_of, make_questions, question_count
 from ..question.model import Question
 from ..question.request import Request

@@ -16,11 +16,11 @@ from typing import Any, NamedTuple
 
 from ..document.tree import Blocks
 from ..formula.functions.registry import cells
-from ..formula.numbers import Number, exact, from_json, is_number, rounded
+from ..formula.numbers import Number, exact, from_json, is_number, rounded, values_in
 from ..formula.syntax import names, parse
 from ..formula.typed_numbers import Typed
 from ..question.follow_through import MOST_EARLIER, followed_values
-from ..question.given import Given, values_in
+from ..question.given import Given
 from ..question.judge import (
     FOLLOWED,
     Verdict,

@@ -18,7 +18,7 @@ from ..errors import UserError
 from ..formula.evaluate import Program, Values, evaluate, run
 from ..formula.functions.arithmetic import looking_up
 from ..formula.limits import time_limit
-from ..formula.numbers import Number, Value, from_json, is_number, rounded, settled
+from ..formula.numbers import Number, Value, from_json, is_number, rounded, settled, values_in
 from ..formula.syntax import operations, parse
 from ..formula.typed_numbers import Typed, read_numbers
 from ..solver.by_hand import as_worked
@@ -30,7 +30,7 @@ from ..solver.paths import Path, paths_of
 from ..solver.scope import MOST_SHOWN, Scope
 from ..solver.symbols import definition
 from ..solver.working import alone
-from .given import Given, values_in
+from .given import Given
 from .judge import FOLLOWED, Verdict, followed_band, judge
 from .make import SECONDS
 from .model import Question

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from ..document.tree import Line, Math
 from ..errors import UserError
-from ..formula.numbers import Number, exact, fixed, rounded
+from ..formula.numbers import fixed, meant, rounded, values_in
 from ..formula.typed_numbers import Comma, Typed, read_number, read_numbers
 from ..names import caseless_unspaced, plain_digits
 from ..option_marks import marks, read_marks
@@ -118,11 +118,6 @@ def in_digits(question: Question, given: Given) -> str:
     )
 
 
-def values_in(text: str) -> list[Number]:
-    """The numbers of an answer's or a trap's `text`."""
-    return [exact(part.rstrip("%")) for part in text.split(", ")]
-
-
 def _listed(question: Question, text: str) -> Given:
     """A value may be left out if its place is kept: `2,,5` or `2, -, 5`."""
     plain = plain_digits(text).strip("()[] ")
@@ -167,11 +162,6 @@ def _credit(question: Question, text: str, comma: Comma) -> Fraction | None:
 
 
 @lru_cache(maxsize=256)
-def meant(number: float) -> Fraction:
-    """The fraction that an author wrote: 0.1 is 1/10, and 0.333… is 1/3."""
-    return Fraction(number).limit_denominator(1_000_000)
-
-
 def _read_options(question: Question, text: str, digits: Digits) -> tuple[int, ...]:
     count, digit = len(question.options), _digit(text)
     if digit and digit <= count:

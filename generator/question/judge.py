@@ -10,12 +10,12 @@ from typing import Literal, NamedTuple
 from ..document.phrases import joined, phrase
 from ..document.tree import Blocks, Paragraph
 from ..formula.functions.registry import cells
-from ..formula.numbers import Number, Value, exact, is_number, rounded
+from ..formula.numbers import Number, Value, exact, is_number, meant, rounded, values_in
 from ..formula.typed_numbers import Typed
 from ..option_marks import marks
 from .follow_through import followed_values
-from .given import Given, meant, values_in
-from .model import ManyOf, NumberList, OneNumber, OneOf, Question, WrittenAnswer
+from .given import Given
+from .model import ManyOf, NumberList, OneNumber, OneOf, Question, WrittenAnswer, is_all_or_nothing
 
 Outcome = Literal[
     "right",
@@ -84,10 +84,6 @@ def earned(question: Question, verdict: Verdict, penalty: Fraction = _NONE) -> F
     """The points. Negative marking is for what is all or nothing, and never for a blank."""
     is_lost = not verdict.credit and verdict.outcome != "blank" and is_all_or_nothing(question)
     return meant(question.points) * (-penalty if is_lost else verdict.credit)
-
-
-def is_all_or_nothing(question: Question) -> bool:
-    return isinstance(question.response, OneOf | OneNumber)
 
 
 def _against_key(question: Question, given: Given) -> Verdict:

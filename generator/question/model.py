@@ -111,3 +111,7 @@ class Question(Struct, frozen=True, gc=False, kw_only=True):
     def skill(self) -> str:
         """What the question practises: its calculation, or else its theme."""
         return self.calculation or self.id
+
+
+def is_all_or_nothing(question: Question) -> bool:
+    return isinstance(question.response, OneOf | OneNumber)

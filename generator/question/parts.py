@@ -25,6 +25,7 @@ from ..formula.numbers import (
     is_whole,
     rounded,
     terminates,
+    values_in,
 )
 from ..formula.syntax import parse
 from ..options.wrong import Wrong, wrong_answers
@@ -37,7 +38,7 @@ from ..solver.scope import Scope
 from ..solver.working import by_table_too, working
 from . import written
 from .follow_through import followed_values
-from .given import Given, read_answer, values_in
+from .given import Given, read_answer
 from .model import Answer, FollowThrough, NumberList, OneNumber, Option, Part, Question
 from .part_plan import PlannedPart, planned_parts, typable, worked_out
 from .part_texts import PartRun, SetScope, ask, defined, heads, lead, order_of

@@ -22,9 +22,10 @@ from ..solver.by_table import read_tables
 from ..solver.display import fitted, is_extreme
 from ..solver.feedback import feedback, mistake_name
 from ..solver.figure import solution_figure
-from ..solver.inputs import is_too_large, read_inputs, work_out
+from ..solver.inputs import is_too_large, work_out
 from ..solver.paths import Path, Reach, paths_of
 from ..solver.scope import Scope
+from ..solver.typed_inputs import read_inputs
 from ..solver.working import working
 from .model import Answer
 from .worked import answer_of, in_decimals

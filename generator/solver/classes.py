@@ -20,7 +20,8 @@ from ..formula.evaluate import Values
 from ..formula.functions.lists import letters
 from ..formula.numbers import Value, is_number, is_whole
 from .display import as_given
-from .inputs import InputError, InputName, input_named, labels_of, read_input, read_inputs
+from .inputs import InputError, InputName, input_named
+from .typed_inputs import labels_of, read_input, read_inputs
 
 CELLS = ("tp", "fn", "fp", "tn")
 MAX_CLASSES = 100

@@ -19,8 +19,9 @@ from ..names import fold
 from ..spreadsheets import NoHeaderError, Row, Sheet, listed, quoted, read_tabs
 from .classes import LABELS, counts_classes, scores_classes
 from .headers import inputs_in, inputs_of, places_of, row_inputs
-from .inputs import in_unit, input_named, labels_of, needed_inputs, warn_of_percentages
+from .inputs import input_named, needed_inputs
 from .summary_rows import refuse_summary
+from .typed_inputs import in_unit, labels_of, warn_of_percentages
 
 _PLAIN = re.compile(r"-?[0-9]{1,20}(\.[0-9]{1,20}|,[0-9]{1,2})?")
 _CURRENCY = re.compile(r"^(-?)[$€£¥₩]\s*|\s*[$€£¥₩원]$")

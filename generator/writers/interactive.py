@@ -11,10 +11,10 @@ from markupsafe import Markup
 from msgspec import json
 
 from ..document.tree import Step
+from ..formula.numbers import meant
 from ..formula.typed_numbers import UNIT
 from ..paper.model import Exam
 from ..practice.answer_tables import AnswerTables
-from ..question.given import meant
 from ..question.judge import Verdict
 from ..question.model import Question
 from ..wording import say, template, templates

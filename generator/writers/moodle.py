@@ -16,11 +16,11 @@ from math import lcm
 
 from ..document.tree import Blocks, Figure, Math, Picture, Span
 from ..errors import UserError
+from ..formula.numbers import values_in
 from ..notices import warn
 from ..option_marks import marks
 from ..paper.model import Paper
 from ..paper.versions import one_line
-from ..question.given import values_in
 from ..question.model import ManyOf, NumberList, OneNumber, OneOf, Question, WrittenAnswer
 from ..wording import say
 from .export.markup import ExportHtml, cdata

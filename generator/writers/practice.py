@@ -6,11 +6,11 @@ from itertools import islice
 from markupsafe import Markup
 
 from ..errors import UserError
+from ..formula.numbers import meant
 from ..paper.assignments import distinct_versions
 from ..paper.model import Paper
 from ..paper.numbering import question_labels, runs
-from ..question.given import meant
-from ..question.judge import is_all_or_nothing
+from ..question.model import is_all_or_nothing
 from . import interactive
 from .files import File, Settings, paper_file
 from .interactive import as_json, has_uneven_points

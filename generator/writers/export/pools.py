@@ -10,12 +10,11 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from ...errors import UserError
-from ...formula.numbers import Number, exact, fixed, terminates
+from ...formula.numbers import Number, exact, fixed, terminates, values_in
 from ...paper.assignments import distinct_versions
 from ...paper.model import Paper
 from ...paper.numbering import question_labels, runs
 from ...paper.versions import one_line
-from ...question.given import values_in
 from ...question.model import ManyOf, OneOf, Question
 from ..formats import check_export_size
 

@@ -6,7 +6,6 @@ from functools import cache
 from html import escape
 
 from ...document.tree import Span, Table
-from ...paper import answer_sheet
 from ...paper.model import Paper
 from ...wording import data_folder, say
 from ..files import File, Settings, paper_file
@@ -16,22 +15,16 @@ from ..printing.nodes import (
     Asked,
     Banner,
     BodyNode,
-    Bubbles,
     Closing,
-    Drawing,
     DrawnSheet,
-    Frame,
     Heading,
     HeadNode,
     Instructions,
     KeyBand,
-    Label,
     Masthead,
     NameLine,
     Note,
     PageBreak,
-    QrCode,
-    Shape,
     Sheet,
     Solved,
     together,
@@ -39,7 +32,6 @@ from ..printing.nodes import (
 from ..printing.pages import Pages
 from .fragments import Html
 
-_ANCHORS = {"left": "start", "center": "middle", "right": "end"}
 _NARROW_TABLE = 5  # columns
 _SHRINK = 1.4  # A table only this much too wide is left whole, and made smaller in print.
 
@@ -97,7 +89,9 @@ class _SheetHtml(Html):
 
     def sheet(self, sheet: Sheet | DrawnSheet) -> str:
         if isinstance(sheet, DrawnSheet):
-            pages = "".join(map(_drawing, sheet.pages))
+            from .drawn import drawing
+
+            pages = "".join(map(drawing, sheet.pages))
             return f'<section class="sheet drawn-sheet own">\n{pages}</section>\n'
         self._room = WIDTHS[sheet.columns]
         items = [
@@ -177,37 +171,6 @@ def _tag(name: str, text: str, look: str = "") -> str:
     """Nothing, if there is no text."""
     opening = f'{name} class="{look}"' if look else name
     return f"<{opening}>{escape(text)}</{name}>" if text else ""
-
-
-def _drawing(page: Drawing) -> str:
-    shapes = "".join([_shape(shape) for group in page.groups for shape in group])
-    view = f"-1 -1 {answer_sheet.WIDTH + 2:g} {answer_sheet.HEIGHT + 2:g}"
-    return f'<svg class="drawn" viewBox="{view}">{shapes}</svg>\n'
-
-
-def _shape(shape: Shape) -> str:
-    match shape:
-        case Frame(box, is_tinted):
-            return _rect(*box, ' class="tinted"' * is_tinted)
-        case Label(x, y, text, size, align, style):
-            look = f'font-size="{size:.2f}" text-anchor="{_ANCHORS[align]}" class="{style}"'
-            return f'<text x="{x:g}" y="{y:g}" {look}>{escape(text)}</text>'
-        case Bubbles(x, y, letters, is_round):
-            size = answer_sheet.BUBBLE if is_round else answer_sheet.SQUARE
-            rounding = f' rx="{size / 2}"' * is_round
-            centres = [x + i * answer_sheet.PITCH_X for i in range(len(letters))]
-            return "".join(
-                _rect(at - size / 2, y - size / 2, size, size, rounding)
-                + f'<text x="{at:g}" y="{y + 0.9:g}" class="letter">{letter}</text>'
-                for at, letter in zip(centres, letters, strict=True)
-            )
-        case QrCode(box, modules, path):
-            place = f"translate({box.x:g} {box.y:g}) scale({box.width / modules:g})"
-            return f'<path transform="{place}" d="{path}"/>'
-
-
-def _rect(x: float, y: float, width: float, height: float, look: str) -> str:
-    return f'<rect x="{x:g}" y="{y:g}" width="{width:g}" height="{height:g}"{look}/>'
 
 
 def _key_band(band: KeyBand) -> str:

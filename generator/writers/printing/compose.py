@@ -5,7 +5,6 @@ from functools import cache
 
 from ...document.tree import Line
 from ...option_marks import bubble_marks, marks
-from ...question.judge import is_all_or_nothing
 from ...question.model import (
     ManyOf,
     NumberList,
@@ -14,6 +13,7 @@ from ...question.model import (
     Option,
     Question,
     WrittenAnswer,
+    is_all_or_nothing,
 )
 from ...wording import say
 from .nodes import (

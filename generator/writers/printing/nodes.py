@@ -4,12 +4,14 @@ Every word in a node is final, in the paper's language. A writer only decides ho
 """
 
 from collections.abc import Iterable, Iterator
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
 from ...document.tree import Blocks, Figure, Line, Picture, Step
-from ...paper.answer_sheet import Rect
+
+if TYPE_CHECKING:
+    from ...paper.answer_sheet import Rect
 
 
 class PageNode(Struct, frozen=True, gc=False):
@@ -189,7 +191,7 @@ class PageBreak(PageNode, frozen=True):
 
 
 class Frame(PageNode, frozen=True):
-    box: Rect
+    box: "Rect"
     is_tinted: bool = False
 
 
@@ -214,7 +216,7 @@ class Bubbles(PageNode, frozen=True):
 
 
 class QrCode(PageNode, frozen=True):
-    box: Rect
+    box: "Rect"
     modules: int  # across
     path: str  # The dark ones, as SVG path data.
 

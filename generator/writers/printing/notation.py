@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from typing import Literal
-from xml.etree.ElementTree import Element, ParseError, fromstring
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
 from ...document.mathml import mathml
 from ...errors import UserError
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
 
 
 class Piece(Struct, frozen=True, gc=False):
@@ -87,13 +89,15 @@ _THIN = 0.17
 
 @lru_cache(maxsize=8192)
 def notation(tex: str) -> Row:
+    from xml.etree.ElementTree import ParseError, fromstring
+
     try:
         return _row(fromstring(mathml(tex)))
     except (ParseError, RecursionError) as error:
         raise UserError("errors.bad_latex", tex=tex[:80], detail=error) from None
 
 
-def _row(elements: Iterable[Element]) -> Row:
+def _row(elements: Iterable["Element"]) -> Row:
     """Also pairs plain brackets, which MathML leaves as loose signs and Word wants whole."""
     row: list[Piece] = []
     opened: list[tuple[str, int]] = []
@@ -124,7 +128,7 @@ def _row(elements: Iterable[Element]) -> Row:
     return tuple(row)
 
 
-def _pieces(element: Element) -> Iterator[Piece]:
+def _pieces(element: "Element") -> Iterator[Piece]:
     def part(index: int) -> Row:
         return _row(element[index : index + 1])
 
@@ -163,12 +167,12 @@ def _pieces(element: Element) -> Iterator[Piece]:
             yield from _row(element)
 
 
-def _is_stretched(element: Element) -> bool:
+def _is_stretched(element: "Element") -> bool:
     plain = element.get("stretchy") == "false" or "minsize" in element.attrib
     return element.tag == "mo" and element.text in _FENCES and not plain
 
 
-def _token(element: Element) -> Iterator[Piece]:
+def _token(element: "Element") -> Iterator[Piece]:
     text = "".join(element.itertext()).translate(_UNSEEN)
     if element.tag == "mo":
         before, after = element.get("lspace"), element.get("rspace")
@@ -190,13 +194,13 @@ def _token(element: Element) -> Iterator[Piece]:
         yield Token("name" if element.tag == "mi" else "text", text)
 
 
-def _scripts(element: Element, base: Row) -> Scripts:
+def _scripts(element: "Element", base: Row) -> Scripts:
     below = _row(element[1:2]) if element.tag.startswith(("msub", "munder")) else ()
     above = _row(element[-1:]) if element.tag.endswith(("sup", "over")) else ()
     return Scripts(base, below, above, "after" if element.tag.startswith("ms") else "stacked")
 
 
-def _grid(table: Element) -> Iterator[Grid]:
+def _grid(table: "Element") -> Iterator[Grid]:
     # An `align` is centred by a wide cell at each side, one of which holds a number that we drop.
     lines = [[c for c in line if "width: 50%" not in c.get("style", "")] for line in table]
     if longest := max(lines, key=len, default=[]):

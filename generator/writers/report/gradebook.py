@@ -14,13 +14,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...errors import Problems, UserError, check_range
+from ...formula.numbers import meant
 from ...marking.gradebook_file import Assignment, Gradebook, Identifier, Member, number_in, time_in
 from ...marking.gradebook_matching import Matches, match_students
 from ...marking.model import Marks, Result, called
 from ...notices import tell, warn
 from ...paper.student import Student
 from ...paper.versions import one_line
-from ...question.given import meant
 from . import words
 
 _MOODLE_MAXIMUM = Fraction(100)  # of a grade item that an import makes

@@ -10,13 +10,13 @@ from markupsafe import Markup
 
 from ...document.tree import Blocks, Figure
 from ...errors import UserError
+from ...formula.numbers import meant
 from ...marking.model import Marks, Result, rules_of
 from ...marking.review import Fresh, Missed, Run, review
 from ...marking.rulings import as_corrected
 from ...option_marks import marks as option_marks
 from ...paper.model import Paper, Version
 from ...paper.numbering import question_labels
-from ...question.given import meant
 from ...question.judge import diagnosis
 from ...question.model import Question, WrittenAnswer
 from ...wording import say

@@ -12,12 +12,12 @@ from msgspec import json
 
 from ...bank.schema import Kind
 from ...bank.sources import Source, Theme
+from ...formula.numbers import meant
 from ...paper.blueprint import Blueprint
 from ...paper.numbering import question_labels, runs
 from ...practice.hints import hints_for
 from ...practice.site_contents import Contents, Skill, skill_id
 from ...practice.site_questions import Drawn, Run, missed, mocks_of, questions_of, tested
-from ...question.given import meant
 from ...question.model import Question
 from ..html.fragments import Html
 from ..interactive import Extras, has_uneven_points, scheme, variants
