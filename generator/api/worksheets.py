@@ -6,8 +6,9 @@ from pathlib import Path
 from ..bank.sources import Source
 from ..notices import tell, warn
 from ..option_marks import USUAL_OPTIONS
+from ..paper.long_job import LongJob
 from ..paper.model import Paper
-from ..paper.versions import Job, Progress, check_size, chosen_seed, header_of
+from ..paper.versions import Progress, check_size, chosen_seed, header_of
 from ..paper.worksheet import build_worksheet, exam_title, plan_worksheet
 from .arguments import (
     FilePath,
@@ -62,5 +63,5 @@ def worksheet(
         opened, what, n, seed, kinds, level, forced, narrow, option_count(options) or USUAL_OPTIONS
     )
     title = title or exam_title(opened, what, lang)
-    job = Job(opened, slots, seed, lang, mistakes=forced, share="any")
+    job = LongJob(opened, slots, seed, lang, mistakes=forced, share="any")
     return build_worksheet(job, versions, title, header, progress, tables)

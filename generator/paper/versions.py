@@ -2,11 +2,10 @@
 
 import re
 import secrets
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from hashlib import sha256
-from typing import TypeVar
 
 import msgspec
 from msgspec.structs import replace
@@ -19,12 +18,11 @@ from ..formula.chance import Chance
 from ..formula.numbers import meant
 from ..option_marks import USUAL_OPTIONS
 from ..options.balance import fit_together
-from ..parallel import in_processes, processes
+from ..parallel import in_turns
 from ..question.make import SECONDS, contest_of, make_questions, question_count
 from ..question.model import Question
 from ..question.request import Request
 from .model import Header, Paper, Version
-from .pictures import decode_version
 from .plan import Slot, mistakes_of
 from .record import VersionsOnDisk
 
@@ -36,9 +34,7 @@ MAX_HEADER = 80  # characters in each of its fields
 _SHORT_SEED = 10**13
 IN_MEMORY = 2000  # questions; a larger paper's versions are kept on disk
 _POINT_UNITS = (Fraction(1, 2), Fraction(1, 4), Fraction(1, 10), Fraction(1, 100))
-_WORTH_PROCESSES = 150  # questions
 
-T = TypeVar("T")
 Progress = Callable[[int, int], None]  # Called with how many are done, and of how many.
 _CODE_LETTERS = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"  # No 0, O, 1 or I to mix up.
 
@@ -58,10 +54,10 @@ class Job(msgspec.Struct, frozen=True, dict=True):
             contests = (contest_of(s.source, s.kind, s.level, s.options) for s in self.slots)
             fit_together(filter(None, contests), SECONDS)
         used = set(self._facts)
-        questions = []
-        for slot in self.slots:
-            questions += self.drawn(slot, version, used)
-        return questions
+        return [question for run in self._runs(version, used) for question in run]
+
+    def _runs(self, version: int, used: set[Hashable]) -> Iterator[list[Question]]:
+        return (self.drawn(slot, version, used) for slot in self.slots)
 
     def drawn(self, slot: Slot, version: int, used: set[Hashable]) -> list[Question]:
         """One slot's question or run of parts, unlike all that is in `used`."""
@@ -130,24 +126,19 @@ def shared_out(total: float, weights: Sequence[float]) -> list[float]:
 def build_versions(
     make: Callable[[int], Version], count: int, questions: int, progress: Progress | None
 ) -> Sequence[Version]:
-    def reported(versions: Iterable[T]) -> Iterator[T]:
-        for done, version in enumerate(versions, 1):
+    def versions() -> Iterator[Version]:
+        yield make(0)  # First, so that what it loads and fits is there for every process.
+        yield from in_turns(make, range(1, count), count * questions)
+
+    def reported() -> Iterator[Version]:
+        for done, version in enumerate(versions(), 1):
             yield version
             if progress:
                 progress(done, count)
 
-    def encoded(index: int) -> bytes:
-        return msgspec.json.encode(make(index))
-
-    def lines() -> Iterator[bytes]:
-        yield encoded(0)  # Here, so that what it loads and fits is there for every process.
-        yield from in_processes(encoded, range(1, count))
-
     if count * questions > IN_MEMORY:
-        return VersionsOnDisk(reported(lines()))
-    if count > 2 and count * questions >= _WORTH_PROCESSES and processes() > 1:
-        return [decode_version(line, {}) for line in reported(lines())]
-    return list(reported(map(make, range(count))))
+        return VersionsOnDisk(map(msgspec.json.encode, reported()))
+    return list(reported())
 
 
 def check_size(questions: int, versions: int, title: str = "") -> None:

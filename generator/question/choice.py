@@ -115,7 +115,7 @@ def _chosen(
 
     def offers(chance: Chance, count: int) -> list[Offer[Candidate]]:
         def if_new(scope: Scope) -> list[Offer[Candidate]]:
-            if used and identity(scope) in used:
+            if identity(scope) in used:
                 raise RejectedError("errors.repeated")
             sets = rules.sets(scope, wrong_answers(scope, reach), chance, count, forced)
             return _scored(scope, sets, balance.usual_keys)

@@ -11,6 +11,7 @@ import re
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import partial
 from html import escape
 from math import lcm
 
@@ -21,6 +22,7 @@ from ..notices import warn
 from ..option_marks import marks
 from ..paper.model import Paper
 from ..paper.versions import one_line
+from ..parallel import in_turns
 from ..question.model import ManyOf, NumberList, OneNumber, OneOf, Question, WrittenAnswer
 from ..wording import say
 from .export.markup import ExportHtml, cdata
@@ -106,18 +108,25 @@ def _quiz(paper: Paper, pools: Sequence[Pool], wrong: str, settings: Settings) -
     parent = _name(one_line(paper.title), " " + edition(paper))
     yield '<?xml version="1.0" encoding="UTF-8"?>\n<quiz>\n'
     fixed = [pool for pool in pools if pool.parts and _has_written(pool)]
-    for done, pool in enumerate(pools, 1):
-        if pool.parts and _has_written(pool):
-            # Cloze has no essay, and Moodle would pick each part from a draw of its own.
-            for part in pool.parts:
-                yield _category(parent, _name(part.name)) + _question(html, part.variants[0], wrong)
-        else:
-            yield from _pool(html, [parent], pool, wrong)
+    size = len(pools) * len(pools[0].variants)
+    written = in_turns(partial(_main, html, parent, wrong), pools, size)
+    for done, markup in enumerate(written, 1):
+        yield markup
         if settings.progress:
             settings.progress(done, len(pools))
     if fixed and fixed[0].variants[1:]:
         yield from _alternatives(html, parent, fixed, wrong)
     yield "</quiz>\n"
+
+
+def _main(html: MoodleHtml, parent: str, wrong: str, pool: Pool) -> str:
+    if not (pool.parts and _has_written(pool)):
+        return "".join(_pool(html, [parent], pool, wrong))
+    # Cloze has no essay, and Moodle would pick each part from a draw of its own.
+    return "".join(
+        _category(parent, _name(part.name)) + _question(html, part.variants[0], wrong)
+        for part in pool.parts
+    )
 
 
 def _pool(html: MoodleHtml, path: Sequence[str], pool: Pool, wrong: str) -> Iterator[str]:

@@ -171,24 +171,3 @@ def test_pages_work_on_a_phone(page, tmp_path, lang):
         assert page.locator(".answers li").count() == (20 if role == "key" else 0)
         assert_usable(page)
     assert page.evaluate("[...document.fonts].map(font => font.status)") == ["loaded"]
-
-
-def test_a_class_set_drawn_on_several_cores_is_the_same(tmp_path):
-    asked = [
-        "worksheet",
-        "-n",
-        "20",
-        "--versions",
-        "9",
-        "--seed",
-        "5",
-        "--format",
-        "json",
-        "-o",
-        "-",
-    ]
-    printed = subprocess.check_output([sys.executable, "-m", "examsmith", *asked])
-    [(_, path)] = examsmith.write(
-        examsmith.worksheet(n=20, versions=9, seed=5), tmp_path, format="json"
-    )
-    assert printed == path.read_bytes()

@@ -7,6 +7,7 @@ from html import escape
 
 from ...document.tree import Span, Table
 from ...paper.model import Paper
+from ...parallel import in_turns
 from ...wording import data_folder, say
 from ..files import File, Settings, paper_file
 from ..printing.fitting import KEY_ROW, WIDTHS, table_bands, unbroken
@@ -32,6 +33,8 @@ from ..printing.nodes import (
 from ..printing.pages import Pages
 from .fragments import Html
 
+_LOT = 1000  # questions
+_DRAWN_SIZE = 30  # An answer sheet counts as that many.
 _NARROW_TABLE = 5  # columns
 _SHRINK = 1.4  # A table only this much too wide is left whole, and made smaller in print.
 
@@ -75,9 +78,21 @@ def _page(
         f'</style>\n</head>\n<body>\n<main class="{settings.page}" '
         f'data-of="{say("print.page_of", html.lang)}">\n'
     ).encode()
-    for sheet in sheets:
-        yield html.sheet(sheet).encode()
+    for lot, size in _lots(sheets):
+        yield from in_turns(lambda sheet: html.sheet(sheet).encode(), lot, size)
     yield f"</main>\n<script>{asset('html/sheet.js')}</script>\n</body>\n</html>\n".encode()
+
+
+def _lots(sheets: Iterable[Sheet | DrawnSheet]) -> Iterator[tuple[list[Sheet | DrawnSheet], int]]:
+    """Enough at a time for the cores to share, and how many questions they come to."""
+    lot, size = [], 0
+    for sheet in sheets:
+        lot.append(sheet)
+        size += len(sheet.body) if isinstance(sheet, Sheet) else _DRAWN_SIZE
+        if size >= _LOT:
+            yield lot, size
+            lot, size = [], 0
+    yield lot, size
 
 
 class _SheetHtml(Html):
