@@ -104,13 +104,27 @@ def program():
     return find
 
 
+# Chromium heeds only the last --disable-features, so ours has to repeat Playwright's.
+UNWANTED_FEATURES = (
+    # Pages behind the address bar, which take most of a second to load in every new window.
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,"
+    # Playwright's.
+    "AimEnabled,AvoidCorsURLLoaderRestartOnRedirect,AvoidUnnecessaryBeforeUnloadCheckSync,"
+    "DestroyProfileOnBrowserClose,HttpsFirstBalancedModeAutoEnable,HttpsUpgrades,LensOverlay,"
+    "MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,PreconnectToSearch,"
+    "SuppressFullscreenFromUnfocusedView,TcpPortRandomizationWin,ThirdPartyStoragePartitioning"
+)
+
+
 @pytest.fixture(scope="session")
 def browser(program):
     from playwright.sync_api import sync_playwright
 
     path = program("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=path)
+        chromium = playwright.chromium.launch(
+            executable_path=path, args=[f"--disable-features={UNWANTED_FEATURES}"]
+        )
         yield chromium
         chromium.close()
 
