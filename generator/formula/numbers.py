@@ -55,6 +55,7 @@ def values_in(text: str) -> list[Number]:
     return [exact(part.rstrip("%")) for part in text.split(", ")]
 
 
+@lru_cache(maxsize=256)
 def meant(number: float) -> Fraction:
     """The fraction that an author wrote: 0.1 is 1/10, and 0.333… is 1/3."""
     return Fraction(number).limit_denominator(1_000_000)

@@ -161,7 +161,6 @@ def _credit(question: Question, text: str, comma: Comma) -> Fraction | None:
     return credit
 
 
-@lru_cache(maxsize=256)
 def _read_options(question: Question, text: str, digits: Digits) -> tuple[int, ...]:
     count, digit = len(question.options), _digit(text)
     if digit and digit <= count:
