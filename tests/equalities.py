@@ -196,19 +196,18 @@ def checked(question):
             yield from ((chain, holds) for holds in links(chain, given))
 
 
-def drawn(bank, name, draws):
-    """That many of each story, in each kind and at each level."""
-    for story in bank.sources(name):
-        if isinstance(story, Story):
-            for kind, level, number in product(story.offered, LEVELS, range(draws)):
-                chance = Chance("equalities", story.id, kind, level, number)
-                yield from make_questions(story, Request(bank, kind, level, "en", chance))
+def drawn(bank, story, kinds, draws=1):
+    """That many in each of those kinds, at each level."""
+    for kind, level, number in product(kinds, LEVELS, range(draws)):
+        chance = Chance("equalities", story.id, kind, level, number)
+        yield from make_questions(story, Request(bank, kind, level, "en", chance))
 
 
 if __name__ == "__main__":
     bank, tally = built_in_bank(), Counter()
-    for name in sys.argv[2:] or bank.paths:
-        for question in drawn(bank, name, int(sys.argv[1])):
+    sources = [source for name in sys.argv[2:] or bank.paths for source in bank.sources(name)]
+    for story in (source for source in sources if isinstance(source, Story)):
+        for question in drawn(bank, story, story.offered, int(sys.argv[1])):
             for chain, holds in checked(question):
                 tally[holds] += 1
                 if not holds:

@@ -4,12 +4,13 @@ import re
 import tomllib
 from decimal import ROUND_HALF_UP, Decimal
 from fractions import Fraction
-from functools import cache
 
 import examsmith
 import pytest
+from equalities import checked, drawn
 from examsmith.bank.catalogue import built_in_bank
 from examsmith.bank.schema import LEVELS
+from examsmith.bank.sources import Story
 from examsmith.checking.refit import is_current
 from examsmith.document.tree import Preformatted
 from examsmith.document.walk import formulas_in, texts_in
@@ -25,17 +26,22 @@ CALCULATIONS = [name for name in FILES if BANK.file(name).spec.calculates]
 PROSE = {"title", "ask", "note", "story", "say", "name", "alt", "about", "true", "false", "why"}
 
 
-@cache
-def samples(name, lang):
-    """Every question of a file in each of its kinds, at each difficulty."""
-    return [
-        examsmith.worksheet(s.id, n=1, kind=kind, difficulty=level, seed=5, lang=lang)
-        .versions[0]
-        .questions[0]
-        for s in BANK.sources(name)
-        for kind in s.kinds
-        for level in LEVELS
-    ]
+@pytest.fixture(scope="module", params=BANK.by_topic)
+def sources(request):
+    """Those of one topic. The tests that take it run together, and so share its samples."""
+    return [source for name in BANK.by_topic[request.param] for source in BANK.sources(name)]
+
+
+@pytest.fixture(scope="module")
+def samples(sources):
+    """For each language, every question in each of its kinds, at each difficulty."""
+
+    def asked(source, kind, level, lang):
+        paper = examsmith.worksheet(source.id, n=1, kind=kind, difficulty=level, seed=5, lang=lang)
+        return paper.versions[0].questions
+
+    cases = [(s, kind, level) for s in sources for kind in s.kinds for level in LEVELS]
+    return {lang: [q for case in cases for q in asked(*case, lang)] for lang in ("en", "ko")}
 
 
 def all_blocks(question):
@@ -106,27 +112,38 @@ def test_calculation_is_complete(name):
         assert levels[0] != levels[1] != levels[2] != levels[0], "three difficulties"
 
 
-@pytest.mark.parametrize("name", FILES)
-def test_text_reads_as_a_teacher_would_write_it(name):
-    for question in samples(name, "en") + samples(name, "ko"):
+def test_text_reads_as_a_teacher_would_write_it(samples):
+    for question in samples["en"] + samples["ko"]:
         blocks = list(all_blocks(question))
         for tex in formulas_in(blocks):
-            assert not re.search(r"[-+] -|\\times -|(?<![\w)}|]\s)(?<![\w)}|])-[\d.]+\^", tex), tex
+            clumsy = re.search(r"[-+] -|\\times -|(?<![\w)}|]\s)(?<![\w)}|])-[\d.]+\^", tex)
+            assert not clumsy, (question.id, tex)
         for block in blocks:
             for text in texts_in([block]):
-                assert "{{" not in text and "\\" not in text, text
+                assert "{{" not in text and "\\" not in text, (question.id, text)
                 # R marks significance with stars. Anywhere else they are Markdown left unread.
-                assert "**" not in text or isinstance(block, Preformatted), text
-    for question in samples(name, "en"):
-        assert not re.search("[가-힣]", question.stem)
+                assert "**" not in text or isinstance(block, Preformatted), (question.id, text)
+    for question in samples["en"]:
+        assert not re.search("[가-힣]", question.stem), question.id
 
 
-@pytest.mark.parametrize("name", FILES)
-def test_language_changes_no_number_and_no_key(name):
+def test_language_changes_no_number_and_no_key(samples):
     def essence(q):
-        return q.data, [(o.value, o.correct, o.mistakes) for o in q.options], q.answer.value
+        return q.id, q.data, [(o.value, o.correct, o.mistakes) for o in q.options], q.answer.value
 
-    assert [*map(essence, samples(name, "en"))] == [*map(essence, samples(name, "ko"))]
+    assert [*map(essence, samples["en"])] == [*map(essence, samples["ko"])]
+
+
+def test_printed_equalities_hold_in_every_kind(sources, samples):
+    """Every = is exact, and every ≈ rounds to what follows. test_parts.py checks the parts."""
+    stories = {source.id: source for source in sources if isinstance(source, Story)}
+    questions = [question for question in samples["en"] if question.id in stories]
+    assert {question.id for question in questions} == stories.keys()
+    for story in stories.values():
+        questions += drawn(BANK, story, sorted({*story.offered} - {*story.kinds, "parts"}))
+    found = [(question.id, *link) for question in questions for link in checked(question)]
+    assert len(found) > 100 or not stories
+    assert [(name, chain) for name, chain, holds in found if not holds] == []
 
 
 @pytest.mark.parametrize("name", FILES)

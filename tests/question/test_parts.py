@@ -7,6 +7,7 @@ from math import sqrt
 import examsmith
 import numpy as np
 import pytest
+from equalities import checked
 from examsmith.bank.catalogue import built_in_bank
 from examsmith.bank.schema import LEVELS
 from examsmith.bank.sources import Story
@@ -57,6 +58,7 @@ def test_every_story_can_be_asked_in_parts_and_its_keys_earn_every_point(name):
             shared = run[0].part.shared if run[1:] else 0
             assert len({repr(question.body[:shared]) for question in run}) == 1
             assert not any(re.search(r"\{\{|\?\?", question.stem) for question in run)
+            assert [chain for one in run for chain, holds in checked(one) if not holds] == []
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -1,9 +1,7 @@
-"""Every printed = is exact, and every ≈ rounds to what follows it."""
+"""The checker of printed = and ≈, through which test_bank.py and test_parts.py put the bank."""
 
 import pytest
-from equalities import checked, drawn, links
-from examsmith import list_questions
-from examsmith.bank.catalogue import built_in_bank
+from equalities import links
 
 
 @pytest.mark.parametrize(
@@ -24,12 +22,3 @@ from examsmith.bank.catalogue import built_in_bank
 )  # fmt: skip
 def test_the_checker_tells_true_from_false(chain, holds):
     assert list(links(chain, {})) == holds
-
-
-@pytest.mark.parametrize("topic", sorted({e.topic for e in list_questions() if e.calculation}))
-def test_printed_equalities_hold_in_every_kind(topic):
-    bank = built_in_bank()
-    questions = (question for name in bank.by_topic[topic] for question in drawn(bank, name, 1))
-    found = [(question.id, *link) for question in questions for link in checked(question)]
-    assert len(found) > 100
-    assert [(name, chain) for name, chain, holds in found if not holds] == []
