@@ -49,6 +49,7 @@ _COMMON = {
     *f"{_SYMBOLS} {_DELIMITERS} {_WORDS_AND_SPACES} {_ONE_ARGUMENT} {_TWO_ARGUMENTS}".split(),
 }
 _COMMAND_OR_SPECIAL_SIGN = re.compile(r"\\[A-Za-z]+|\\.?|[%#&$`]", re.DOTALL)
+_NUMBER = re.compile("[0-9][0-9.]*")
 _PLAIN_TEXT = re.compile(r"\\text\{[^\\{}~^_]*\}")
 
 
@@ -89,9 +90,7 @@ _STYLES = {"1": "scriptstyle", "2": "scriptscriptstyle"}
 
 @lru_cache(maxsize=8192)
 def mathjax_tex(tex: str) -> str:
-    commands = _COMMAND_OR_SPECIAL_SIGN.findall(tex)
-    without_text = _PLAIN_TEXT.sub(r"\\text{}", tex)
-    if _COMMON.issuperset(commands) and not _STRICTER_IN_MATHJAX.search(without_text):
+    if _is_common_ground(_NUMBER.sub("0", tex)):  # Formulas differ mostly in their numbers.
         return tex
     from xml.etree.ElementTree import ParseError, fromstring
 
@@ -99,6 +98,13 @@ def mathjax_tex(tex: str) -> str:
         return _row(fromstring(mathml(tex, True)))
     except (ParseError, RecursionError) as error:
         raise UserError("errors.bad_latex", tex=tex[:80], detail=error) from None
+
+
+@lru_cache(maxsize=1024)
+def _is_common_ground(tex: str) -> bool:
+    commands = _COMMAND_OR_SPECIAL_SIGN.findall(tex)
+    without_text = _PLAIN_TEXT.sub(r"\\text{}", tex)
+    return _COMMON.issuperset(commands) and not _STRICTER_IN_MATHJAX.search(without_text)
 
 
 def _row(elements: Iterable["Element"]) -> str:
