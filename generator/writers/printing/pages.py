@@ -19,7 +19,7 @@ from ...question.model import Question
 from ...solver.tables import full_tables
 from ...wording import say
 from ..files import Settings
-from . import compose, fitting
+from . import compose, fitting, key_table
 from .compose import figure
 from .fitting import batched
 from .nodes import (
@@ -51,12 +51,7 @@ _NAMES_TOGETHER = 60
 _NAME_LINE = "_" * 18
 _NUMBERED = re.compile(r"제? ?\d+ ?(과목|부\b)|(part|section|subject) \d", re.IGNORECASE)
 
-# What is left of A4's width and of Letter's height, in points, under the key's heading.
-_KEY_WIDTH, _KEY_HEIGHT = 510, 630
-_TITLE_LINE, _TITLE_WIDTH = 19, 24  # points down and ems across, for each further line of it
-_KEY_ROWS, _KEY_ACROSS = 62, 30  # Two bands of 30 versions, each under a row of labels.
 _LONGEST_NAME = 13  # ems
-_SMALLEST_TYPE, _LARGEST_TYPE = 6, 11
 _TABLE_TYPE, _TABLE_ROWS = 9, 44  # points, and rows to a page
 
 
@@ -169,7 +164,7 @@ class Pages:
         body: list[BodyNode] = []
         for title, table in full_tables(self.lang, [one for one in blocks if type(one) is Box]):
             top, *rows = ([plain(cell) for cell in row] for row in table.rows)
-            widths = [_KEY_WIDTH / _TABLE_TYPE / len(top)] * len(top)
+            widths = [key_table.WIDTH / _TABLE_TYPE / len(top)] * len(top)
             for some in batched(rows, ceil(len(rows) / ceil(len(rows) / _TABLE_ROWS))):
                 body += [PageBreak()] * bool(body)
                 body += [Banner(title, ""), KeyBand([top, *some], widths, _TABLE_TYPE)]
@@ -283,14 +278,10 @@ class Pages:
         return AnswerTable(self._say("paper.answers"), pairs, across)
 
     def _key(self) -> Iterator[Sheet]:
-        """A row for each version. One page holds at least 30 versions of 60 options' marks."""
+        """A row for each version."""
         labels = self._labels(self._distinct[0].questions)
-        to_a_page = max(30, _KEY_ROWS // ceil(len(labels) / _KEY_ACROSS) - 1)
-        title = self.title("key")
-        height = _KEY_HEIGHT - _TITLE_LINE * (text_width(title) // _TITLE_WIDTH)
-        height -= _TITLE_LINE * ceil(text_width(self._details) / (2 * _TITLE_WIDTH))
-        holders = self._holders()
-        for group in batched(range(len(self._distinct)), to_a_page):
+        title, holders = self.title("key"), self._holders()
+        for group in batched(range(len(self._distinct)), key_table.most_versions(len(labels))):
             rows = [[self._say("print.version"), *labels]]
             notes: list[Note] = []
             for version in (self._distinct[index] for index in group):
@@ -299,10 +290,7 @@ class Pages:
                 for names in batched(holders.get(version.label, ()), _NAMES_TOGETHER):
                     whose = self._say("paper.version", label=version.label)
                     notes.append(Note(f"{whose}: {'; '.join(names)}"))
-            body: list[BodyNode] = []
-            for places in batched(range(1, len(rows[0])), _KEY_ROWS // len(rows) * _KEY_ACROSS):
-                for bands in _key_pages(rows, places, height):
-                    body += [PageBreak()] * bool(body) + [*bands]
+            body = key_table.laid_out(rows, title, self._details)
             head = (Heading(title, self._code_and_seed, self._details),)
             yield Sheet("key", self._code_and_seed, head, (*body, *notes))
 
@@ -414,29 +402,3 @@ def _ending_with(body: Blocks, words: str) -> Blocks:
         if type(block := body[place]) is Paragraph:
             return (*body[:place], Paragraph((*block.line, f" {words}")), *body[place + 1 :])
     return (Paragraph((words,)), *body)
-
-
-def _key_pages(rows: list[list[str]], places: range, height: float) -> Iterator[list[KeyBand]]:
-    """Those columns in the largest type that fits one page or, if that is too small, on more."""
-    layouts = (_key_bands(rows, places, across, height) for across in (10, 15, 20, 25, 30, 5))
-    best = max(layouts, key=lambda bands: bands[0].size)
-    if best[0].size >= _SMALLEST_TYPE or len(places) == 1:
-        yield best
-    else:
-        for half in batched(places, ceil(len(places) / 2)):
-            yield from _key_pages(rows, half, height)
-
-
-def _key_bands(rows: list[list[str]], places: range, across: int, height: float) -> list[KeyBand]:
-    bands = []
-    for run in batched(places, across):
-        cells = [[row[0], *row[run.start : run.stop]] for row in rows]
-        widths = [max(map(text_width, column)) + 0.5 for column in zip(*cells, strict=True)]
-        bands.append((cells, widths))
-    tall = len(bands) * (len(rows) + 1) * fitting.KEY_ROW
-    wide = max(sum(widths) for _, widths in bands)
-    size = max(int(2 * min(_LARGEST_TYPE, height / tall, _KEY_WIDTH / wide)) / 2, 1)
-    for _, widths in bands:  # Spread a full band across the page.
-        spare = (_KEY_WIDTH / size - sum(widths)) / across
-        widths[1:] = [width + min(spare, 2.5) for width in widths[1:]]
-    return [KeyBand(cells, widths, size) for cells, widths in bands]
