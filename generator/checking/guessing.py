@@ -23,7 +23,7 @@ from ..options.text_rules import (
     term_scores,
     text_scores,
 )
-from ..question.model import Question
+from ..question.model import Option, Question
 
 JUDGED = ("true-false", "select-all")  # Each claim is judged by itself, so chance is a half.
 USUAL_KEY = "nearest the usual key"
@@ -60,6 +60,12 @@ def seen_in(question: Question, lang: str) -> Seen:
     if question.calculation and all(numbers):
         return Seen([found[-1] for found in numbers], keys, True, "")
     return Seen(texts, keys, False, lang)
+
+
+def seen_among(options: Sequence[Option], lang: str) -> Seen:
+    """As `seen_in`, from the options of a `choice` question."""
+    [key] = [place for place, option in enumerate(options) if option.correct]
+    return Seen([option.text for option in options], (key,), options[key].value is not None, lang)
 
 
 @lru_cache(maxsize=4096)

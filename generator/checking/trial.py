@@ -13,14 +13,15 @@ from ..bank.schema import LEVELS, TERM_KINDS, Kind, Level
 from ..bank.sources import Fixed, Source, Story
 from ..errors import UserError
 from ..formula.chance import Chance
+from ..formula.limits import time_limit
 from ..option_marks import MAX_OPTIONS, MIN_OPTIONS, USUAL_OPTIONS
-from ..question.choice import MOST_PAIRS, keeps_the_rules
-from ..question.make import can_offer, make_questions, most_lead
-from ..question.model import Question
+from ..question.choice import MOST_PAIRS, keeps_the_rules, options_alone
+from ..question.make import SECONDS, can_offer, make_questions, most_lead
+from ..question.model import Option, Question
 from ..question.request import Request
 from ..wording import LANGUAGES
 from ..writers.html.fragments import Html
-from .guessing import JUDGED, USUAL_KEY, Seen, rule_name, rule_scores, seen_in
+from .guessing import JUDGED, USUAL_KEY, Seen, rule_name, rule_scores, seen_among, seen_in
 
 DRAWS = 2000
 _MAIN_KINDS = ("choice", "concept", "output", *TERM_KINDS)  # These get all the draws.
@@ -30,6 +31,9 @@ _MINOR_DIVISOR = 4
 # The same in a check of the whole bank. Numbers and parts have no rules to score.
 _QUICK_DIVISORS = {"number": 20, "parts": 20} | dict.fromkeys(("output", *TERM_KINDS), 4)
 _QUICK_UNLISTED_DIVISOR = 50
+_ROUND = 250  # draws. After each, a calculation's trial ends if it is clearly fair.
+_CLEARLY = 3  # standard errors below the limit
+_WORKED = 200  # Later `choice` draws get their options, but no text or working.
 _RENDERED = 60  # How many of the questions are also written out, to try formulas and figures.
 
 
@@ -91,8 +95,13 @@ def try_out(bank: Bank, batch: Batch, draws: int, lang: str, quick: bool = False
         divisor = (
             _QUICK_DIVISORS.get(batch.kind, usual) if batch.listed else _QUICK_UNLISTED_DIVISOR
         )
-    sample = _Sample(bank, batch)
-    sample.draw_up_to(1 if sample.is_fixed else draws // divisor)
+    sample = _Sample(bank, batch, quick)
+    count = 1 if sample.is_fixed else draws // divisor
+    for so_far in range(_ROUND, count, _ROUND) if quick and sample.is_story else ():
+        sample.draw_up_to(so_far)
+        if sample.is_clearly_fair():
+            return _reported(sample, None, lang)
+    sample.draw_up_to(count)
     # A listed batch's limit is not widened for a quick sample: a false alarm costs only time.
     guessable = sample.guessable(DRAWS // (divisor if batch.listed else usual))
     if guessable and (divisor > usual or not batch.listed):
@@ -112,10 +121,11 @@ def first_fault(bank: Bank, source: Source) -> UserError | None:
 class _Sample:
     """Draws a batch's sources, levels and languages in turn, and counts what it finds."""
 
-    def __init__(self, bank: Bank, batch: Batch) -> None:
-        self.bank, self.batch = bank, batch
+    def __init__(self, bank: Bank, batch: Batch, quick: bool = False) -> None:
+        self.bank, self.batch, self.quick = bank, batch, quick
         self.sources = [bank.source(one) for one in batch.ids]
         self.is_fixed = isinstance(self.sources[0], Fixed)
+        self.is_story = isinstance(self.sources[0], Story)
         options = batch.options if batch.kind in _COUNTED_KINDS and not self.is_fixed else None
         self.trial = Trial(skill=subject_of(self.sources[0]), kind=batch.kind, options=options)
         self.errors: dict[Source, UserError] = {}  # A source that fails is not drawn again.
@@ -149,28 +159,38 @@ class _Sample:
         self.trial.draws += 1
         batch, chance = self.batch, Chance("check", source.id, number)
         request = Request(self.bank, batch.kind, level, lang, chance, options=batch.options)
+        is_brief = self.quick and number >= _WORKED and batch.kind == "choice"
         try:
-            questions = make_questions(source, request)
-            if number < _RENDERED and batch.options == USUAL_OPTIONS:
-                for question in questions:
+            if is_brief and isinstance(source, Story):
+                with time_limit(SECONDS):
+                    options = options_alone(source, request)
+                self._count(options, seen_among(options, lang))
+                return
+            for question in make_questions(source, request):
+                if number < _RENDERED and batch.options == USUAL_OPTIONS:
                     _render(question, self._html)
+                is_ours = question.options and not self.is_fixed and question.kind != "parts"
+                self._count(question.options, seen_in(question, lang) if is_ours else None)
         except UserError as error:
             self.trial.failed += 1
             self.errors[source] = error
-        else:
-            for question in questions:
-                self._count(question, lang)
 
-    def _count(self, question: Question, lang: str) -> None:
-        has_our_options = not self.is_fixed and question.kind != "parts"
-        if question.options and has_our_options:
-            self.seen.append(seen_in(question, lang))
-        texts = {option.text for option in question.options}
-        wrong = [option for option in question.options if not option.correct]
-        self.trial.equal_options += len(texts) < len(question.options)
-        self.trial.unexplained += has_our_options and not all(option.why for option in wrong)
+    def _count(self, options: Sequence[Option], seen: Seen | None) -> None:
+        """`seen` is None where the options are not ours to choose."""
+        wrong = [option for option in options if not option.correct]
+        if seen:
+            self.seen.append(seen)
+            self.trial.unexplained += not all(option.why for option in wrong)
+        self.trial.equal_options += len({option.text for option in options}) < len(options)
         self.single_mistakes.update(one.mistakes[0] for one in wrong if len(one.mistakes) == 1)
         self.pairs += sum(len(option.mistakes) > 1 for option in wrong)
+
+    def is_clearly_fair(self) -> bool:
+        self.guessable(DRAWS)
+        if (score := self.trial.best_score) is None:
+            return False
+        limit = _limit(self.batch, DRAWS, DRAWS)
+        return score + _CLEARLY * sqrt(limit * (1 - limit) / len(self.seen)) <= limit
 
     def guessable(self, usual_count: int) -> UserError | None:
         """Records the best blind rule in the trial, and says so if it scores above the limit."""

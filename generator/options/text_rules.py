@@ -35,7 +35,8 @@ def _pieces(text: str) -> frozenset[tuple[str, int]]:
     return frozenset((token, tokens[:i].count(token)) for i, token in enumerate(tokens))
 
 
-def _differences(texts: Sequence[str]) -> list[float]:
+@lru_cache(maxsize=1)  # Two rules ask the same.
+def _differences(*texts: str) -> list[float]:
     """How far each is from the rest. Options made by changing the key tend to surround it."""
     pieces = [_pieces(text) for text in texts]
     return [sum([len(own ^ other) for other in pieces]) for own in pieces]
@@ -47,12 +48,14 @@ def _order(text: str, direction: int) -> tuple[list[float], str]:
     return numbers[::direction], text
 
 
-def _rank(rank: int, direction: int) -> Rule:
-    def rule(texts: Sequence[str]) -> float:
-        key, *others = [_order(text, direction) for text in texts]
-        return float(sum([other < key for other in others]) == rank)
+@lru_cache(maxsize=2)  # A rule for each rank asks the same.
+def _place(texts: tuple[str, ...], direction: int) -> int:
+    key, *others = [_order(text, direction) for text in texts]
+    return sum([other < key for other in others])
 
-    return rule
+
+def _rank(rank: int, direction: int) -> Rule:
+    return lambda texts: float(_place(tuple(texts), direction) == rank)
 
 
 _LENGTH: dict[str, Rule] = {
@@ -60,8 +63,8 @@ _LENGTH: dict[str, Rule] = {
     "shortest": lambda texts: hit_least([*map(len, texts)]),
 }
 FORMULAS = _LENGTH | {
-    "most like the others": lambda texts: hit_least(_differences(texts)),
-    "least like the others": lambda texts: hit_most(_differences(texts)),
+    "most like the others": lambda texts: hit_least(_differences(*texts)),
+    "least like the others": lambda texts: hit_most(_differences(*texts)),
 }
 STATEMENTS = _LENGTH | {
     "absolute word": lambda texts: hit(tuple(map(_is_absolute, texts))),

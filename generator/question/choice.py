@@ -1,5 +1,7 @@
 """`choice`: the key among results of named mistakes."""
 
+from __future__ import annotations  # Or an inner function's would be worked out on every call.
+
 from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -20,7 +22,7 @@ from ..options.wrong import Wrong, any_sets, wrong_answers, wrong_sets
 from ..solver.paths import Reach
 from ..solver.scope import Scope
 from ..wording import LANGUAGES
-from .model import Question
+from .model import Answer, Option, Question
 from .request import Request, option
 from .stem import rounding
 from .usual_key import count_of_usual_keys, other_fingerprints, usual_keys
@@ -72,14 +74,25 @@ class _Rules(NamedTuple):
 def make(story: Story, request: Request) -> Question:
     scope, wrongs = _like_other_versions(story, request)
     request.used.add(identity(scope))
+    answer, options = _worded(scope, wrongs, request)
+    numeric = any(type(part) is int for part in wrongs[0].place)
+    note = rounding(scope.format, request.lang, typed=False) if numeric else ()
+    return finish_asking(request, story, scope, answer, wrongs, note, options=options)
+
+
+def options_alone(story: Story, request: Request) -> list[Option]:
+    """Those that `make` would give, with their mistakes named but not worked through."""
+    return _worded(*_like_other_versions(story, request), request, brief=True)[1]
+
+
+def _worded(
+    scope: Scope, wrongs: list[Wrong], request: Request, brief: bool = False
+) -> tuple[Answer, list[Option]]:
     scope.lang = request.lang
     answer = answer_of(scope)
     key = option(answer.line, (), correct=True, text=answer.text, value=answer.value)
-    options = [key, *[wrong_option(scope, wrong) for wrong in wrongs]]
-    numeric = any(type(part) is int for part in wrongs[0].place)
-    note = rounding(scope.format, request.lang, typed=False) if numeric else ()
-    shuffled = request.chance.shuffled(options)
-    return finish_asking(request, story, scope, answer, wrongs, note, options=shuffled)
+    options = [key, *[wrong_option(scope, wrong, brief) for wrong in wrongs]]
+    return answer, request.chance.shuffled(options)
 
 
 def keeps_the_rules(story: Story, level: Level, options: int = USUAL_OPTIONS) -> bool:

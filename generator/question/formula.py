@@ -1,5 +1,7 @@
 """`formula`: which formula is the metric? The wrong ones are its mistakes, written out."""
 
+from __future__ import annotations  # Or an inner function's would be worked out on every call.
+
 from functools import lru_cache, partial
 
 from ..bank.schema import Level, Text, pick

@@ -3,6 +3,8 @@
 The readings are pairs of statements, as in a theme, but about the numbers of one draw.
 """
 
+from __future__ import annotations  # Or an inner function's would be worked out on every call.
+
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace

@@ -33,3 +33,18 @@ def test_a_sample_that_seems_guessable_is_extended_and_not_drawn_again(monkeypat
     tried = trial.try_out(Bank(), batch, 80, "en", quick=True)
     assert tried.draws == len(asked) == 80
     assert len(tried.problems) == 1
+
+
+MSE = trial.Batch(("mse.lists", "mse.sales"), "choice", 4, listed=True)
+
+
+def test_a_quick_trial_near_the_limit_sees_the_very_options_of_a_full_one(monkeypatch):
+    monkeypatch.setattr(trial, "most_lead", lambda _: 0)  # No rule is ever clearly below chance.
+    quick, full = (trial.try_out(Bank(), MSE, 400, "en", quick) for quick in (True, False))
+    assert quick == full and quick.draws == 400
+
+
+def test_only_a_quick_trial_ends_early_and_only_far_below_the_limit(monkeypatch):
+    monkeypatch.setattr(trial, "most_lead", lambda _: 0.5)
+    draws = [trial.try_out(Bank(), MSE, 300, "en", quick).draws for quick in (True, False)]
+    assert draws == [250, 300]
