@@ -1,7 +1,7 @@
 """Work on several cores, for jobs that are long enough to repay starting them.
 
-`in_turns` starts in a few milliseconds, and suits jobs of equal length. A pool starts five times
-as slowly, and hands each job to whichever worker is free.
+`in_turns` starts in a few milliseconds, and suits jobs of equal length. A pool is slower to
+start, and hands each job to whichever worker is free.
 """
 
 import os
@@ -108,8 +108,10 @@ def _forked(work: Callable[[Job], object], jobs: Iterable[Job]) -> Iterator[Bina
         with os.fdopen(reading, "rb") as pipe:
             yield pipe
     finally:
-        os.kill(fork, signal.SIGKILL)
-        os.waitpid(fork, 0)
+        # It is gone already if whoever started us ignores SIGCHLD.
+        with suppress(ProcessLookupError, ChildProcessError):
+            os.kill(fork, signal.SIGKILL)
+            os.waitpid(fork, 0)
 
 
 def in_processes(

@@ -34,7 +34,7 @@ def test_the_files_are_those_of_one_core(tmp_path, what, asked, formats):
 def with_three_cores(code):
     """A process of its own, since pytest's may have threads."""
     start = f"""
-import os, time
+import os, signal, time
 from {parallel.__name__} import *
 os.sched_getaffinity = lambda _: range(3)
 MAY_FORK.set(True)
@@ -57,6 +57,15 @@ except ZeroDivisionError:
     results, processes = zip(*map(str.split, process.communicate()[0].splitlines()), strict=True)
     assert results == ("12", "15", "20", "30", "60", "stopped")
     assert len(set(processes)) == 3
+
+
+@on_linux
+def test_forks_that_the_system_reaps_are_no_fault():
+    process = with_three_cores("""
+signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+print(*in_turns(str, range(5), 1000))
+""")
+    assert process.communicate()[0] == "0 1 2 3 4\n"
 
 
 @on_linux
