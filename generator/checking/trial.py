@@ -30,7 +30,7 @@ _COUNTED_KINDS = (*_MAIN_KINDS, "formula", "faulty-step", "claims", "select-all"
 _MINOR_DIVISOR = 4
 # The same in a check of the whole bank. Numbers and parts have no rules to score.
 _QUICK_DIVISORS = {"number": 20, "parts": 20} | dict.fromkeys(("output", *TERM_KINDS), 4)
-_QUICK_UNLISTED_DIVISOR = 50
+_QUICK_UNLISTED_DIVISOR = 100
 _ROUND = 250  # draws. After each, a calculation's trial ends if it is clearly fair.
 _CLEARLY = 3  # standard errors below the limit
 _WORKED = 200  # Later `choice` draws get their options, but no text or working.
