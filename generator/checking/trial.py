@@ -185,15 +185,27 @@ class _Sample:
         self.single_mistakes.update(one.mistakes[0] for one in wrong if len(one.mistakes) == 1)
         self.pairs += sum(len(option.mistakes) > 1 for option in wrong)
 
+    @property
+    def pair_share(self) -> float:
+        """Of the wrong options, those that take two mistakes."""
+        made = self.trial.draws - self.trial.failed
+        return round(self.pairs / made / (self.batch.options - 1), 3)
+
     def is_clearly_fair(self) -> bool:
-        self.guessable(DRAWS)
-        if (score := self.trial.best_score) is None:
+        """Not while it has too many pairs: a small sample would be excused some of those."""
+        self._score()
+        score, limit = self.trial.best_score, _limit(self.batch, DRAWS, DRAWS)
+        if score is None or (self.batch.kind == "choice" and self.pair_share > MOST_PAIRS):
             return False
-        limit = _limit(self.batch, DRAWS, DRAWS)
         return score + _CLEARLY * sqrt(limit * (1 - limit) / len(self.seen)) <= limit
 
     def guessable(self, usual_count: int) -> UserError | None:
-        """Records the best blind rule in the trial, and says so if it scores above the limit."""
+        """Says so if the best blind rule scores above the limit."""
+        self._score()
+        return _guessable(self.trial, self.batch, len(self.seen), usual_count)
+
+    def _score(self) -> None:
+        """Records the best blind rule in the trial."""
         trial, scores = self.trial, rule_scores(self.batch.kind, self.seen)
         # How near its usual size a key lies is often a fact of the subject, as for a
         # concentration. So in a teacher's file, that rule leads only to advice.
@@ -202,7 +214,6 @@ class _Sample:
         if scores:
             trial.best_rule = max(scores, key=scores.__getitem__)
             trial.best_score = round(scores[trial.best_rule], 4)
-        return _guessable(trial, self.batch, len(self.seen), usual_count)
 
 
 def _reported(sample: _Sample, guessable: UserError | None, lang: str) -> Trial:
@@ -213,7 +224,7 @@ def _reported(sample: _Sample, guessable: UserError | None, lang: str) -> Trial:
     problems = [*sample.errors.items(), *((first, fault) for fault in _faults(trial))]
     advice: list[UserError] = []
     if batch.kind == "choice" and isinstance(first, Story) and made:
-        trial.pairs = round(sample.pairs / made / (batch.options - 1), 3)
+        trial.pairs = sample.pair_share
         if batch.listed and not trial.failed:
             problems += _unbelievable(sample.sources, trial)
             if not any(mistake.likely for mistake in first.calculation.mistakes.values()):

@@ -48,3 +48,9 @@ def test_only_a_quick_trial_ends_early_and_only_far_below_the_limit(monkeypatch)
     monkeypatch.setattr(trial, "most_lead", lambda _: 0.5)
     draws = [trial.try_out(Bank(), MSE, 300, "en", quick).draws for quick in (True, False)]
     assert draws == [250, 300]
+
+
+def test_a_trial_with_too_many_pairs_does_not_end_early(monkeypatch):
+    monkeypatch.setattr(trial, "most_lead", lambda _: 0.5)
+    monkeypatch.setattr(trial, "MOST_PAIRS", -1)
+    assert trial.try_out(Bank(), MSE, 300, "en", quick=True).draws == 300
