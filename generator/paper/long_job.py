@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
 from ..bank.sources import Story
 from ..errors import UserError
@@ -26,8 +27,10 @@ class _NoneUsed(set[Hashable]):
         return False
 
 
-# A slot's questions, the marks that they took to be unused, and those that they use.
-_Ahead = tuple[list[Question], list[object], list[Hashable]]
+class _Ahead(NamedTuple):
+    questions: list[Question]
+    taken_as_unused: list[object]
+    uses: list[Hashable]
 
 
 class LongJob(Job, frozen=True):
@@ -39,14 +42,15 @@ class LongJob(Job, frozen=True):
             return
         drawn_ahead = in_turns(partial(self._ahead, version), self.slots, len(self.slots))
         for slot, ahead in zip(self.slots, drawn_ahead, strict=True):
-            if ahead and used.isdisjoint(ahead[1]):
-                used.update(ahead[2])
-                yield ahead[0]
+            if ahead and used.isdisjoint(ahead.taken_as_unused):
+                used.update(ahead.uses)
+                yield ahead.questions
             else:
                 yield self.drawn(slot, version, used)
 
     def _ahead(self, version: int, slot: Slot) -> _Ahead | None:
         if isinstance(slot.source, Story) and slot.kind in _BY_NUMBERS:
+            used = _NoneUsed()
             with suppress(UserError):
-                return self.drawn(slot, version, used := _NoneUsed()), used.asked, [*used]
+                return _Ahead(self.drawn(slot, version, used), used.asked, [*used])
         return None

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from hashlib import sha256
+from itertools import chain
 
 import msgspec
 from msgspec.structs import replace
@@ -127,18 +128,16 @@ def build_versions(
     make: Callable[[int], Version], count: int, questions: int, progress: Progress | None
 ) -> Sequence[Version]:
     def versions() -> Iterator[Version]:
-        yield make(0)  # First, so that what it loads and fits is there for every process.
-        yield from in_turns(make, range(1, count), count * questions)
-
-    def reported() -> Iterator[Version]:
-        for done, version in enumerate(versions(), 1):
+        first = make(0)  # Before any fork, so that all have what it loads and fits.
+        rest = in_turns(make, range(1, count), count * questions)
+        for done, version in enumerate(chain([first], rest), 1):
             yield version
             if progress:
                 progress(done, count)
 
     if count * questions > IN_MEMORY:
-        return VersionsOnDisk(map(msgspec.json.encode, reported()))
-    return list(reported())
+        return VersionsOnDisk(map(msgspec.json.encode, versions()))
+    return list(versions())
 
 
 def check_size(questions: int, versions: int, title: str = "") -> None:

@@ -107,9 +107,9 @@ def _quiz(paper: Paper, pools: Sequence[Pool], wrong: str, settings: Settings) -
     html = MoodleHtml(paper.lang)
     parent = _name(one_line(paper.title), " " + edition(paper))
     yield '<?xml version="1.0" encoding="UTF-8"?>\n<quiz>\n'
-    fixed = [pool for pool in pools if pool.parts and _has_written(pool)]
+    fixed = [pool for pool in pools if _is_fixed_to_one_draw(pool)]
     size = len(pools) * len(pools[0].variants)
-    written = in_turns(partial(_main, html, parent, wrong), pools, size)
+    written = in_turns(partial(_categories, html, parent, wrong), pools, size)
     for done, markup in enumerate(written, 1):
         yield markup
         if settings.progress:
@@ -119,10 +119,9 @@ def _quiz(paper: Paper, pools: Sequence[Pool], wrong: str, settings: Settings) -
     yield "</quiz>\n"
 
 
-def _main(html: MoodleHtml, parent: str, wrong: str, pool: Pool) -> str:
-    if not (pool.parts and _has_written(pool)):
+def _categories(html: MoodleHtml, parent: str, wrong: str, pool: Pool) -> str:
+    if not _is_fixed_to_one_draw(pool):
         return "".join(_pool(html, [parent], pool, wrong))
-    # Cloze has no essay, and Moodle would pick each part from a draw of its own.
     return "".join(
         _category(parent, _name(part.name)) + _question(html, part.variants[0], wrong)
         for part in pool.parts
@@ -153,8 +152,9 @@ def _alternatives(
             yield from _pool(html, [parent, unwritten], pool._replace(variants=variants), wrong)
 
 
-def _has_written(pool: Pool) -> bool:
-    return any(map(_is_written, pool.variants[0].questions))
+def _is_fixed_to_one_draw(pool: Pool) -> bool:
+    """Cloze has no essay, and Moodle would pick each part from a draw of its own."""
+    return bool(pool.parts) and any(map(_is_written, pool.variants[0].questions))
 
 
 def _is_written(question: Question) -> bool:
