@@ -19,11 +19,16 @@ def mathml(tex: str, large: bool = False) -> str:
 
     `large` gives fractions and sums the size that they have on a line of their own.
     """
-    spaced = _TEXT.sub(lambda text: _SPACE_AFTER_SIGN.sub(r"\\ ", text[0]), tex)
+    spaced = _TEXT.sub(_with_spaces_kept, tex) if "\\text" in tex else tex
     try:
         markup = _CONVERTER.convert_with_local_state(spaced, displaystyle=large)
     except LatexError as error:
         detail = str(error).lstrip("0123456789: ").rstrip(".")
         raise UserError("errors.bad_latex", tex=tex[:80], detail=cause(detail)) from None
-    markup = markup.replace("&ApplyFunction;", "\u2061").replace("&nbsp;", "\u00a0")
+    if "&" in markup:
+        markup = markup.replace("&ApplyFunction;", "\u2061").replace("&nbsp;", "\u00a0")
     return markup.replace('<math display="block"', '<math displaystyle="true"', 1)
+
+
+def _with_spaces_kept(text: re.Match[str]) -> str:
+    return _SPACE_AFTER_SIGN.sub(r"\\ ", text[0])

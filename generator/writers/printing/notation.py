@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from ...document.mathml import mathml
 from ...errors import UserError
@@ -85,16 +86,42 @@ _PAIRS = dict(zip("([{|‖⌊⌈⟨", ")]}|‖⌋⌉⟩", strict=True))
 _FENCES = {*_PAIRS, *_PAIRS.values(), "\u2063"}  # The last is \left. or \right.
 _DOTS = [Token("mark", ".")] * 3
 _THIN = 0.17
+_NUMBER = re.compile(r"(?<=<mn>)([0-9][0-9.]*)(?=</mn>)")
 
 
 @lru_cache(maxsize=8192)
 def notation(tex: str) -> Row:
-    from xml.etree.ElementTree import ParseError, fromstring
+    """Most formulas differ from an earlier one only in their numbers, and share its outline."""
+    from xml.etree.ElementTree import ParseError
 
+    markup = _NUMBER.split(mathml(tex))
     try:
-        return _row(fromstring(mathml(tex)))
+        return _filled(_outline(*markup[::2]), markup[1::2])
     except (ParseError, RecursionError) as error:
         raise UserError("errors.bad_latex", tex=tex[:80], detail=error) from None
+
+
+@lru_cache(maxsize=4096)
+def _outline(first: str, *later: str) -> Row:
+    """Of the markup that lies between the numbers. In their place it has #0, #1 and so on."""
+    from xml.etree.ElementTree import fromstring
+
+    return _row(fromstring(first + "".join([f"#{i}{text}" for i, text in enumerate(later)])))
+
+
+def _filled(outline: tuple[Any, ...], numbers: list[str]) -> tuple[Any, ...]:
+    """A row, or the fields of a piece, with the numbers in their places."""
+    filled = []
+    for part in outline:
+        if type(part) is Token:
+            if part.kind == "number" and part.text[:1] == "#":
+                part = Token("number", numbers[int(part.text[1:])])
+        elif type(part) is tuple:
+            part = _filled(part, numbers)
+        elif isinstance(part, Piece):
+            part = type(part)(*_filled(astuple(part), numbers))
+        filled.append(part)
+    return tuple(filled)
 
 
 def _row(elements: Iterable["Element"]) -> Row:
