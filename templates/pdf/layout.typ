@@ -1,5 +1,5 @@
 // The layout of every PDF. The writer sets `lang`, `paper` and `page-of` above it, and calls `sheet`
-// below it. It knows the widths of these columns: see WIDTHS in writers/printing/fitting.py.
+// from another file. It knows the widths of these columns: see WIDTHS in writers/printing/fitting.py.
 
 #let korean = lang == "ko"
 #let (soft, rule, tint) = (luma(70), luma(150), luma(236))
@@ -7,23 +7,26 @@
 #let hang = 2em
 #let (side, above, below, gutter, clearance) = (14mm, 15mm, 18mm, 8mm, 5mm)
 
-#set page(paper: paper, margin: (x: side, top: above, bottom: below))
-#set columns(gutter: gutter)
-#set text(
-  font: if korean { ("Noto Serif KR", "Libertinus Serif") } else { ("Libertinus Serif", "Noto Serif KR") }
-    + ("Noto Sans KR", "New Computer Modern Math", "DejaVu Sans Mono"),
-  size: 10.5pt,
-  lang: if korean { "ko" } else { "en" },
-  top-edge: 0.78em,
-  bottom-edge: -0.22em,
-  cjk-latin-spacing: none,
-  hyphenate: false,
-  ligatures: false,
-)
-#set par(leading: if korean { 0.5em } else { 0.32em }, spacing: 0.6em, linebreaks: "simple")
-#set table(stroke: 0.4pt + soft, align: center + horizon, inset: (x: 0.2em, y: 0.28em))
-#show math.equation: set text(font: ("New Computer Modern Math", "Noto Serif KR"))
-#show math.equation.where(block: true): set align(left)
+#let styled(body) = {
+  set page(paper: paper, margin: (x: side, top: above, bottom: below))
+  set columns(gutter: gutter)
+  set text(
+    font: if korean { ("Noto Serif KR", "Libertinus Serif") } else { ("Libertinus Serif", "Noto Serif KR") }
+      + ("Noto Sans KR", "New Computer Modern Math", "DejaVu Sans Mono"),
+    size: 10.5pt,
+    lang: if korean { "ko" } else { "en" },
+    top-edge: 0.78em,
+    bottom-edge: -0.22em,
+    cjk-latin-spacing: none,
+    hyphenate: false,
+    ligatures: false,
+  )
+  set par(leading: if korean { 0.5em } else { 0.32em }, spacing: 0.6em, linebreaks: "simple")
+  set table(stroke: 0.4pt + soft, align: center + horizon, inset: (x: 0.2em, y: 0.28em))
+  show math.equation: set text(font: ("New Computer Modern Math", "Noto Serif KR"))
+  show math.equation.where(block: true): set align(left)
+  body
+}
 
 // Text
 
@@ -47,6 +50,9 @@
 }
 
 // Blocks
+
+// Not `par`, which Typst would set anew wherever it recurs.
+#let paragraph(words) = block(words)
 
 // Shrinks what is too wide to break.
 #let fit(body) = layout(room => {
@@ -74,9 +80,10 @@
 )
 
 // A short table of one-line cells, as rows of boxes: Typst reuses those, and sets it in half the time.
+#let cell-height = 1.56em
 #let cell(width, is-head, body) = box(
   width: width,
-  height: 1.56em,
+  height: cell-height,
   fill: if is-head { tint },
   stroke: 0.4pt + soft,
   align(center + horizon, body),
@@ -87,6 +94,7 @@
   for (x, (width, body)) in widths.zip(row).enumerate() { cell(width, x < heads, body) },
 )
 #let simple-data(widths, head-rows, head-columns, rows) = block(
+  height: rows.len() * cell-height,
   breakable: false,
   spacing: 0.7em,
   for (y, row) in rows.enumerate() {
@@ -154,7 +162,8 @@
   let margin = indent + if ticks { 1.3em } else { 0em }
   for row in items.chunks(across) {
     if across == 1 { block(inset: (left: margin), h(-margin) + marked(..row)) } else {
-      block(for item in row { box(width: 99.9% / across, marked(item)) })
+      let height = if row.all(item => type(item.last()) == str) { 1em } else { auto }
+      block(height: height, for item in row { box(width: 99.9% / across, marked(item)) })
     }
   }
 })
@@ -310,12 +319,20 @@
 
 // Sheets
 
+// For measuring, which need not set what is inside a block of known height.
+#let hollow(body) = {
+  show block: it => if it.height == auto or it.body == none { it } else {
+    block(height: it.height, above: it.above, below: it.below)
+  }
+  body
+}
+
 // Sets groups of questions, each whole in a column. Where that saves a page, the gaps between them
 // are smaller, and then the type too.
 #let questions(head, groups) = context {
   let tall = page.height - above - below
   let taken = measure(head, width: page.width - 2 * side).height + clearance
-  let heights = groups.map(((body, _)) => measure(body, width: column-width()).height)
+  let heights = groups.map(((body, _)) => measure(hollow(body), width: column-width()).height)
   let may-break(height) = height > tall - taken
   let pages(size, tight) = {
     let (column, y) = (0, 0pt)

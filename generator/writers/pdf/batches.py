@@ -21,6 +21,9 @@ from .engine import array, quoted
 
 _WORKERS = 2  # Each holds a batch's pages in memory.
 _AHEAD = 3  # batches
+# Typst reuses what it has set only if it comes from the same place in the same file. With the
+# layout in a file of its own, one batch can use the work of the last.
+_IMPORT = '#import "layout.typ": *\n#show: styled\n#'
 
 Writer = TypeVar("Writer", bound=Typst)
 
@@ -37,7 +40,7 @@ def opening(lang: str, page: Page, *more: str) -> str:
     given = array(map(quoted, (lang, size, say("print.page_of", lang))))
     paths = (data_folder("templates") / "pdf" / f"{name}.typ" for name in ("layout", *more))
     layouts = "".join(path.read_text(encoding="utf-8") for path in paths)
-    return f"#let (lang, paper, page-of) = {given}\n{layouts}\n#"
+    return f"#let (lang, paper, page-of) = {given}\n{layouts}"
 
 
 def typeset(
@@ -57,8 +60,9 @@ def typeset(
 
             def work(batch: tuple[str, str]) -> tuple[str, bytes]:
                 name, code = batch
-                return name, engine.pdf(layout + code, Path(folder), system_fonts)
+                return name, engine.pdf(_IMPORT + code, Path(folder), system_fonts)
 
+            Path(folder, "layout.typ").write_text(layout, encoding="utf-8")
             writer = new_writer(Path(folder))
             jobs = ((one.name, code) for one in documents(writer) for code in _batches(writer, one))
             # Processes are an eighth quicker than threads, which contend for Typst's caches.

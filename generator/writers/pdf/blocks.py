@@ -69,7 +69,7 @@ class Typst:
     def block(self, block: Block, room: float) -> str:
         match block:
             case Paragraph(words):
-                return f"block({line(words, room)})"
+                return f"paragraph({line(words, room)})"
             case Formula(parts):
                 return _formula(parts, room)
             case Table():

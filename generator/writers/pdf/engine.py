@@ -18,8 +18,6 @@ import typst
 from ...causes import cause
 from ...errors import UserError
 
-# PDF/A wants a date. The joined file has none.
-_DATED = "#set document(date: datetime(year: 2000, month: 1, day: 1))\n"
 _AGEING = 5
 _NO_GLYPH = re.compile(r'the text `"(.+?)"` could not be displayed')
 _UNUSUAL = re.compile("[^\n -~²×−≈…가-힣]")
@@ -48,8 +46,9 @@ def ems(widths: Iterable[float]) -> str:
 
 def pdf(source: str, root: Path, system_fonts: bool = False) -> bytes:
     # Only under a PDF/A standard does Typst refuse to print an empty box for a missing glyph.
-    options = {"pdf_standards": ["a-2b"], "pdf_tags": False}
-    return cast(bytes, _compiled(_DATED + source, root, system_fonts, **options))
+    # That wants a date, though the joined file has none.
+    options = {"pdf_standards": ["a-2b"], "pdf_tags": False, "timestamp": 0}
+    return cast(bytes, _compiled(source, root, system_fonts, **options))
 
 
 def unprintable(texts: Sequence[str], system_fonts: bool = False) -> list[str]:
