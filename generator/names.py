@@ -4,7 +4,7 @@ import re
 from unicodedata import normalize
 
 # NFKC would make 25 of 2⁵, and 11/2 of 1½.
-_POWER_OR_FRACTION = re.compile(r"([²³¹⁰-₎]+|(?<=\d)[¼-¾⅐-⅞])")
+_POWER_OR_FRACTION = r"([²³¹⁰-₎]+|(?<=\d)[¼-¾⅐-⅞])"
 
 
 def caseless(text: str) -> str:
@@ -24,6 +24,6 @@ def fold(name: str) -> str:
 
 def plain_digits(text: str) -> str:
     """To read a number: ordinary digits and signs for wide ones, with no change in its value."""
-    pieces = _POWER_OR_FRACTION.split(text)
+    pieces = re.split(_POWER_OR_FRACTION, text)
     pieces[::2] = [normalize("NFKC", piece) for piece in pieces[::2]]
     return "".join(pieces).replace("\N{FRACTION SLASH}", "/")

@@ -75,4 +75,4 @@ def default_language() -> str:
         import locale
 
         setting = locale.getlocale()[0] or ""  # Windows sets no variable, and says "Korean_Korea".
-    return "ko" if re.match(r"(?i)ko(rean)?(?![a-z])", setting) else "en"
+    return "ko" if re.match("ko(rean)?(?![a-z])", setting.lower()) else "en"

@@ -22,7 +22,7 @@ MAX_LOOK_UPS = 2000
 MAX_TEXT = 5000  # characters
 SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".xls")
 # What "\frac", "\beta", "\times" and "\rho" turn into between double quotes.
-_CONTROL = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|\r(?!\n)|\t(imes|ext|heta|au|o\b)")
+_CONTROL = r"[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|\r(?!\n)|\t(imes|ext|heta|au|o\b)"
 # The first that fits the line names the typo.
 _TYPOS = (
     ("smart_quotes", r"=\s*[\[{]?\s*[“”‘’]|[”’]\s*[,\]}]?\s*$"),
@@ -184,7 +184,7 @@ def _bad_texts(raw: Any, keys: Keys) -> Iterator[tuple[Keys, UserError]]:
             yield from _bad_texts(item, keys)
     elif isinstance(raw, str) and len(raw) > MAX_TEXT:
         yield keys, UserError("files.long_text", limit=MAX_TEXT)
-    elif isinstance(raw, str) and _CONTROL.search(raw):
+    elif isinstance(raw, str) and re.search(_CONTROL, raw):
         yield keys, UserError("files.control")
     elif isinstance(raw, float) and not isfinite(raw):
         yield keys, UserError("errors.not_a_number", text=raw)

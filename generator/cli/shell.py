@@ -1,7 +1,6 @@
 """click, made to speak the user's language and to end every user's mistake in one message."""
 
 import atexit
-import gc
 import os
 import re
 import sys
@@ -172,7 +171,6 @@ def _arguments() -> list[str]:
 
 
 def _prepare_process() -> None:
-    gc.set_threshold(150_000, 20, 20)  # Questions are many small objects, and hold no cycles.
     MAY_FORK.set(True)
     prepare_streams()
 

@@ -26,7 +26,7 @@ _SCRIPTS = {
     "_": str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"),
 }
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|.", re.DOTALL)
-_SIMPLE = re.compile(r"[\w.*\u0300-\u036f]+|\w* ?\([^()]*\)|\|[^|]*\|")
+_SIMPLE = r"[\w.*\u0300-\u036f]+|\w* ?\([^()]*\)|\|[^|]*\|"
 
 
 def plain(line: Line) -> str:
@@ -94,4 +94,4 @@ def _next(tokens: list[str], depth: int) -> str:
 
 
 def _unit(text: str) -> str:
-    return text if _SIMPLE.fullmatch(text := text.strip()) else f"({text})"
+    return text if re.fullmatch(_SIMPLE, text := text.strip()) else f"({text})"

@@ -4,12 +4,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from .marks import EDGE, FAINT, INK, RULE, WIDTH, Point, label, line, upright
+from .marks import EDGE, FAINT, INK, LINE, RULE, WIDTH, Point, label, line, upright
 from .scale import Scale, Ticks
 from .schema import Name
 from .text import name, shorten
-
-LINE = 18  # The height of a line of text.
 
 
 def across(ticks: Ticks, left: float = 0, right: float = WIDTH) -> Scale:

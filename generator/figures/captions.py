@@ -3,8 +3,7 @@
 from functools import lru_cache
 
 from ..wording import say
-from .axes import LINE
-from .marks import EDGE, GREY, WIDTH, Drawing, Symbol, label, line, rectangle, shade, shape
+from .marks import EDGE, GREY, LINE, WIDTH, Drawing, Symbol, label, line, rectangle, shade, shape
 from .text import shorten, width
 
 

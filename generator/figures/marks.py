@@ -10,6 +10,7 @@ from .text import escape
 
 WIDTH = 320
 EDGE = 6  # Nothing is drawn closer than this to the left or right.
+LINE = 18  # The height of a line of text.
 INK = "#1c2430"
 ACCENT = "#1f5f8b"
 PALE = "#d5e3ee"

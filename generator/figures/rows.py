@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from .axes import LINE, across, x_axis, x_name
-from .marks import ACCENT, EDGE, INK, PALE, WIDTH, Drawing, label, line, rectangle, shape
+from .axes import across, x_axis, x_name
+from .marks import ACCENT, EDGE, INK, LINE, PALE, WIDTH, Drawing, label, line, rectangle, shape
 from .placing import tag
 from .scale import nice
 from .text import number, shorten, width

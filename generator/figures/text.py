@@ -6,16 +6,17 @@ from functools import lru_cache
 from .glyph_widths import text_width
 from .schema import Name
 
-_UNSAFE = re.compile("[&<>\"'\x00-\x1f\ud800-\udfff\ufffe\uffff]")
-_ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&#39;"}
+_NOT_IN_XML = "[\x00-\x1f\ud800-\udfff\ufffe\uffff]"
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&#39;"})
 _EXPONENT = re.compile(r"e\+?(-?)0*")
 _EM = 12.0  # pixels
 _SPARE = 1.11  # The fonts that stand in for Noto Sans KR have wider Latin letters.
 
 
+@lru_cache(maxsize=4096)
 def escape(words: str) -> str:
     """Safe in an element or an attribute. What XML cannot hold becomes a space."""
-    return _UNSAFE.sub(lambda found: _ENTITIES.get(found[0], " "), words)
+    return (words if words.isprintable() else re.sub(_NOT_IN_XML, " ", words)).translate(_ENTITIES)
 
 
 @lru_cache(maxsize=4096)

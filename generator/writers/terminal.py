@@ -8,7 +8,7 @@ from ..document.text import cell_width, plain, spoken
 from ..document.tree import Block, Blocks, Box, Formula, Items, Paragraph, Preformatted, Step, Table
 from .printing.nodes import Choice
 
-_LEAD = re.compile(r" +([A-E]\) |[①-⑤|-] |\d+\. )?")  # An indent, and an item's mark.
+_LEAD = r" +([A-E]\) |[①-⑤|-] |\d+\. )?"  # An indent, and an item's mark.
 _FIXED = "│ "  # Starts each preformatted line, which is never wrapped.
 
 
@@ -35,7 +35,7 @@ def wrapped(line: str, width: int) -> Iterator[str]:
     if line.lstrip(" |").startswith(_FIXED):
         yield line
         return
-    lead = _LEAD.match(line)
+    lead = re.match(_LEAD, line)
     part = lead[0] if lead else ""
     hanging = " " * len(part)
     for piece in re.findall(r" *[^ ]+", line[len(part) :]):

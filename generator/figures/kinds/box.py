@@ -1,9 +1,9 @@
 """A box plot, over a grid fine enough to read it from."""
 
 from ...errors import UserError
-from ..axes import LINE, across, x_axis, x_name
+from ..axes import across, x_axis, x_name
 from ..captions import legend, noted, spread
-from ..marks import ACCENT, DASHED, DASHES, INK, PALE, RING, Drawing, line, rectangle, shape
+from ..marks import ACCENT, DASHED, DASHES, INK, LINE, PALE, RING, Drawing, line, rectangle, shape
 from ..placing import stacked
 from ..scale import nice
 from ..schema import Number, Schema

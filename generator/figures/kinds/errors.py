@@ -1,8 +1,8 @@
 """Each error as the gap between an actual and a predicted value."""
 
-from ..axes import LINE, across, x_axis
+from ..axes import across, x_axis
 from ..captions import legend, noted
-from ..marks import ACCENT, DIAMOND, DOT, EDGE, GREY, WIDTH, Drawing, label, line
+from ..marks import ACCENT, DIAMOND, DOT, EDGE, GREY, LINE, WIDTH, Drawing, label, line
 from ..scale import nice
 from ..schema import Numbers, Schema
 from ..text import number, shorten, width

@@ -5,9 +5,8 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from ..axes import LINE
 from ..captions import legend
-from ..marks import EDGE, INK, WIDTH, Drawing, label, rectangle, shades, shape, swatch
+from ..marks import EDGE, INK, LINE, WIDTH, Drawing, label, rectangle, shades, shape, swatch
 from ..scale import cuts
 from ..schema import Name, Positive, Schema
 from ..text import name, shorten

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from ..axes import LINE, headings
-from ..marks import ACCENT, EDGE, INK, WIDTH, Drawing, line, through
+from ..axes import headings
+from ..marks import ACCENT, EDGE, INK, LINE, WIDTH, Drawing, line, through
 from ..scale import relative
 from ..schema import Name, Number, Schema
 

@@ -1,10 +1,10 @@
 """Each squared error as the area of a square."""
 
+from functools import lru_cache
 from math import ceil
 
-from ..axes import LINE
 from ..captions import noted
-from ..marks import ACCENT, EDGE, PALE, WIDTH, Drawing, label, line, shape
+from ..marks import ACCENT, EDGE, LINE, PALE, WIDTH, Drawing, label, line, shape
 from ..schema import Numbers, Schema, Size
 from ..text import number, typeset, width
 
@@ -51,6 +51,7 @@ def _unit(largest: float, count: int) -> float:
     return int(unit) if unit >= _SMALLEST_UNIT else unit
 
 
+@lru_cache(maxsize=1024)
 def _caption(error: float) -> str:
     if error and not 1e-150 < abs(error) < 1e150:  # The area is beyond a float.
         from decimal import Decimal

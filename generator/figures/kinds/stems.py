@@ -4,8 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from ..axes import LINE
-from ..marks import WIDTH, Drawing, label, line
+from ..marks import LINE, WIDTH, Drawing, label, line
 from ..schema import Schema
 
 TwoDigits = Annotated[int, Meta(ge=0, le=99)]

@@ -3,7 +3,7 @@
 from collections import Counter
 from math import ceil, log10
 
-from ..axes import LINE, across, x_axis, x_name
+from ..axes import across, x_axis, x_name
 from ..captions import legend, noted, spread
 from ..marks import (
     ACCENT,
@@ -11,6 +11,7 @@ from ..marks import (
     DOT,
     EDGE,
     INK,
+    LINE,
     PALE,
     RING,
     Drawing,

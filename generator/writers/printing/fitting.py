@@ -56,7 +56,7 @@ _TICK = 1.3
 _BREAK_BEFORE = {Token("sign", sign) for sign in "=≈<>≤≥→⇒+−×÷"}
 _COMMA = Token("sign", ",")
 _OPEN, _CLOSE = Token("mark", "("), Token("mark", ")")
-_LABEL = re.compile(r"([가나다라마ㄱㄴㄷㄹㅁ]|I{1,3}|IV|V)\. ")
+_LABEL = r"([가나다라마ㄱㄴㄷㄹㅁ]|I{1,3}|IV|V)\. "
 _SUM = re.compile(r"(?<![^ ])[^ ]*(?:(?:^| )[−+×÷=≈<>≤≥] (?:$|[\w(|√−-][^ ]*))+")
 _SHORT_SUM = 16  # characters
 CELL = 0.602  # The width of a letter of fixed-width type, as a share of its size.
@@ -154,7 +154,7 @@ def labelled(block: Block) -> tuple[str, Line] | None:
     """A statement's label, such as "가." or "II.", which hangs in the margin; and the rest."""
     if not (isinstance(block, Paragraph) and block.line and isinstance(block.line[0], str)):
         return None
-    if not (found := _LABEL.match(block.line[0])):
+    if not (found := re.match(_LABEL, block.line[0])):
         return None
     return found[0].rstrip(), tuple(filter(None, (block.line[0][found.end() :], *block.line[1:])))
 
