@@ -9,9 +9,10 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar, copy_context
+from math import ceil
 from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar, cast
 
 if TYPE_CHECKING:
@@ -54,9 +55,16 @@ def is_shared(questions: int) -> bool:
     return questions >= _WORTH_SHARING and processes() > 1
 
 
+def lots(count: int, most: int, questions: int) -> list[range]:
+    """`range(count)` in about equal lots of up to `most`: as many for one core as for another."""
+    cores = processes() if is_shared(questions) else 1
+    needed = min(cores * ceil(count / (cores * most)), count)
+    return [range(count * i // needed, count * (i + 1) // needed) for i in range(needed)]
+
+
 def in_turns(
     work: Callable[[Job], Result], jobs: Sequence[Job], questions: int
-) -> Iterator[Result]:
+) -> Generator[Result, None, None]:
     """As `map`. If the jobs come to enough `questions`, this process and its forks take turns.
 
     `work` must have no effect but its result. A job that fails in a fork is done again here, and

@@ -1,5 +1,7 @@
 """The record: a paper as JSON, a version to a line, so that it need not fit in memory."""
 
+import os
+import sys
 import tempfile
 import weakref
 from collections.abc import Iterable, Iterator, Sequence
@@ -34,6 +36,7 @@ class VersionsOnDisk(Sequence[Version]):
                 self._ends.append(
                     self._ends[-1] + self._file.write(without_pictures(line, self.pictures))
                 )
+            self._file.flush()
             weakref.finalize(self, stack.pop_all().close)
         self._lock = Lock()
 
@@ -42,9 +45,12 @@ class VersionsOnDisk(Sequence[Version]):
 
     def encoded(self, index: int) -> bytes:
         index = range(len(self))[index]
+        start, size = self._ends[index], self._ends[index + 1] - self._ends[index]
+        if sys.platform == "linux":  # Forks would share the position in the file.
+            return os.pread(self._file.fileno(), size, start)
         with self._lock:
-            self._file.seek(self._ends[index])
-            return self._file.read(self._ends[index + 1] - self._ends[index])
+            self._file.seek(start)
+            return self._file.read(size)
 
     @overload
     def __getitem__(self, index: int) -> Version: ...

@@ -6,6 +6,8 @@ import sys
 import examsmith
 import pytest
 from examsmith import parallel
+from hypothesis import given
+from hypothesis import strategies as st
 from systems import EXAMSMITH
 
 SEED = 12345678901234567
@@ -17,7 +19,8 @@ JOBS = {
         {"n": 150, "kind": "choice"},
         ["json"],
     ),
-    "a PDF of several batches": (["mse"], {"n": 20, "versions": 4}, ["pdf"]),
+    "a PDF of several batches": (["mse"], {"n": 20, "versions": 6}, ["pdf"]),
+    "so many that they are kept on disk": (["odds"], {"n": 20, "versions": 101}, ["html"]),
 }
 
 
@@ -29,6 +32,16 @@ def test_the_files_are_those_of_one_core(tmp_path, what, asked, formats):
     paper = examsmith.worksheet(*what, **asked, seed=SEED)
     for _, path in examsmith.write(paper, tmp_path / "alone", format=formats):
         assert (tmp_path / "shared" / path.name).read_bytes() == path.read_bytes(), path.name
+
+
+@given(st.integers(1, 3000), st.integers(1, 100), st.integers(1, 4))
+def test_lots_hold_everything_once_and_keep_every_core_busy(monkeypatch, count, most, cores):
+    monkeypatch.setattr(parallel, "processes", lambda: cores)
+    lots = parallel.lots(count, most, questions=1000)
+    assert [place for lot in lots for place in lot] == list(range(count))
+    sizes = [len(lot) for lot in lots]
+    assert 1 <= min(sizes) <= max(sizes) <= min(most, min(sizes) + 1)
+    assert len(lots) % cores == 0 or max(sizes) == 1
 
 
 def with_three_cores(code):

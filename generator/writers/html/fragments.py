@@ -1,10 +1,11 @@
 """Lines, blocks and a question's nodes as HTML, with formulas as MathML and figures as SVG."""
 
 from base64 import b64encode
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from html import escape
 from itertools import starmap
+from typing import Any
 
 from ... import figures
 from ...document.mathml import mathml
@@ -52,6 +53,27 @@ class Html:
     def __init__(self) -> None:
         # The same numbers and sentences recur throughout a class set.
         self.line = lru_cache(maxsize=8192)(self._line)
+        self._heads = lru_cache(maxsize=1024)(self._head_cells)
+        self._writers: dict[type, Callable[[Any], str]] = {
+            Paragraph: self.paragraph,
+            Formula: self.formula,
+            Table: self.table,
+            Items: self.items,
+            Preformatted: self.preformatted,
+            Box: self.box,
+            Figure: self.figure,
+            Picture: self.picture,
+            Options: self.option_list,
+            NumberBlanks: self.number_blanks,
+            RuledLines: self.ruled_lines,
+            AnswerBar: self.answer_bar,
+            Working: self.step_list,
+            Guide: self.guide,
+            Explained: self.comments,
+        }
+
+    def paragraph(self, paragraph: Paragraph) -> str:
+        return f"<p>{self.line(paragraph.line)}</p>"
 
     def math(self, tex: str, large: bool) -> str:
         return mathml(tex, large)
@@ -93,16 +115,18 @@ class Html:
         return f'<div class="box">{title}{self.blocks(box.blocks)}</div>'
 
     def rows(self, table: Table) -> str:
-        line, rows, heads = self.line, [], table.head_columns
-        for row in table.rows[: table.head_rows]:
-            cells = [f'<th scope="col">{line(c)}</th>' if c else "<td></td>" for c in row]
-            rows.append("".join(cells))
-        for row in table.rows[table.head_rows :]:
-            left = "".join(
-                [f'<th scope="row">{line(c)}</th>' if c else "<td></td>" for c in row[:heads]]
-            )
-            rows.append(left + "".join([f"<td>{line(cell)}</td>" for cell in row[heads:]]))
-        return "<tr>" + "</tr><tr>".join(rows) + "</tr>"
+        top, heads = table.head_rows, table.head_columns
+        rows = [self._heads(row, "col") for row in table.rows[:top]]
+        for row in table.rows[top:]:
+            cells = "</td><td>".join(map(self.line, row[heads:]))
+            left = self._heads(row[:heads], "row") if heads else ""
+            rows.append(f"{left}<td>{cells}</td>" if row[heads:] else left)
+        return f"<tr>{'</tr><tr>'.join(rows)}</tr>"
+
+    def _head_cells(self, cells: tuple[Line, ...], scope: str) -> str:
+        return "".join(
+            [f'<th scope="{scope}">{self.line(c)}</th>' if c else "<td></td>" for c in cells]
+        )
 
     def items(self, items: Items) -> str:
         tag = "ol" if items.numbered else "ul"
@@ -162,39 +186,10 @@ class Html:
         return f'<p class="aside">{explained.title}</p>{listed}' if entries else ""
 
     def blocks(self, blocks: Iterable[Block | Reply | SolutionNode]) -> str:
-        return "".join([self.block(block) for block in blocks])
+        return "".join([self._writers[type(block)](block) for block in blocks])
 
     def block(self, block: Block | Reply | SolutionNode) -> str:
-        match block:
-            case Paragraph():
-                return f"<p>{self.line(block.line)}</p>"
-            case Formula():
-                return self.formula(block)
-            case Table():
-                return self.table(block)
-            case Options():
-                return self.option_list(block)
-            case AnswerBar():
-                return self.answer_bar(block)
-            case Working():
-                return self.step_list(block)
-            case Explained():
-                return self.comments(block)
-            case Items():
-                return self.items(block)
-            case Preformatted():
-                return self.preformatted(block)
-            case Box():
-                return self.box(block)
-            case NumberBlanks():
-                return self.number_blanks(block)
-            case RuledLines():
-                return self.ruled_lines(block)
-            case Guide():
-                return self.guide(block)
-            case Figure():
-                return self.figure(block)
-        return self.picture(block)
+        return self._writers[type(block)](block)
 
     def _line(self, line: Line) -> str:
         return "".join(map(self._span, line))

@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from functools import cache
 from html import escape
 
@@ -33,25 +34,40 @@ from ..printing.nodes import (
 from ..printing.pages import Pages
 from .fragments import Html
 
-_LOT = 1000  # questions
-_DRAWN_SIZE = 30  # An answer sheet counts as that many.
 _NARROW_TABLE = 5  # columns
 _SHRINK = 1.4  # A table only this much too wide is left whole, and made smaller in print.
 
 
 def files(paper: Paper, settings: Settings) -> Iterator[File]:
     pages, html = Pages(paper, settings), _SheetHtml(paper)
-    for role in pages.roles:
-        sheets = pages.drawn_sheets() if role == "answer-sheets" else pages.sheets(role)
-        page = _page(html, pages.title(role), sheets, settings)
-        yield paper_file(paper, role, "html", page)
+
+    def markup(job: tuple[str, int]) -> bytes:
+        role, place = job
+        if role == "answer-sheets":
+            return _drawn(pages.drawn_sheet_at(place)).encode()
+        return "".join(map(html.sheet, pages.sheets_at(role, place))).encode()
+
+    # The files share one queue, so that the cores are started only once.
+    jobs = [(role, place) for role in pages.roles for place in pages.places(role)]
+    written = in_turns(markup, jobs, len(paper.versions) * len(paper.versions[0].questions))
+
+    def sheets(role: str) -> Iterator[bytes]:
+        for _ in pages.places(role):
+            yield next(written)
+            pages.count_written(role)
+
+    with closing(written):
+        for role in pages.roles:
+            page = _page(paper.lang, pages.title(role), sheets(role), settings)
+            yield paper_file(paper, role, "html", page)
 
 
 def preview(paper: Paper) -> bytes:
     """For an author: each question with its options, and then its solution."""
     pages = Pages(paper, Settings())
     sheets = (s for version in paper.versions for s in pages.solutions(version, with_options=True))
-    return b"".join(_page(_SheetHtml(paper), pages.title("key"), sheets, Settings()))
+    markup = "".join(map(_SheetHtml(paper).sheet, sheets)).encode()
+    return b"".join(_page(paper.lang, pages.title("key"), [markup], Settings()))
 
 
 @cache
@@ -67,47 +83,33 @@ def math_font() -> str:
     return f'@font-face{{font-family:"Page Math";src:url(data:font/woff2;base64,{font})}}'
 
 
-def _page(
-    html: "_SheetHtml", title: str, sheets: Iterable[Sheet | DrawnSheet], settings: Settings
-) -> Iterator[bytes]:
+def _page(lang: str, title: str, sheets: Iterable[bytes], settings: Settings) -> Iterator[bytes]:
     yield (
-        f'<!doctype html>\n<html lang="{escape(html.lang)}">\n<head>\n<meta charset="utf-8">\n'
+        f'<!doctype html>\n<html lang="{escape(lang)}">\n<head>\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f'<link rel="icon" href="data:,">\n<title>{escape(title)}</title>\n<style>\n{math_font()}\n'
         f"{asset('html/base.css')}{asset('html/sheet.css')}@page {{ size: {settings.page}; }}\n"
         f'</style>\n</head>\n<body>\n<main class="{settings.page}" '
-        f'data-of="{say("print.page_of", html.lang)}">\n'
+        f'data-of="{say("print.page_of", lang)}">\n'
     ).encode()
-    for lot, size in _lots(sheets):
-        yield from in_turns(lambda sheet: html.sheet(sheet).encode(), lot, size)
+    yield from sheets
     yield f"</main>\n<script>{asset('html/sheet.js')}</script>\n</body>\n</html>\n".encode()
 
 
-def _lots(sheets: Iterable[Sheet | DrawnSheet]) -> Iterator[tuple[list[Sheet | DrawnSheet], int]]:
-    """Enough at a time for the cores to share, and how many questions they come to."""
-    lot, size = [], 0
-    for sheet in sheets:
-        lot.append(sheet)
-        size += len(sheet.body) if isinstance(sheet, Sheet) else _DRAWN_SIZE
-        if size >= _LOT:
-            yield lot, size
-            lot, size = [], 0
-    yield lot, size
+def _drawn(sheet: DrawnSheet) -> str:
+    from .drawn import drawing
+
+    pages = "".join(map(drawing, sheet.pages))
+    return f'<section class="sheet drawn-sheet own">\n{pages}</section>\n'
 
 
 class _SheetHtml(Html):
     def __init__(self, paper: Paper) -> None:
         super().__init__()
-        self.lang = paper.lang
         self._label_tag = "h3" if paper.exam else "h2"  # An exam's subjects are the h2.
         self._room = WIDTHS[1]
 
-    def sheet(self, sheet: Sheet | DrawnSheet) -> str:
-        if isinstance(sheet, DrawnSheet):
-            from .drawn import drawing
-
-            pages = "".join(map(drawing, sheet.pages))
-            return f'<section class="sheet drawn-sheet own">\n{pages}</section>\n'
+    def sheet(self, sheet: Sheet) -> str:
         self._room = WIDTHS[sheet.columns]
         items = [
             f'<div class="item">{"".join(map(self._body, group))}</div>\n'

@@ -42,6 +42,7 @@ from .nodes import (
     Solved,
 )
 
+_FOR_TEACHER = ("key", "solutions")
 _ROOM = {"none": 0, "small": 0.5, "normal": 1, "large": 2.5}  # times the usual
 _WORKING = {1: 20, 2: 8}  # The usual millimetres below a calculation, by the number of columns.
 _SHORT_RUN = 40  # ems. A run of parts that is no taller stays in one column.
@@ -79,39 +80,57 @@ class Pages:
 
     def sheets(self, role: str) -> Iterator[Sheet]:
         """Made one at a time. Progress counts the versions written, through all the roles."""
-        paper = self.paper
-        if paper.exam and role == "key":
-            yield from self._key()
-            return
         if role == "answer-sheets":
             notices.tell("print.does_not_scan")
-        is_teachers = role in ("key", "solutions")
-        for version in self._distinct if is_teachers else paper.versions:
-            if is_teachers:
-                yield from self.solutions(version)
-            else:
-                yield self._answers(version) if role == "answer-sheets" else self._paper(version)
-                if paper.tables and role != "answer-sheets":
-                    yield self._tables(version)
-            self._count_version()
+        for place in self.places(role):
+            yield from self.sheets_at(role, place)
+            self.count_written(role)
 
     def drawn_sheets(self) -> Iterator[DrawnSheet]:
         """The answer sheets that scan, for a format that puts every shape at an exact place."""
+        for place in self.places("answer-sheets"):
+            yield self.drawn_sheet_at(place)
+            self.count_written("answer-sheets")
+
+    def places(self, role: str) -> range:
+        """A place for each version that has its own sheets. An exam's key is one for them all."""
+        return range(1 if self._is_table(role) else len(self._versions(role)))
+
+    def sheets_at(self, role: str, place: int) -> Iterator[Sheet]:
+        if self._is_table(role):
+            yield from self._key()
+            return
+        version = self._versions(role)[place]
+        if role in _FOR_TEACHER:
+            yield from self.solutions(version)
+        elif role == "answer-sheets":
+            yield self._answers(version)
+        else:
+            yield self._paper(version)
+            if self.paper.tables:
+                yield self._tables(version)
+
+    def drawn_sheet_at(self, place: int) -> DrawnSheet:
         from .answer_sheet import AnswerSheet
 
-        exam = self.paper.exam or Exam(())
+        exam, version = self.paper.exam or Exam(()), self.paper.versions[place]
         subjects = [self._subject_name(exam, i + 1) for i in range(len(exam.subjects))]
-        for place, version in enumerate(self.paper.versions):
-            sheet = AnswerSheet(self.paper, place, version, subjects, round(2 * self._room))
-            masthead = self._masthead("answer-sheets", version)
-            yield DrawnSheet(tuple(sheet.drawings(masthead, self._stamp(version))))
-            self._count_version()
+        sheet = AnswerSheet(self.paper, place, version, subjects, round(2 * self._room))
+        masthead = self._masthead("answer-sheets", version)
+        return DrawnSheet(tuple(sheet.drawings(masthead, self._stamp(version))))
 
-    def _count_version(self) -> None:
-        self._done += 1
-        if self.settings.progress:
+    def count_written(self, role: str) -> None:
+        """Reports that the sheets at one more place are done."""
+        if self.settings.progress and not self._is_table(role):
+            self._done += 1
             total = len(self.paper.versions) * (2 if self.paper.exam else 1) + len(self._distinct)
             self.settings.progress(self._done, total)
+
+    def _is_table(self, role: str) -> bool:
+        return role == "key" and bool(self.paper.exam)
+
+    def _versions(self, role: str) -> Sequence[Version]:
+        return self._distinct if role in _FOR_TEACHER else self.paper.versions
 
     # For students
 
