@@ -98,8 +98,7 @@ class Typst:
         is_simple = len(table.rows) <= _SHORT_TABLE and all(
             all(map(_is_one_line, row, rooms)) for row in table.rows
         )
-        rows = ([*map(line, row, rooms)] for row in table.rows)
-        cells = array(self.named(array(row)) for row in rows)
+        cells = array([self.named(array(map(line, row, rooms))) for row in table.rows])
         style = "simple-data" if is_simple else "data"
         return f"{style}({ems(widths)},{table.head_rows},{table.head_columns},{cells})"
 
@@ -112,7 +111,7 @@ class Typst:
 
 def _drawing(figure: Figure) -> str:
     """Text within an image is slow to set, since Typst then opens the font for every letter."""
-    shapes, labels = split_labels(figures.svg(figure))
+    shapes, labels = split_labels(figures.svg(Figure(figure.kind, figure.data, alt="")))
     placed = (
         f'({x},{y},{_SIDES[anchor]},"{fill}",{size},{quoted(words)})'
         for x, y, words, anchor, fill, size in labels

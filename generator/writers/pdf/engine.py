@@ -27,11 +27,13 @@ _MEANINGLESS = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufff
 
 
 def quoted(text: str) -> str:
-    return '"' + _MEANINGLESS.sub(" ", text).replace("\\", "\\\\").replace('"', '\\"') + '"'
+    if not text.isprintable():
+        text = _MEANINGLESS.sub(" ", text)
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
 def array(items: Iterable[str]) -> str:
-    return "(" + "".join([f"{item}," for item in items]) + ")"
+    return f"({','.join([*items, ''])})"
 
 
 def sequence(items: Iterable[str]) -> str:
@@ -41,7 +43,7 @@ def sequence(items: Iterable[str]) -> str:
 
 
 def ems(widths: Iterable[float]) -> str:
-    return array(f"{width:.2f}em" for width in widths)
+    return array([f"{width:.2f}em" for width in widths])
 
 
 def pdf(source: str, root: Path, system_fonts: bool = False) -> bytes:
@@ -86,13 +88,13 @@ def has_run() -> bool:
 
 def _compiled(source: str, root: Path, system_fonts: bool, **options: Any) -> bytes | list[bytes]:
     compiler = typst.Compiler(root=root, font_paths=_fonts(system_fonts))
+    # Typst keeps all that it has laid out for ten more runs. Empty ones free that memory sooner.
+    for _ in range(_AGEING):
+        compiler.compile(b"", format="svg")
     try:
         made = compiler.compile(source.encode(), **options)
     except typst.TypstError as error:
         raise _explained(error.message, source) from None
-    # Typst keeps all that it has laid out for ten more runs. Empty ones free that memory sooner.
-    for _ in range(_AGEING):
-        compiler.compile(b"", format="svg")
     return cast(bytes | list[bytes], made)
 
 

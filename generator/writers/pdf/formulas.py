@@ -1,6 +1,5 @@
 """A formula as Typst math. Every character is an escape or in a string, so none is syntax."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 
 from ..printing.notation import (
@@ -32,29 +31,32 @@ _SIZES = {True: "display", False: "inline"}
 _WITH_LIMITS = {(Token("name", name),) for name in ("lim", "max", "min", "argmax", "argmin")}
 _SPACED = set("+−×÷=≈→")
 _DOTS = Token("mark", "…")
+_COMMA = Token("sign", ",")
 _LARGE = {(Token("sign", sign),) for sign in "∑∏∐⋃⋂"}
 
 
 def math(row: Row) -> str:
-    # No spaces between the pieces: Typst would print those that touch a string.
-    return "".join(_runs(row)) or '""'
-
-
-def _runs(row: Row) -> Iterator[str]:
     """Arithmetic from one number to another is one string, which Typst sets many times faster."""
-    start = 0
-    while start < len(row):
-        end, run, pending, after_number = start, "", "", False
-        for index in range(start, len(row)):
-            piece = row[index]
-            if type(piece) is Token and piece.kind == "number":
-                end, run, pending, after_number = index + 1, run + pending + piece.text, "", True
-            elif run and (spelt := _spelt(piece, after_number)) is not None:
-                pending, after_number = pending + spelt, after_number and piece == _DOTS
-            else:
-                break
-        yield quoted(run) if run else _piece(row[start])
-        start = max(end, start + 1)
+    code: list[str] = []
+    run = ""  # Up to its last number.
+    pending: list[Piece] = []  # What follows that. It joins the run only if a number comes next,
+    between, after_number = "", False  # and is then spelt so.
+    for piece in row:
+        if type(piece) is Token and piece.kind == "number":
+            run, between, after_number = run + between + piece.text, "", True
+            pending.clear()
+        elif not run:
+            code.append(_piece(piece))
+        elif (spelt := _spelt(piece, after_number)) is not None:
+            between, after_number = between + spelt, after_number and piece == _DOTS
+            pending.append(piece)
+        else:
+            code += [quoted(run), *map(_piece, pending), _piece(piece)]
+            run, between, pending = "", "", []
+    if run:
+        code += [quoted(run), *map(_piece, pending)]
+    # No spaces between the pieces: Typst would print those that touch a string.
+    return "".join(code) or '""'
 
 
 def _spelt(piece: Piece, after_number: bool) -> str | None:
@@ -65,7 +67,7 @@ def _spelt(piece: Piece, after_number: bool) -> str | None:
     if piece.text in _SPACED:
         return f" {piece.text} " if after_number else "−" if piece.text == "−" else None
     if piece.text in (",", "…"):
-        return ",\u2009" if piece == Token("sign", ",") else piece.text
+        return ",\u2009" if piece == _COMMA else piece.text
     return None
 
 
