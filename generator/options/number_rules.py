@@ -9,7 +9,8 @@ from functools import lru_cache
 from itertools import combinations, starmap
 from math import inf
 from operator import sub
-from typing import NamedTuple
+
+from msgspec import Struct
 
 _RANKS = ("smallest", "second smallest", "middle", "second largest", "largest")
 NAMES = (
@@ -26,14 +27,16 @@ _FACTORS = {2, 3, 4, 5, 6, 10, 100}
 _SOURCE, _RESULT, _OPPOSITE, _COMPLEMENT = 1, 2, 4, 8
 _EXACT = 16  # A pair even without allowing for rounding: 11 and 33, but not 5.67 and 17.
 
+# Its ending (2 for whole, 1 for neat, 0 for neither), its length and its denominator.
+_Form = tuple[int, int, str]
 
-class _Look(NamedTuple):
+
+class _Look(Struct, eq=False, gc=False):
     value: float
     units: int  # In billionths, so that ties are exact.
     slack: float  # How far rounding may have moved it.
-    ending: int  # 2 for whole, 1 for neat, 0 for neither.
-    bottom: str
-    length: int
+    whole: int  # What it and its complement add up to: 1, or 100 for a percentage.
+    form: _Form
 
 
 @lru_cache(maxsize=1024)
@@ -62,26 +65,27 @@ def rule_names(count: int) -> tuple[str, ...]:
     return (*_RANKS[:half], *["middle"] * (count % 2), *NAMES[len(_RANKS) - half :])
 
 
-@lru_cache(maxsize=4096)
-def number_scores(texts: tuple[str, ...], usual_keys: tuple[float, ...] = ()) -> tuple[float, ...]:
+def number_scores(texts: Sequence[str], usual_keys: tuple[float, ...] = ()) -> tuple[float, ...]:
     """For the rules of `rule_names`, and then for picking the nearest to each usual key.
 
     That is the rule of a guesser who knows how large this calculation's keys tend to be.
     """
-    values, units, _, endings, bottoms, lengths = zip(*map(_look, texts), strict=True)
+    looks = [*map(_look, texts)]
+    units = [look.units for look in looks]
     count, ordered = len(units), sorted(units)
     rank, total = ordered.index(units[0]), sum(units)
     off = [abs(count * one - total) for one in units]
-    gaps = list(map(sub, ordered[1:], ordered))
-    return (
+    scores = (
         *one_hot(rank, count),
         hit_least(off),
         hit_most(off),
-        _closest(gaps, rank),
-        *_by_looks(endings, lengths, bottoms),
-        *_relations(count, *starmap(_link, combinations(texts, 2))),
-        *[hit_least([abs(value - usual) for value in values]) for usual in usual_keys],
+        _closest([*map(sub, ordered[1:], ordered)], rank),
+        *_by_looks(*[look.form for look in looks]),
+        *_relations(count, *starmap(_link, combinations(looks, 2))),
     )
+    for usual in usual_keys:
+        scores += (hit_least([abs(look.value - usual) for look in looks]),)
+    return scores
 
 
 def _closest(gaps: list[int], rank: int) -> float:
@@ -97,7 +101,7 @@ def _closest(gaps: list[int], rank: int) -> float:
 def look_of(text: str) -> tuple[float, tuple[int, int, bool]]:
     """A number's value, and what can be seen of it at a glance: its ending, length and sign."""
     look = _look(text)
-    return look.value, (look.ending, look.length, look.value < 0)
+    return look.value, (*look.form[:2], look.value < 0)
 
 
 @lru_cache(maxsize=16384)
@@ -109,13 +113,13 @@ def _look(text: str) -> _Look:
     hundredths = abs(value) % 1 * 100
     neat = int(hundredths + 0.5) in _NEAT and (places <= 2 or abs(hundredths % 1) < 0.01)
     ending = 2 if value % 1 == 0 else int(neat)
-    return _Look(value, round(value * 1e9), slack, ending, bottom, len(text))
+    whole = 100 if text[-1] == "%" else 1
+    return _Look(value, round(value * 1e9), slack, whole, (ending, len(text), bottom))
 
 
 @lru_cache(maxsize=16384)
-def _by_looks(
-    endings: tuple[int, ...], lengths: tuple[int, ...], bottoms: tuple[str, ...]
-) -> tuple[float, ...]:
+def _by_looks(*forms: _Form) -> tuple[float, ...]:
+    endings, lengths, bottoms = zip(*forms, strict=True)
     by_bottom = hit_most([*map(bottoms.count, bottoms)])
     return (*_by_ending(endings), hit_least(lengths), hit_most(lengths), by_bottom)
 
@@ -126,12 +130,11 @@ def _by_ending(endings: tuple[int, ...]) -> tuple[float, ...]:
     return tuple(hit(tuple([ending in test for ending in endings])) for test in tests)
 
 
-@lru_cache(maxsize=16384)
-def _link(first: str, second: str) -> int:
-    a, b = _look(first), _look(second)
+@lru_cache(maxsize=256)  # A pair recurs among the sets of one draw, and seldom later.
+def _link(a: _Look, b: _Look) -> int:
     slack = a.slack + b.slack + 1e-9
     link = _OPPOSITE if a.units == -b.units else 0
-    if abs(a.value + b.value - (100 if first[-1] == "%" else 1)) <= slack:
+    if abs(a.value + b.value - a.whole) <= slack:
         link |= _COMPLEMENT
     if forward := _leads_to(a, b):
         link |= _SOURCE | _EXACT * (forward == 2)
@@ -145,9 +148,10 @@ def _leads_to(source: _Look, result: _Look) -> int:
     x, y = source.value, result.value
     if not x:
         return 0
-    factor = round(y / x)
-    if factor in _FACTORS and (gap := abs(y - factor * x)) <= factor * source.slack + result.slack:
-        return 1 + (gap < 1e-8)
+    if (ratio := y / x) > 1 and (factor := round(ratio)) in _FACTORS:
+        gap = abs(y - factor * x)
+        if gap <= factor * source.slack + result.slack:
+            return 1 + (gap < 1e-8)
     gap = abs(y - x * x)
     return (gap <= 2 * abs(x) * source.slack + result.slack) + (gap < 1e-9)
 

@@ -38,8 +38,12 @@ def _pieces(text: str) -> frozenset[tuple[str, int]]:
 @lru_cache(maxsize=1)  # Two rules ask the same.
 def _differences(*texts: str) -> list[float]:
     """How far each is from the rest. Options made by changing the key tend to surround it."""
-    pieces = [_pieces(text) for text in texts]
-    return [sum([len(own ^ other) for other in pieces]) for own in pieces]
+    totals = [0.0] * len(texts)
+    for (i, first), (j, second) in combinations(enumerate(map(_pieces, texts)), 2):
+        apart = len(first ^ second)
+        totals[i] += apart
+        totals[j] += apart
+    return totals
 
 
 @lru_cache(maxsize=8192)

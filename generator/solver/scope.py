@@ -11,7 +11,7 @@ from ..document.fill import fill_line
 from ..document.parse import parse_line
 from ..document.phrases import Parts, joined
 from ..document.text import plain
-from ..document.tree import Line, Math
+from ..document.tree import Line, Math, Span
 from ..errors import UserError, unknown
 from ..formula.evaluate import Values
 from ..formula.functions.arithmetic import LookUp
@@ -122,12 +122,14 @@ class Scope:
 
     def column(self, name: str, values: Sequence[Value]) -> list[Line]:
         """Cells that line up: 129 beside 128.1 is 129.0. None stands for rows left out."""
-        lines = [("⋮",) if value is None else self.cell(name, value) for value in values]
-        numbers = [value for value in values if value is not None]
-        if not all(map(is_number, numbers)):
-            return lines
-        if (places := _common_places(values)) and not any(type(x[0]) is Math for x in lines):
-            lines = [(typeset(fixed(value, places)),) for value in values]
+        if all(map(is_exact, values)):
+            numbers = values
+            lines = _lined_up(values, [self.written(name, value).span for value in values])
+        else:
+            numbers = [value for value in values if value is not None]
+            lines = [("⋮",) if value is None else self.cell(name, value) for value in values]
+            if not all(map(is_number, numbers)):
+                return lines
         is_large = max(map(abs, numbers), default=0) >= _GROUPED_FROM
         return [tuple(map(in_thousands, line)) for line in lines] if is_large else lines
 
@@ -210,12 +212,13 @@ class Scope:
         return Tex(as_text(plain(self.word(label))))
 
 
-def _common_places(values: Sequence[Value]) -> int:
-    """The fewest decimals, up to three, that show every value exactly. 0 if there are none."""
-    if not all(map(is_exact, values)):
-        return 0
-    denominator = lcm(*[value.denominator for value in values])
-    return next((places for places in range(4) if not 10**places % denominator), 0)
+def _lined_up(numbers: Sequence[Number], spans: list[Span]) -> list[Line]:
+    """With the fewest decimals that show them all exactly, if three will do. Else as they are."""
+    denominator = int(lcm(*[number.denominator for number in numbers]))
+    if denominator > 1 and not 1000 % denominator and Math not in map(type, spans):
+        places = 3 if 100 % denominator else 2 if 10 % denominator else 1
+        return [(typeset(fixed(number, places)),) for number in numbers]
+    return [*zip(spans)]
 
 
 def shortened(items: tuple[Value, ...], most: int = MOST_SHOWN) -> tuple[Value, ...]:

@@ -62,7 +62,12 @@ def irrational(name: str, x: Number, result: Number) -> Number:
 
 
 def _comparison(test: Callable[[Value, Value], bool]) -> Callable[[Value, Value], Number]:
-    return lambda a, b: ONE if test(settled(a), settled(b)) else ZERO
+    def compare(a: Value, b: Value) -> Number:
+        if type(a) is mpfr or type(b) is mpfr:
+            a, b = settled(a), settled(b)
+        return ONE if test(a, b) else ZERO
+
+    return compare
 
 
 @function("+", each=True)

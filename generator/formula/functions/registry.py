@@ -1,7 +1,7 @@
 """The table of functions, and the means by which one works on every cell of a list or table."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from itertools import chain, repeat
 from typing import TypeVar
 
@@ -58,17 +58,17 @@ def _counted(plain: Callable[..., Value]) -> Callable[..., Value]:
 
 def cellwise(plain: Callable[..., Value]) -> Callable[..., Value]:
     """Lists pair off by position, a list goes down a table's rows, and a number goes with all."""
-    return partial(_on_cells, plain)
 
+    def call(*args: Value) -> Value:
+        if tuple not in map(type, args):
+            return plain(*args)
+        if len(args) == 1:
+            return tuple(map(call if _has_table(*args) else plain, *args))
+        lists = [arg for arg in args if type(arg) is tuple]
+        columns = [arg if type(arg) is tuple else repeat(arg) for arg in args]
+        return tuple(map(call if _has_table(*lists) else plain, *columns))
 
-def _on_cells(plain: Callable[..., Value], *args: Value) -> Value:
-    if tuple not in map(type, args):
-        return plain(*args)
-    if len(args) == 1:
-        return tuple(map(cellwise(plain) if _has_table(*args) else plain, *args))
-    lists = [arg for arg in args if type(arg) is tuple]
-    columns = [arg if type(arg) is tuple else repeat(arg) for arg in args]
-    return tuple(map(cellwise(plain) if _has_table(*lists) else plain, *columns))
+    return call
 
 
 @cache
