@@ -24,7 +24,7 @@ from ..paper.draft_plan import with_chosen
 from ..paper.draft_questions import first_version, previewed
 from ..paper.numbering import question_labels
 from ..paper.plan import Slot, check_mistakes
-from ..question.make import asked_item
+from ..question.items import asked_item
 from ..question.model import Question
 from ..solver.feedback import mistake_name
 from . import listing

@@ -28,7 +28,7 @@ from ..formula.numbers import Value, is_number
 from ..formula.syntax import names, parse
 from ..importing.toml import table
 from ..korean import agree
-from ..question.make import SECONDS
+from ..question.stages import SECONDS
 from ..wording import LANGUAGES, PLACEHOLDER
 from .fields import Fields, Refill, Table, Typed, as_typed, missing
 

@@ -16,9 +16,10 @@ from ..formula.chance import Chance
 from ..formula.limits import time_limit
 from ..option_marks import MAX_OPTIONS, MIN_OPTIONS, USUAL_OPTIONS
 from ..question.choice import MOST_PAIRS, keeps_the_rules, options_alone
-from ..question.make import SECONDS, can_offer, make_questions, most_lead
+from ..question.make import can_offer, make_questions, most_lead
 from ..question.model import Option, Question
 from ..question.request import Request
+from ..question.stages import SECONDS
 from ..wording import LANGUAGES
 from ..writers.html.fragments import Html
 from .guessing import JUDGED, USUAL_KEY, Seen, rule_name, rule_scores, seen_among, seen_in
@@ -148,7 +149,8 @@ class _Sample:
     def draw_up_to(self, count: int) -> None:
         """Goes on from the last call. Each source, level and language is drawn at least once."""
         count = max(count, len(self._turns)) if self._turns else 0
-        for number in range(self._drawn, count):
+        # Like after like, which is quicker.
+        for number in sorted(range(self._drawn, count), key=lambda n: n % len(self._turns)):
             self.draw(number)
         self._drawn = count
 

@@ -19,7 +19,7 @@ from ..bank.sources import Fixed, Source
 from ..errors import Problems, UserError, unknown
 from ..formula.numbers import exact
 from ..option_marks import MAX_OPTIONS, MIN_OPTIONS, USUAL_OPTIONS
-from ..question.make import asked_item
+from ..question.items import asked_item
 from .plan import check_mistakes, mistakes_of
 from .versions import MAX_QUESTIONS
 

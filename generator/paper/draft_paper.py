@@ -45,7 +45,10 @@ class _Place(NamedTuple):
 class _DraftJob(Job, frozen=True, kw_only=True):
     places: Sequence[_Place]
 
-    def questions(self, version: int) -> list[Question]:
+    def questions(self, versions: range) -> list[list[Question]]:
+        return [*map(self._version, versions)]
+
+    def _version(self, version: int) -> list[Question]:
         used = set(self._facts)
         questions = []
         for index, (number, run, slot) in enumerate(self.places):

@@ -11,7 +11,7 @@ from ..bank.search import select
 from ..bank.sources import Fixed, Source
 from ..errors import UserError
 from ..notices import warn
-from ..question.make import asked_item
+from ..question.items import asked_item
 from .draft import (
     Draft,
     Drawn,

@@ -20,7 +20,7 @@ from .numbering import runs
 from .record import VersionsOnDisk
 from .series import Earlier
 from .student import Student, printed_names
-from .versions import Job, Progress, build_versions, check_size, file_stem, one_line, version_label
+from .versions import Job, Progress, build_versions, check_size, file_stem, one_line
 
 
 def build_exam(
@@ -75,14 +75,13 @@ def exam_versions(
 ) -> Sequence[Version]:
     """`students` take the versions in turn. Questions move within the subjects of `shuffled_in`."""
 
-    def make(index: int) -> Version:
-        version = Version(version_label(index), tuple(job.questions(index)))
+    def arranged(index: int, version: Version) -> Version:
         if index and shuffled_in:  # The first stays as planned: a report numbers questions by it.
             version = shuffled(version, shuffled_in, Chance(job.seed, "order", index))
         return replace(version, **owners[index]) if count == len(students) else version
 
     owners = _owners(students)
-    drawn = build_versions(make, count, job.size, progress)
+    drawn = build_versions(job, count, progress, arranged)
     return drawn if count >= len(students) else handed_out(drawn, count, students)
 
 

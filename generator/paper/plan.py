@@ -12,7 +12,7 @@ from ..bank.sources import Fixed, PartSet, Source, Story, TermSet, Theme
 from ..errors import UserError, unknown
 from ..formula.chance import Chance
 from ..option_marks import USUAL_OPTIONS
-from ..question.make import can_offer, pick_items
+from ..question.make import can_offer
 from ..question.model import Question
 from ..question.request import Request
 
@@ -34,6 +34,10 @@ class TooFewError(UserError):
             count=count,
             level=level and UserError(f"web.{level}"),
         )
+
+
+_Offer = tuple[Source, Kind]
+_Offers = dict[str, list[_Offer]]  # By skill.
 
 
 class Slot(NamedTuple):
@@ -74,7 +78,7 @@ def plan(
     levels = [USUAL_LEVELS[position % len(USUAL_LEVELS)] for position in range(count)]
     if any(stages.values()):
         levels.sort(key=LEVELS.index)
-    offers: dict[str, list[tuple[Source, Kind]]] = {}
+    offers: _Offers = {}
     for source in chance.shuffled(fitting):
         for kind in filter(wanted[source].__contains__, source.offered):
             offers.setdefault(source.skill, []).append((source, kind))
@@ -92,29 +96,30 @@ def plan(
     for skill in offers.keys() & {slot.source.skill for slot in earlier}:
         drop_used_up(skill)
     slots: list[Slot] = []
-    unable: set[tuple[Source, Kind, Level]] = set()  # They have too few real wrong options.
+    unable: dict[Level, set[_Offer]] = {}  # They have too few real wrong options.
     while (position := len(slots)) < count:
         if not (unasked := {skill: pairs for skill, pairs in offers.items() if pairs}):
             raise TooFewError(position, level if is_narrowed else None)
         turn = kinds_in_turn[position % len(kinds_in_turn)]
         # Where nothing has enough options at the planned level, another level will do.
         for at_level in [level] if level else [levels[position], *LEVELS]:
-            pairs = chain.from_iterable(unasked.values())
-            if able := [pair for pair in pairs if (*pair, at_level) not in unable]:
+            if able := _without(unasked, unable.get(at_level)):
                 break
         else:
             source, kind = next(iter(unasked.values()))[0]
             raise UserError("checking.cannot_offer", id=source.id, kind=kind, count=options)
-        if level and any(source.level for source, _ in able):  # Before those of no stated level.
-            able = [pair for pair in able if pair[0].level or not isinstance(pair[0], Fixed)]
-        priority = {skill: (used["skill", skill], stages.get(skill, 0)) for skill in unasked}
-        least = min(priority[source.skill] for source, _ in able)
+        if level and any(source.level for source, _ in chain(*able.values())):
+            # They go before those of no stated level.
+            fixed = [pair for pair in chain(*able.values()) if isinstance(pair[0], Fixed)]
+            able = _without(able, {pair for pair in fixed if not pair[0].level})
+        priority = {skill: (used.get(("skill", skill), 0), stages.get(skill, 0)) for skill in able}
+        least = min(priority.values())
         source, kind = min(
-            (pair for pair in able if priority[pair[0].skill] == least),
+            chain(*[pairs for skill, pairs in able.items() if priority[skill] == least]),
             key=lambda pair: (usage(*pair)[:1], _cost(pair[0], pair[1], turn, used), usage(*pair)),
         )
         if options != USUAL_OPTIONS and not can_offer(bank, source, kind, at_level, options):
-            unable.add((source, kind, at_level))
+            unable.setdefault(at_level, set()).add((source, kind))
             continue
         slots.append(
             Slot(source, kind, source.level or at_level, used["source", source.id], options)
@@ -122,6 +127,13 @@ def plan(
         used.update(_keys(source, kind))
         drop_used_up(source.skill)
     return slots
+
+
+def _without(offers: _Offers, unwanted: set[_Offer] | None) -> _Offers:
+    if not unwanted:
+        return offers
+    left = {skill: [one for one in its if one not in unwanted] for skill, its in offers.items()}
+    return {skill: its for skill, its in left.items() if its}
 
 
 def with_items(
@@ -133,6 +145,8 @@ def with_items(
     """
     if not isinstance(slot.source, Theme | TermSet):
         return slot, slot.source.facts
+    from ..question.items import pick_items
+
     request = Request(
         bank, slot.kind, slot.level, "", chance, used=used, options=slot.options, earlier=earlier
     )

@@ -8,10 +8,10 @@ from ..errors import UserError
 from ..notices import warn
 from .assignments import distinct_versions
 from .exam import practice_seed
-from .model import Paper, Version
+from .model import Paper
 from .plan import Slot
 from .redraw import Seen, Unlike, rules_like, slots_like
-from .versions import version_label
+from .versions import build_versions
 
 
 def practice_paper(real: Paper, bank: Bank, versions: int) -> Paper:
@@ -28,7 +28,7 @@ def practice_paper(real: Paper, bank: Bank, versions: int) -> Paper:
         bank, [*slots.values()], practice_seed(real.seed), real.lang, share="any", seen=seen
     )
     exam = rules_like(real.exam, dict(zip(slots, job.sizes, strict=True)))
-    drawn = [Version(version_label(i), tuple(job.questions(i))) for i in range(versions)]
+    drawn = build_versions(job, versions, None)
     return replace(real, code=job.code(real.code), practice=True, exam=exam, versions=drawn)
 
 

@@ -17,6 +17,7 @@ from ..notices import tell, warn
 from ..question import concept
 from ..question.make import can_offer
 from ..question.model import Question
+from ..question.stages import Stages, completed
 from ..question.term_picks import Picked, key_mark
 from .assignments import distinct_versions
 from .exam import exam_versions
@@ -54,13 +55,13 @@ class Unlike(Job, frozen=True, kw_only=True):
     # For each new version, the labels of the old ones that its students had.
     had: Sequence[Collection[str]] = ()
 
-    def drawn(self, slot: Slot, version: int, used: set[Hashable]) -> list[Question]:
+    def stages(self, slot: Slot, version: int, used: set[Hashable]) -> Stages[list[Question]]:
         items = (mark for mark in self.seen.items if mark[0] == slot.source.id)
         avoided = {one for mark in items for one in (mark, key_mark(*mark))}
         tried = []
         for attempt in range(1 if slot.picked or isinstance(slot.source, Fixed) else _REDRAWS):
             marks = used | avoided
-            questions = super().drawn(slot, version + attempt * MAX_VERSIONS, marks)
+            questions = completed(super().stages(slot, version + attempt * MAX_VERSIONS, marks))
             tried.append((identity(questions[0]), questions, marks))
             if tried[-1][0] not in self.seen.questions:
                 break
@@ -70,6 +71,7 @@ class Unlike(Job, frozen=True, kw_only=True):
             reversed(tried), key=lambda one: any(one[0] in old for old in had)
         )
         used |= marks - avoided
+        yield  # It had to be made whole, to see whether it is new.
         return questions
 
 

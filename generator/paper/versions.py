@@ -19,10 +19,11 @@ from ..formula.chance import Chance
 from ..formula.numbers import meant
 from ..option_marks import USUAL_OPTIONS
 from ..options.balance import fit_together
-from ..parallel import in_turns
-from ..question.make import SECONDS, contest_of, make_questions, question_count
+from ..parallel import in_turns, lots
+from ..question.make import contest_of, question_count, stages_of
 from ..question.model import Question
 from ..question.request import Request
+from ..question.stages import SECONDS, Stages, completed, side_by_side
 from .model import Header, Paper, Version
 from .plan import Slot, mistakes_of
 from .record import VersionsOnDisk
@@ -34,10 +35,24 @@ MAX_TITLE = 200
 MAX_HEADER = 80  # characters in each of its fields
 _SHORT_SEED = 10**13
 IN_MEMORY = 2000  # questions; a larger paper's versions are kept on disk
+_AT_A_TIME = 60  # questions that are made side by side
+_LOT = 1000  # questions, in the versions that are drawn together
 _POINT_UNITS = (Fraction(1, 2), Fraction(1, 4), Fraction(1, 10), Fraction(1, 100))
 
 Progress = Callable[[int, int], None]  # Called with how many are done, and of how many.
 _CODE_LETTERS = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"  # No 0, O, 1 or I to mix up.
+
+
+class Wanted(msgspec.Struct, frozen=True):
+    """One slot of one version, to be unlike all that is in `used`."""
+
+    slot: Slot
+    version: int
+    used: set[Hashable]
+
+
+def at_a_time(wanted: Sequence[Wanted]) -> list[Sequence[Wanted]]:
+    return [wanted[lot.start : lot.stop] for lot in lots(len(wanted), _AT_A_TIME, len(wanted))]
 
 
 class Job(msgspec.Struct, frozen=True, dict=True):
@@ -49,19 +64,30 @@ class Job(msgspec.Struct, frozen=True, dict=True):
     mistakes: Sequence[str] = ()
     share: Share = "exams"  # Of the possible numbers. The study site has the rest.
 
-    def questions(self, version: int) -> list[Question]:
-        """One version's questions, in the order of the slots."""
-        if version == 0:
-            contests = (contest_of(s.source, s.kind, s.level, s.options) for s in self.slots)
-            fit_together(filter(None, contests), SECONDS)
-        used = set(self._facts)
-        return [question for run in self._runs(version, used) for question in run]
+    def fit(self) -> None:
+        """Balances the options that nobody has yet, sharing the cores between them."""
+        contests = (contest_of(s.source, s.kind, s.level, s.options) for s in self.slots)
+        fit_together(filter(None, contests), SECONDS)
 
-    def _runs(self, version: int, used: set[Hashable]) -> Iterator[list[Question]]:
-        return (self.drawn(slot, version, used) for slot in self.slots)
+    def questions(self, versions: range) -> list[list[Question]]:
+        """For each version, in the order of the slots. A slot is drawn for all before the next."""
+        used = {version: set(self._facts) for version in versions}
+        wanted = [Wanted(slot, v, used[v]) for slot in self.slots for v in versions]
+        runs = list(self._runs(wanted))
+        return [[*chain.from_iterable(runs[i :: len(versions)])] for i in range(len(versions))]
+
+    def _runs(self, wanted: Sequence[Wanted]) -> Iterator[list[Question]]:
+        for some in at_a_time(wanted):
+            yield from self._together(some)
+
+    def _together(self, wanted: Sequence[Wanted]) -> list[list[Question]]:
+        return side_by_side([self.stages(one.slot, one.version, one.used) for one in wanted])
 
     def drawn(self, slot: Slot, version: int, used: set[Hashable]) -> list[Question]:
         """One slot's question or run of parts, unlike all that is in `used`."""
+        return completed(self.stages(slot, version, used))
+
+    def stages(self, slot: Slot, version: int, used: set[Hashable]) -> Stages[list[Question]]:
         source, keys = slot.source, (slot.source.id, slot.repeat)
         own, common = Chance(self.seed, version, *keys), Chance(self.seed, "all", *keys)
         if slot.preview is not None:  # Anyone can see a preview, so other versions keep the seed.
@@ -73,7 +99,7 @@ class Job(msgspec.Struct, frozen=True, dict=True):
             same_statements=self.parallel, first_version=version == 0, picked=slot.picked,
             share=self.share,
         )  # fmt: skip
-        return worth(make_questions(source, request), slot.points)
+        return _worth_in_the_end(stages_of(source, request), slot.points)
 
     @cached_property
     def _facts(self) -> set[Hashable]:
@@ -96,6 +122,12 @@ class Job(msgspec.Struct, frozen=True, dict=True):
         samples = [slot.source.sample for slot in self.slots if isinstance(slot.source, Story)]
         more += tuple(sample.digest for sample in samples[:1] if sample)
         return code_of(self.seed, asked, list(self.mistakes), more)
+
+
+def _worth_in_the_end(
+    stages: Stages[list[Question]], points: float | None
+) -> Stages[list[Question]]:
+    return worth((yield from stages), points)
 
 
 def code_of(*keys: object) -> str:
@@ -125,17 +157,27 @@ def shared_out(total: float, weights: Sequence[float]) -> list[float]:
 
 
 def build_versions(
-    make: Callable[[int], Version], count: int, questions: int, progress: Progress | None
+    job: Job,
+    count: int,
+    progress: Progress | None,
+    arranged: Callable[[int, Version], Version] = lambda _, version: version,
 ) -> Sequence[Version]:
+    """`arranged` is given each version's index, and the version as it was drawn."""
+
+    def made(lot: range) -> list[Version]:
+        drawn = zip(lot, job.questions(lot), strict=True)
+        return [arranged(i, Version(version_label(i), tuple(asked))) for i, asked in drawn]
+
     def versions() -> Iterator[Version]:
-        first = make(0)  # Before any fork, so that all have what it loads and fits.
-        rest = in_turns(make, range(1, count), count * questions)
-        for done, version in enumerate(chain([first], rest), 1):
+        drawn = in_turns(made, lots(count, max(_LOT // job.size, 1), size), size)
+        for done, version in enumerate(chain.from_iterable(drawn), 1):
             yield version
             if progress:
                 progress(done, count)
 
-    if count * questions > IN_MEMORY:
+    size = count * job.size
+    job.fit()
+    if size > IN_MEMORY:
         return VersionsOnDisk(map(msgspec.json.encode, versions()))
     return list(versions())
 
@@ -198,4 +240,6 @@ def name_like(old: Paper, code: str, suffix: str = "") -> str:
 
 def one_line(text: str) -> str:
     """A user's title or name, without the control characters that XML cannot hold."""
-    return " ".join(re.sub("[\0-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", " ", text).split())
+    if not text.isprintable():
+        text = re.sub("[\0-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", " ", text)
+    return " ".join(text.split())

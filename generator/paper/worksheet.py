@@ -10,10 +10,10 @@ from ..bank.sources import Source, TermSet
 from ..formula.chance import Chance
 from ..option_marks import USUAL_OPTIONS
 from ..wording import say
-from .model import Header, Paper, Version
+from .model import Header, Paper
 from .plan import Slot, check_mistakes, mistakes_of, plan
 from .study_order import stages
-from .versions import Job, Progress, build_versions, check_size, file_stem, one_line, version_label
+from .versions import Job, Progress, build_versions, check_size, file_stem, one_line
 
 _NO_HEADER = Header()
 
@@ -65,10 +65,6 @@ def build_worksheet(
     tables: bool = False,
 ) -> Paper:
     check_size(job.size, versions, title or "")
-
-    def make(index: int) -> Version:
-        return Version(version_label(index), tuple(job.questions(index)))
-
     subject, heading = subject_of(job.bank, [slot.source for slot in job.slots], job.lang)
     code = job.code(versions)
     return Paper(
@@ -79,7 +75,7 @@ def build_worksheet(
         code=code,
         header=header,
         tables=tables,
-        versions=build_versions(make, versions, job.size, progress),
+        versions=build_versions(job, versions, progress),
     )
 
 

@@ -16,8 +16,8 @@ from ..formula.chance import Chance
 from ..formula.limits import time_limit
 from ..option_marks import marks
 from ..options.wrong import wrong_answers, wrong_sets
-from ..question.make import SECONDS
 from ..question.model import Question
+from ..question.stages import SECONDS
 from ..solver.scope import Scope
 from ..wording import LANGUAGES, say
 

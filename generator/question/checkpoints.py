@@ -32,8 +32,8 @@ from ..solver.symbols import definition
 from ..solver.working import alone
 from .given import Given
 from .judge import FOLLOWED, Verdict, followed_band, judge
-from .make import SECONDS
 from .model import Question
+from .stages import SECONDS
 from .worked import answer_of, in_decimals
 
 _MOST_RUNS = 729  # Every choice among three versions of each of the latest six rounded steps.

@@ -24,6 +24,7 @@ from ..solver.scope import Scope
 from ..wording import LANGUAGES
 from .model import Answer, Option, Question
 from .request import Request, option
+from .stages import Stages
 from .stem import rounding
 from .usual_key import count_of_usual_keys, other_fingerprints, usual_keys
 from .worked import (
@@ -71,13 +72,14 @@ class _Rules(NamedTuple):
         )
 
 
-def make(story: Story, request: Request) -> Question:
+def make(story: Story, request: Request) -> Stages[Question]:
     scope, wrongs = _like_other_versions(story, request)
     request.used.add(identity(scope))
+    yield
     answer, options = _worded(scope, wrongs, request)
     numeric = any(type(part) is int for part in wrongs[0].place)
     note = rounding(scope.format, request.lang, typed=False) if numeric else ()
-    return finish_asking(request, story, scope, answer, wrongs, note, options=options)
+    return (yield from finish_asking(request, story, scope, answer, wrongs, note, options=options))
 
 
 def options_alone(story: Story, request: Request) -> list[Option]:
@@ -182,7 +184,7 @@ def _scored(
 ) -> list[Offer[Candidate]]:
     """The blind rules' scores, then: the usual keys', the pairs, and each mistake with a share."""
     calculation = scope.calculation
-    wanted, key = _with_shares(calculation), scope.values[calculation.answer]
+    key = scope.values[calculation.answer]
     by_rules = _number_scorer(scope, key, usual) if is_number(key) else _label_scorer(scope, key)
     unscored = () if is_number(key) else (0,) * len(usual)
     known: dict[frozenset[Wrong], tuple[float, ...]] = {}
@@ -190,16 +192,14 @@ def _scored(
     for wrongs in sets:
         if (scores := known.get(same := frozenset(wrongs))) is None:
             made = [wrong.paths[0].mistakes for wrong in wrongs]
-            shown = [-(one in made) for one in wanted] if wanted else ()
-            pairs = sum(map(len, made)) - len(made)
-            scores = known[same] = (*by_rules(wrongs), *unscored, pairs, *shown)
+            scores = known[same] = by_rules(wrongs) + unscored + _by_mistakes(calculation, *made)
         offers.append(((scope, wrongs), scores))
     return offers
 
 
 def _number_scorer(scope: Scope, key: Value, usual: tuple[float, ...]) -> Scorer:
     text = scope.answer_parts(key)[0]
-    return lambda wrongs: number_scores((text, *sorted([one.parts[0] for one in wrongs])), usual)
+    return lambda wrongs: number_scores([text, *sorted([one.parts[0] for one in wrongs])], usual)
 
 
 def _label_scorer(scope: Scope, key: Value) -> Scorer:
@@ -219,6 +219,8 @@ def _label_scorer(scope: Scope, key: Value) -> Scorer:
     return scores
 
 
-@lru_cache(maxsize=1024)
-def _with_shares(calculation: Calculation) -> list[tuple[str]]:
-    return [(name,) for name, mistake in calculation.mistakes.items() if mistake.share]
+@lru_cache(maxsize=16384)
+def _by_mistakes(calculation: Calculation, *made: tuple[str, ...]) -> tuple[float, ...]:
+    """How many options take two mistakes; then -1 for each mistake with a share that is shown."""
+    wanted = [(name,) for name, mistake in calculation.mistakes.items() if mistake.share]
+    return sum(map(len, made)) - len(made), *[-(one in made) for one in wanted]

@@ -26,6 +26,7 @@ from ..solver.scope import Scope
 from ..solver.working import working
 from .model import Answer, Option, Question
 from .request import Request, finish, option
+from .stages import Stages
 from .stem import conventions, setting, task, with_notes
 
 Result = TypeVar("Result")
@@ -176,15 +177,18 @@ def finish_asking(
     *,
     options: Sequence[Option] = (),
     traps: Sequence[Option] = (),
-) -> Question:
+) -> Stages[Question]:
     """A question that asks for the calculation's answer, with or without options."""
+    yield
+    steps = working(scope, paths_of(story.calculation).right)
+    yield
     notes = [*conventions(story, scope), rounding]
     ask = with_notes(task(story, scope), notes, request.lang, [scope])
     return finish(
         request,
         story,
         (*setting(story, scope), *ask),
-        working(scope, paths_of(story.calculation).right),
+        steps,
         options=options,
         answer=answer,
         traps=traps,

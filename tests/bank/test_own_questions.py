@@ -8,7 +8,7 @@ from pathlib import Path
 import examsmith
 import pytest
 from examsmith.bank.catalogue import built_in_bank
-from examsmith.question import make
+from examsmith.question import stages
 from examsmith.writers.terminal import steps_text
 from systems import WINDOWS
 
@@ -189,7 +189,7 @@ def test_options_of_one_value_are_refused(cli):
 
 
 def test_a_slow_file_is_stopped(cli, monkeypatch):
-    monkeypatch.setattr(make, "SECONDS", 0)
+    monkeypatch.setattr(stages, "SECONDS", 0)
     slow = DOUBLE.replace("2 * x", "sum(outer(sequence(1, 900), sequence(1, 900))) * x")
     assert "was stopped" in problems(cli, slow)
 
