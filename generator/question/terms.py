@@ -38,7 +38,9 @@ def make(source: TermSet, request: Request) -> Question:
 
 @lru_cache(maxsize=8192)
 def mistake_name(source: TermSet, term: str, lang: str) -> str:
-    return say("terms.mistaking", lang, term=plain(_name(source, term, lang)))
+    has_place = any(term in order.terms for order in source.file.spec.orders.values())
+    key = "terms.mistaking_in_order" if has_place else "terms.mistaking"
+    return say(key, lang, term=plain(_name(source, term, lang)))
 
 
 def _term(source: TermSet, picked: Picked, request: Request) -> _Worded:

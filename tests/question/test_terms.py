@@ -11,6 +11,7 @@ from examsmith.errors import UserError
 from examsmith.formula.chance import Chance
 from examsmith.question.make import make_question
 from examsmith.question.request import Request
+from examsmith.question.terms import mistake_name
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -200,3 +201,10 @@ def test_a_sheet_uses_other_clues_before_it_prints_one_again(folder):
         paper = examsmith.worksheet("planets", kind="term,match", n=6, bank=folder, seed=seed)
         clues = [re.sub(r"^\(I+\) ", "", c) for q in paper.versions[0].questions for c in boxed(q)]
         assert len(set(clues)) == len(clues)
+
+
+def test_a_mistake_speaks_of_a_place_only_if_its_term_has_one(tmp_path):
+    (tmp_path / "planets.toml").write_text(SET.replace(f"terms = {IDS}", f"terms = {IDS[:4]}"))
+    source = Bank([tmp_path]).source("planets")
+    assert mistake_name(source, "mars", "ko") == "‘Mars’의 뜻이나 순서를 혼동한 경우"
+    assert mistake_name(source, "saturn", "ko") == "‘Saturn’의 뜻을 혼동한 경우"
