@@ -89,10 +89,11 @@ def _own(bank: Bank, file: OwnFile, lang: str) -> Own:
         ]
         words = shortened(plain_words(spec.title or next(iter(texts), ""), lang), _WORDS)
         count = len(texts) or len(listed_in(bank, name))
+    is_unfinished = file.unfinished.is_file()
     remarks = {
         "broken": name in bank.left_out,
-        "unfinished": file.unfinished in file.versions,
-        "outdated": file.is_outdated,
+        "unfinished": is_unfinished,
+        "outdated": is_unfinished and file.is_outdated,
         "hides": is_used and is_built_in_name(name),
         "hidden": name in bank.own and not is_used,
     }

@@ -33,10 +33,12 @@ def _files_in(folder: Path, only: str | None = None) -> Iterator[Path]:
     """Those at most one folder down. A link that leads out of the folder is not followed."""
     paths = [*folder.glob("*"), *folder.glob("*/*")]
     for path in sorted(path for path in paths if only is None or id_of(path) == only):
-        parts = path.relative_to(folder).parts
+        parts = path.parts[len(folder.parts) :]
         hidden = any(part.startswith((".", "~$")) or part in _NOT_QUESTIONS for part in parts)
-        inside = path.is_file() and path.resolve().is_relative_to(folder.resolve())
-        if inside and not hidden:
+        if hidden or not path.is_file():
+            continue
+        may_lead_out = parts[1:] or path.is_symlink()
+        if not may_lead_out or path.resolve().is_relative_to(folder.resolve()):
             yield path
 
 
