@@ -2,6 +2,8 @@
 
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from ..bank.calculation import Calculation
 from ..bank.catalogue import Bank
 from ..bank.schema import pick
@@ -18,6 +20,7 @@ from ..solver.inputs import format_on, work_out
 from ..solver.paths import Reach, paths_of
 from ..solver.scope import Scope
 from ..solver.working import working
+from ..wording import say
 from .model import ManyOf, Option, Question
 from .request import Request, finish, option
 from .stem import setting, with_notes
@@ -60,7 +63,7 @@ def make(story: Story, request: Request) -> Question:
     ask = stressed(phrase("question.all_claims" if ticking else "question.which_claim", lang))
     # Metrics share their first steps, which are shown once.
     steps = [step for one in scopes for step in working(one, paths_of(one.calculation).right)]
-    return finish(
+    question = finish(
         request,
         story,
         (*setting(story, scope), *with_notes((Paragraph(ask),), notes, lang, scopes)),
@@ -70,6 +73,7 @@ def make(story: Story, request: Request) -> Question:
         names=names_of([wrong.paths[0] for wrong in planted.values()], lang),
         data=data_of(scope),
     )
+    return replace(question, title=say("question.claims_title", lang, title=question.title))
 
 
 def most_options(bank: Bank, calculation: Calculation) -> int:
