@@ -1,6 +1,7 @@
 """The printed feedback, the retake and the follow-up worksheet."""
 
 import logging
+import re
 
 import pytest
 from classroom import by_mistake, make_exam, responses, right, row, wrong
@@ -89,6 +90,14 @@ def test_a_mistake_that_was_repeated_comes_first(tmp_path):
     text = " ".join(" ".join(front).split())
     assert f"Q2, 3, 4: {first.mistake_names['no_division']}" in text
     assert text.index("Question 4:") < text.index("Question 1:")
+
+
+def test_statements_are_printed_wherever_the_feedback_calls_them_by_their_labels(tmp_path):
+    sheet = worksheet("regression", n=20, kind="concept", difficulty="hard", lang="ko", seed=5)
+    marks = grade(sheet, responses(tmp_path, [row("Ann", sheet.versions[0], wrong)]), confirm=True)
+    text = "".join(" ".join(pages(printed(marks, tmp_path))).split())
+    explained = len(re.findall(r"\d번·", text))
+    assert explained >= 5 and text.count("<보기>") == 2 * explained  # The question, and the box.
 
 
 def asked(paper):

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ...document.phrases import joined
-from ...document.tree import Blocks, Items, Line, Paragraph, Styled, Table
+from ...document.tree import Blocks, Box, Items, Line, Paragraph, Styled, Table
 from ...marking.model import Marks, Result, called, class_order
 from ...marking.rulings import as_corrected
 from ...option_marks import marks as option_marks
@@ -226,7 +226,9 @@ def _mark(place: int, lang: str) -> str:
 
 def _is_asked_briefly(question: Question) -> bool:
     """Whether even a brief entry prints the question: a short one that its title cannot recall."""
-    return not question.data and height(question.body, COLUMN) <= _SHORT_STEM
+    # Options and feedback speak of boxed statements only by their labels.
+    most = _SHORT_STEM * (2 if Box in map(type, question.body) else 1)
+    return not question.data and height(question.body, COLUMN) <= most
 
 
 def _height(entry: Entry) -> float:
