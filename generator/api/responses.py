@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from .. import notices
 from ..errors import UserError
-from ..marking.corrections import Corrections, Questions, added
+from ..marking.corrections import Corrections, Questions, added, described
 from ..marking.mark import UnprovenNote
 from ..marking.model import called
 from ..marking.typed_rows import TypedRows
@@ -95,6 +95,14 @@ def bring_corrections(workspace: Workspace, id: int, uploaded: Corrections) -> N
             old = decisions_of(workspace, id)
             corrections = _with_uploaded(record_of(workspace, id), old.corrections, uploaded)
             set_decisions(workspace, id, replace(old, corrections=corrections))
+
+
+def warn_of_points(paper: Paper, uploaded: Corrections) -> None:
+    """Without responses, there is no row to keep a student's own points in."""
+    for one in uploaded:
+        if one.action == "points":
+            correction = described(Questions(paper), one)
+            notices.warn("results.points_need_responses", correction=correction)
 
 
 def check_size(students: int) -> None:

@@ -15,11 +15,11 @@ from ..api.responses import (
     merge_rows,
     rows_in_file,
     save_merge,
+    warn_of_points,
 )
 from ..api.workspace import add_paper, get_paper, list_papers, record_of
 from ..api.writing import Paper, Progress, read_record
 from ..errors import UserError
-from ..notices import warn
 from .context import page, revision, workspace
 from .jobs import job
 from .uploads import Uploads
@@ -69,8 +69,7 @@ def receive_record(uploads: Uploads, store: Callable[[Paper], int]) -> int:
         brought = _sent_corrections(record, uploads)
         with workspace().writing():
             bring_corrections(workspace(), paper := store(record), brought)
-        if any(one.action == "points" for one in brought):
-            warn("results.points_need_responses")
+        warn_of_points(record, brought)
     uploads.discard()
     return paper
 

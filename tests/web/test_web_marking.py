@@ -149,7 +149,8 @@ def test_an_outside_record_brings_its_corrections(client, workspace, paper, tmp_
     grade(record, responses(tmp_path, rows), drop=1, points="Ann:2=0.5")
     saved = (tmp_path / f"{paper.name}-corrections.json").read_bytes()
     form = {"record": (BytesIO(record.read_bytes()), "r"), "corrections": (BytesIO(saved), "c")}
-    assert "single students" in client.post("/papers/add", data=form, follow_redirects=True).text
+    page = client.post("/papers/add", data=form, follow_redirects=True).text
+    assert "Not brought in: Question 2: Ann is given 0.5 of 1 by hand" in page
     client.post("/papers/1/upload", data={"responses": as_file(rows)})
     assert [(one.score, one.out_of) for one in marks_of(workspace, 1).students] == [(18, 19)] * 2
     send(client, paper, rows, corrections=(BytesIO(saved), "c.json"))
