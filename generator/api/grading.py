@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from .. import notices
 from ..errors import UserError
-from ..marking.corrections import Corrections, Questions, UndoFirstError, described
+from ..marking.corrections import Correction, Corrections, Questions, UndoFirstError, described
 from ..marking.corrections_file import corrections_bytes, corrections_path, read_corrections
 from ..marking.mark import NotMarkedError, mark
 from ..marking.model import Marks, called
@@ -98,7 +98,7 @@ def grading(
     marks, notes = mark_file(paper, path, name, corrections, swapped, confirm, progress)
     questions, notes = Questions(paper), [*notes, *marks.notes]
     for one in marks.corrections:
-        notices.warn("correct.applied", correction=described(questions, one))
+        _tell_applied(marks, questions, one)
     for note in notes:
         notices.warn("grade.note", note=note)
     yield marks._replace(source=PurePath(name).stem, notes=notes)
@@ -154,6 +154,18 @@ def marks_files(
     from ..writers.report.files import result_files
 
     return result_files(marks, Fresh(open_bank(bank), marks.paper.seed, marks.paper.lang), progress)
+
+
+def _tell_applied(marks: Marks, questions: Questions, one: Correction) -> None:
+    """A teacher who gives points may have taken the number from the student's own paper."""
+    correction, place = described(questions, one), questions.place(one.question)
+    for result in marks.present if one.action == "points" else ():
+        if result.student == one.student and result.planned(place) != place:
+            own = questions.labels[result.order.index(place)]
+            values = {"version": result.version, "own": own}
+            notices.warn("correct.applied_moved", correction=correction, **values)
+            return
+    notices.warn("correct.applied", correction=correction)
 
 
 def write_marks(

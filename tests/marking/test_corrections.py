@@ -518,3 +518,21 @@ def test_a_files_questions_are_told_apart_and_a_dropped_column_is_empty(tmp_path
     assert ".5 or 8 or 7" in page_of(marks, tmp_path, "Ann")
     book = openpyxl.load_workbook(next(tmp_path.rglob("*scores.xlsx")))
     assert list(book["Points by question"].values)[1][2:] == (None, 0)
+
+
+def test_points_by_hand_name_the_question_on_the_students_own_paper(cli, paper, record, tmp_path):
+    moved = next(version for version in paper.versions if version.position(0) == 2)
+    path = responses(tmp_path, [row("Ann", moved), row("Bo", paper.versions[0])])
+    told = cli("grade", record, path, "--points", "Ann:1=0.5", "--points", "Bo:1=1").stderr
+    [ann, bo] = [line for line in told.splitlines() if line.startswith("Correction")]
+    assert ann.endswith(f"On this student's version {moved.label}, it is question 3.")
+    assert bo.endswith("by hand")
+
+
+def test_the_sheet_of_a_later_scan_replaces_the_results_of_the_earlier(paper, tmp_path):
+    rows = [row(name, paper.versions[0]) for name in ("Ann", "Bo")]
+    for ending, scanned in (("scan", rows[:1]), ("scan-2", rows)):
+        name = f"{paper.name}-responses-{ending}.csv"
+        write_marks(grade(paper, responses(tmp_path, scanned), name=name), tmp_path / "out")
+    [results] = (tmp_path / "out" / paper.name).glob("results*")
+    assert sorted(page.name for page in results.glob("feedback/*")) == ["Ann-A.html", "Bo-A.html"]

@@ -78,6 +78,8 @@ def page_names(results: Sequence[Result]) -> list[str | None]:
 def _source(marks: Marks) -> str:
     """What the teacher added to the responses file's name. If cut short, it gets a checksum."""
     own = marks.source.replace(f"{marks.paper.name}-responses", "")
+    if re.fullmatch(r"-scan-\d+", own):  # A later scan's sheet takes the place of the earlier one.
+        own = "-scan"
     return f"{_safe(own)}-{_digest(own)}" if len(own) > _LONGEST else _safe(own)
 
 
