@@ -623,7 +623,7 @@ def test_a_pdf_sets_the_labels_where_the_svg_has_them(lang, tmp_path):
         figure = Figure(kind, EXAMPLES[kind] | {"lang": lang}, "")
         whole = f'image(bytes({quoted(svg(figure))}),format:"svg",width:21em)'
         pages += [f"page({code})" for code in (whole, Typst(tmp_path).block(figure, 24))]
-    source = opening(lang, "a4") + "{set page(width:21em,height:auto,margin:0pt);"
+    source = opening(lang, "a4") + "#show: styled\n#{set page(width:21em,height:auto,margin:0pt);"
     pictures = page_pictures(source + ";".join(pages) + "}", tmp_path, ppi=200)
     # Blurred by about a point, since an image's letters are smoothed in another way.
     greys = [Image.open(BytesIO(one)).convert("L").filter(BoxBlur(3)) for one in pictures]

@@ -13,7 +13,8 @@ from threading import Barrier
 import examsmith
 import pytest
 from examsmith.cache import read_cached, write_cached
-from examsmith.writers.files import File, save
+from examsmith.writers.files import File, Settings, save
+from examsmith.writers.formats import files_of
 from systems import cache_in
 
 NAMES = ("exam/students/papers", "exam/teacher/key", "exam/teacher/record")
@@ -167,3 +168,16 @@ def test_damaged_compiled_layouts_are_compiled_again(tmp_path):
         whole = path.read_bytes()
         path.write_bytes(whole[:400] + bytes(64) + whole[464:])
     assert cached and subprocess.check_output(command, env=environment) == expected
+
+
+def test_each_html_file_is_the_same_in_whatever_order_they_are_read():
+    paper = examsmith.exam("model-evaluation", versions=2, seed=5)
+
+    def contents(files):
+        return {file.role: b"".join(file.chunks) for file in files}
+
+    in_order = contents(files_of(paper, "html", Settings()))
+    assert contents([*files_of(paper, "html", Settings())][::-1]) == in_order
+    for role, content in in_order.items():
+        alone = (file for file in files_of(paper, "html", Settings()) if file.role == role)
+        assert contents(alone) == {role: content}

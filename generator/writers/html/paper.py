@@ -1,8 +1,8 @@
 """The `html` format. It uses no Jinja, whose import would be a fifth of a worksheet's time."""
 
 from base64 import b64encode
+from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import closing
 from functools import cache
 from html import escape
 
@@ -48,18 +48,25 @@ def files(paper: Paper, settings: Settings) -> Iterator[File]:
         return "".join(map(html.sheet, pages.sheets_at(role, place))).encode()
 
     # The files share one queue, so that the cores are started only once.
-    jobs = [(role, place) for role in pages.roles for place in pages.places(role)]
-    written = in_turns(markup, jobs, len(paper.versions) * len(paper.versions[0].questions))
+    waiting = deque((role, place) for role in pages.roles for place in pages.places(role))
+    written = in_turns(markup, [*waiting], len(paper.versions) * len(paper.versions[0].questions))
 
     def sheets(role: str) -> Iterator[bytes]:
-        for _ in pages.places(role):
-            yield next(written)
+        for place in pages.places(role):
+            if waiting and waiting[0] == (role, place):
+                waiting.popleft()
+                yield next(written)
+            else:  # An earlier file was passed over. The queue has that file's sheets next.
+                yield markup((role, place))
             pages.count_written(role)
 
-    with closing(written):
+    try:
         for role in pages.roles:
             page = _page(paper.lang, pages.title(role), sheets(role), settings)
             yield paper_file(paper, role, "html", page)
+    finally:
+        waiting.clear()
+        written.close()
 
 
 def preview(paper: Paper) -> bytes:
