@@ -34,8 +34,6 @@ class LookUp(Protocol):
 
 
 def fill_line(line: Line, values: LookUp) -> Line:
-    if len(line) == 1 and type(line[0]) is str and "{{" not in line[0]:  # As most are.
-        return line
     spans: list[Span] = []
     filled: Line = ()  # What was just put in: a Korean particle after it has to agree with it.
     for span in line:
