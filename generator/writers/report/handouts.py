@@ -1,6 +1,6 @@
 """What each student's printed sheet of feedback says, as blocks of the document tree.
 
-About 15 to 20 questions fit; the rest are only listed.
+About 12 to 20 questions fit; the rest are only listed.
 """
 
 from collections import Counter
