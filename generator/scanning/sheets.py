@@ -77,6 +77,12 @@ class Sheet(NamedTuple):
     def is_settled(self) -> bool:
         return not (self.open or self.is_unknown or self.twins)
 
+    @property
+    def twins_agree(self) -> bool:
+        """Whether the same bubbles are surely marked on all, as on one page scanned twice."""
+        read = [(page.version, page.sheet_page, page.marked, page.doubts) for page in self.twins]
+        return bool(read) and all(one == (*read[0][:3], {}) for one in read)
+
     def group(self, position: int | None) -> int:
         """The order of review: whose sheet it is, missing pages, then each planned question."""
         if position is None:

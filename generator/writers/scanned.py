@@ -76,6 +76,8 @@ def _flags(sheet: Sheet, row: int, lang: str) -> Iterator[Flag]:
     elif sheet.twins:
         is_whole = all(doubt.page for doubt in sheet.doubts.values())
         text = say("scan.twin" if is_whole else "scan.twin_page", lang, who=called(sheet.student))
+        if sheet.twins_agree:
+            text += f". {say('scan.twins_agree', lang)}"
         yield Flag(row, _NAME_COLUMN, sheet, None, first, text)
     for position in sheet.open:
         why, page, _ = sheet.doubts[position]

@@ -34,6 +34,15 @@ def test_pages_join_by_number_in_any_order():
         assert found[ANN].is_settled and found[BO].is_settled
 
 
+@pytest.mark.parametrize(
+    ("change", "agree"),
+    [({}, True), ({"marked": {0: (1,), 1: ()}}, False), ({"version": "B"}, False)],
+)
+def test_a_page_that_was_scanned_twice_is_told_from_a_second_sheet(change, agree):
+    pile = [page("x", 1, ANN), replace(page("y", 1, ANN), **change), page("z", 1, BO)]
+    assert [sheet.twins_agree for sheet in sheets_of(pile)] == [agree, agree, False]
+
+
 def test_the_questions_of_a_missing_page_are_doubts_and_the_absent_are_named():
     gathered = gather([page("a1", 1, "1001")], [ANN, BO], [], "en")
     assert (gathered.sheets[0].open, gathered.missing) == ([2, 3], [BO])
