@@ -50,7 +50,7 @@ from .blocks import INDENT, Typst, line, text
 from .engine import array, ems, quoted, sequence
 from .joining import joined
 
-BATCH = 26_000  # characters of Typst code
+BATCH = 20_000  # characters of Typst code
 _DRAWN_BATCH = 150_000  # Answer sheets are mostly the data of their QR codes.
 _PAGE, _TITLE, _SOLUTION = WIDTHS[1], 26.0, 26.0  # ems across. Solutions are in smaller type.
 _SURELY_FITS = 35  # ems of estimated height, which is less than half a column
