@@ -127,6 +127,7 @@ class Job(msgspec.Struct, frozen=True, dict=True):
 def _worth_in_the_end(
     stages: Stages[list[Question]], points: float | None
 ) -> Stages[list[Question]]:
+    """Apart from `Job.stages`, so that `stages_of` fits options outside a stage's time limit."""
     return worth((yield from stages), points)
 
 

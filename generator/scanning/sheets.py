@@ -80,8 +80,10 @@ class Sheet(NamedTuple):
     @property
     def twins_agree(self) -> bool:
         """Whether the same bubbles are surely marked on all, as on one page scanned twice."""
-        read = [(page.version, page.sheet_page, page.marked, page.doubts) for page in self.twins]
-        return bool(read) and all(one == (*read[0][:3], {}) for one in read)
+        if not self.twins or any(page.doubts for page in self.twins):
+            return False
+        first, *others = [(page.version, page.sheet_page, page.marked) for page in self.twins]
+        return all(other == first for other in others)
 
     def group(self, position: int | None) -> int:
         """The order of review: whose sheet it is, missing pages, then each planned question."""

@@ -214,11 +214,11 @@ class Scope:
 
 def _lined_up(numbers: Sequence[Number], spans: list[Span]) -> list[Line]:
     """With the fewest decimals that show them all exactly, if three will do. Else as they are."""
-    denominator = int(lcm(*[number.denominator for number in numbers]))
-    if denominator > 1 and not 1000 % denominator and Math not in map(type, spans):
-        places = 3 if 100 % denominator else 2 if 10 % denominator else 1
+    denominator = lcm(*[number.denominator for number in numbers])
+    places = next((places for places in range(4) if not 10**places % denominator), 0)
+    if places and Math not in map(type, spans):
         return [(typeset(fixed(number, places)),) for number in numbers]
-    return [*zip(spans)]
+    return [(span,) for span in spans]
 
 
 def shortened(items: tuple[Value, ...], most: int = MOST_SHOWN) -> tuple[Value, ...]:

@@ -186,7 +186,7 @@ class Html:
         return f'<p class="aside">{explained.title}</p>{listed}' if entries else ""
 
     def blocks(self, blocks: Iterable[Block | Reply | SolutionNode]) -> str:
-        return "".join([self._writers[type(block)](block) for block in blocks])
+        return "".join(map(self.block, blocks))
 
     def block(self, block: Block | Reply | SolutionNode) -> str:
         return self._writers[type(block)](block)

@@ -111,6 +111,7 @@ class Typst:
 
 def _drawing(figure: Figure) -> str:
     """Text within an image is slow to set, since Typst then opens the font for every letter."""
+    # The PDF has no use for the text alternative, which Typst would parse with every image.
     shapes, labels = split_labels(figures.svg(Figure(figure.kind, figure.data, alt="")))
     placed = (
         f'({x},{y},{_SIDES[anchor]},"{fill}",{size},{quoted(words)})'
