@@ -26,6 +26,7 @@ class ListedBlueprint(NamedTuple):
     questions: int
     minutes: int | None
     path: Path
+    has_parts: bool  # Whether a question may be a run of parts, which a paper numbers one by one.
 
 
 def exam(
@@ -116,5 +117,6 @@ def list_blueprints(
             faults.append(error)
         else:
             title = pick(read.spec.title, language(lang)) or name
-            listed[name] = ListedBlueprint(name, title, read.size, read.spec.minutes, path)
+            minutes = read.spec.minutes
+            listed[name] = ListedBlueprint(name, title, read.size, minutes, path, read.has_parts)
     return listed, Problems(faults)

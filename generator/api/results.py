@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from ..bank.catalogue import Bank
 from ..errors import UserError
-from ..marking.corrections import Correction, Questions, added, described, points_for
+from ..marking.corrections import Questions, added, described, points_for
 from ..marking.corrections_file import corrections_bytes, corrections_name
 from ..marking.mark import NotMarkedError, mark, mark_again
 from ..marking.model import Marks, Origin, Result, Submission, called
@@ -204,14 +204,22 @@ def _undoable(marks: Marks, rows: Sequence[Row]) -> Iterator[Undo]:
         if one.action != "points":
             text = str(Change("undo", one.question, one.answers[:1]))
             yield Undo(described(questions, one), "corrections", "undo", text)
-    for row in rows:
-        yield from _own_undoable(questions, row)
+    for row, result in zip(rows, marks.students, strict=True):
+        yield from _own_undoable(questions, row, result)
 
 
-def _own_undoable(questions: Questions, row: Row) -> Iterator[Undo]:
+def _own_undoable(questions: Questions, row: Row, result: Result) -> Iterator[Undo]:
+    """Under the numbers of the student's own paper, by which they were entered."""
     for label, points in row.points.items():
-        one = Correction("points", label, (), row.name, row.number, points)
-        yield Undo(described(questions, one), _address(row), "undo_points", label)
+        planned = questions.place(label)
+        text = UserError(
+            "results.fixed_points",
+            student=called(row.student),
+            label=questions.labels[result.order.index(planned) if result.order else planned],
+            points=f"{points:.4g}",
+            high=f"{questions[label].points:.4g}",
+        )
+        yield Undo(text, _address(row), "undo_points", label)
     now = dict(zip(questions.labels, row.answers, strict=False), version=row.version)
     for label, old in row.fixes.items():
         text = UserError(
@@ -237,7 +245,8 @@ def student_page(workspace: Workspace, id: int, response: int, bank: Bank) -> St
     questions = Questions(record_of(workspace, id))
     pages = _pages(record_path(workspace, id), bank)
     body = "" if result.absent else _body(pages.chunks(result))
-    return StudentPage(row, result, questions.labels, list(_own_undoable(questions, row)), body)
+    undoable = list(_own_undoable(questions, row, result))
+    return StudentPage(row, result, questions.labels, undoable, body)
 
 
 @lru_cache(maxsize=2)

@@ -101,6 +101,15 @@ class Blueprint(NamedTuple):
     penalty: float
 
     @property
+    def has_parts(self) -> bool:
+        return any(
+            "parts" in kinds
+            for groups in self.groups.values()
+            for group in groups
+            for kinds in group.wanted.values()
+        )
+
+    @property
     def name(self) -> str:
         return self.path.stem if self.path else ""
 

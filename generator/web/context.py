@@ -16,7 +16,7 @@ from ..api.listing import KINDS, LEVELS, Bank, BankReloader, LoadedBank
 from ..api.studying import History
 from ..api.workspace import Workspace
 from ..api.writing import FORMATS, LAYOUTS, ROOMS
-from ..errors import UserError
+from ..errors import Problems, UserError
 from ..notices import Notice
 from ..wording import LANGUAGES, data_folder, in_browser
 from ..writers.layouts import environment
@@ -84,6 +84,23 @@ def notices() -> list[Notice]:
     """What this request's page is to tell the user, above its content. It outlasts a redirect."""
     found: list[Notice] = g.setdefault("notices", [])
     return found
+
+
+def keep_notice(notice: Notice) -> None:
+    name_uploads(notice)
+    notices().append(notice)
+
+
+def name_uploads(message: UserError) -> None:
+    """Puts the user's own name for each of this request's uploads in place of its path."""
+    for key, value in message.values.items():
+        if isinstance(value, UserError):
+            name_uploads(value)
+        for upload in g.get("uploads", {}).values():
+            if value == upload.path:
+                message.values[key] = upload.name
+    for problem in message.problems if isinstance(message, Problems) else ():
+        name_uploads(problem)
 
 
 def topic_title(topic: str) -> str:

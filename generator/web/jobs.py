@@ -8,7 +8,7 @@ from flask import request
 from ..api.writing import Progress
 from ..errors import UserError
 from ..notices import listening
-from .context import notices, state
+from .context import keep_notice, state
 
 MAX_VERSIONS = 300
 MAX_IN_ALL = 9000  # questions times versions
@@ -30,7 +30,7 @@ def job() -> Iterator[Progress]:
     if not slots.acquire(blocking=False):
         raise UserError("web.too_busy")
     try:
-        with listening(notices().append):
+        with listening(keep_notice):
             yield progress
     except OSError as error:
         raise UserError("web.no_room", detail=error) from None

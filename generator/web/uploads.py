@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from flask import request
+from flask import g, request
 
 from ..api.exams import MAX_SPREADSHEET
-from ..errors import Problems, UserError
-from .context import AppState, Store, lang, notices, workspace
+from ..errors import UserError
+from .context import AppState, Store, lang, name_uploads, workspace
 from .guards import MAX_FORM
 
 LIMITS = {  # bytes, by the form's field
@@ -66,11 +66,12 @@ class Uploads(dict[str, Upload]):
 
     @contextmanager
     def received(self, *fields: str, with_suffix: bool = False) -> Iterator[None]:
-        """Saves those fields' files. Within it, messages call each by its original name.
+        """Saves those fields' files. From then on, messages call each by its original name.
 
         `with_suffix` keeps each file's extension, for a reader that goes by it.
         """
         request.max_content_length = MAX_FORM + sum(LIMITS[field] for field in fields)
+        g.uploads = self
         try:
             with workspace().errors():
                 for field in fields:
@@ -82,11 +83,8 @@ class Uploads(dict[str, Upload]):
                     raise UserError("files.too_big", path=upload.name, megabytes=megabytes)
             yield
         except UserError as error:
-            self._rename(error)
+            name_uploads(error)
             raise
-        finally:
-            for notice in notices():
-                self._rename(notice)
 
     def _receive(self, field: str, with_suffix: bool) -> None:
         if file := request.files.get(field):
@@ -117,14 +115,3 @@ class Uploads(dict[str, Upload]):
         for upload in self.values():
             UPLOADS().discard(upload.token)
             upload.path.unlink(missing_ok=True)
-
-    def _rename(self, error: UserError) -> None:
-        inner = error.problems if isinstance(error, Problems) else []
-        for key, value in error.values.items():
-            if isinstance(value, UserError):
-                self._rename(value)
-            for upload in self.values():
-                if value == upload.path:
-                    error.values[key] = upload.name
-        for problem in inner:
-            self._rename(problem)

@@ -96,6 +96,7 @@ def test_a_second_upload_shows_its_changes_and_keeps_fixes(client, workspace, pa
         return client.post("/papers/1/upload", data={"responses": as_file(rows)})
 
     changes = upload()
+    assert str(workspace.temporary()) not in changes.text
     assert f"your {letter(first.questions[0])} stays" in changes.text
     assert scores(workspace) == {"Ann": 19, "Bo": 19.5}
     post(client, workspace, "corrections", action="full_credit", question="20")
@@ -121,7 +122,8 @@ def test_fixes_are_undone_and_the_zip_marks_alike_elsewhere(client, workspace, p
     )
     stale = post(client, workspace, "students/1", points_question=2, points="0.25", revision=1)
     assert (stale.status_code, 'value="0.25"' in stale.text) == (422, True)
-    post(client, workspace, "students/1", points_question=2, points="0.25")
+    given = post(client, workspace, "students/1", points_question=2, points="0.25")
+    assert version.order[1] != 1 and "question 2 on their paper: 0.25 of 1 by hand" in given.text
     assert scores(workspace) == {"Ann": 18.25, "Bo": 19}
     with client.post("/papers/1/results") as response:
         files = unzipped(response.data)

@@ -57,6 +57,7 @@ def test_scores_and_a_page_for_each_student(cli, tmp_path):
     assert [cell.value for cell in sheet[3]] == [
         "<b>Bo</b>", "B", 2, 4, 50, "Fail (subject minimum)", 0, 2, "sums",
     ]  # fmt: skip
+    assert [cell.value for cell in sheet[6]][:6] == ["김민수", "E", None, 4, None, "No answers"]
     pages = {p.name: p.read_text("utf-8") for p in Path("output").glob("*/*/feedback/*")}
     assert sorted(pages) == ["1-1-A.html", "CON-C.html", "b-Bo-b-B.html", "con-D.html"]
     for name, page in pages.items():

@@ -28,18 +28,22 @@ def _fill(marks: Marks, book: Any) -> None:
     def who(result: Result) -> list[Cell]:
         return [result.student.name, *[result.student.number] * numbered, result.version]
 
+    def earned(result: Result, number: Fraction) -> Cell:
+        """Empty for one who was absent: a 0 could be copied into a gradebook, or averaged."""
+        return None if result.absent else float(number)
+
     def scores(result: Result) -> list[Cell]:
-        row = [*who(result), *map(float, (result.score, result.out_of, round(result.percent, 2)))]
-        row.append(words.verdict(result, lang))
+        row = [*who(result), earned(result, result.score), float(result.out_of)]
+        row += [earned(result, round(result.percent, 2)), words.verdict(result, lang)]
         if several:
-            row += [float(subject.score) for subject in result.subjects]
+            row += [earned(result, subject.score) for subject in result.subjects]
             failed = [one.title for one in result.subjects if not one.passed and not result.absent]
             row.append(", ".join(failed))
         return row
 
     def points(result: Result) -> list[Cell]:
         pairs = zip(marks.items, result.points, strict=True)
-        return [None if item.dropped else float(one) for item, one in pairs]
+        return [None if item.dropped else earned(result, one) for item, one in pairs]
 
     named = word("student", *["student_number"] * numbered, "paper_version")
     header = [*named, *word("score", "out_of", "percent", "result")]
