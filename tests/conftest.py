@@ -120,7 +120,7 @@ UNWANTED_FEATURES = (
 def browser(program):
     from playwright.sync_api import sync_playwright
 
-    path = program("chromium", "chromium-browser", "google-chrome")
+    path = program("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(
             executable_path=path, args=[f"--disable-features={UNWANTED_FEATURES}"]

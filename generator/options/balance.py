@@ -80,8 +80,9 @@ def choose(
 ) -> T:
     """One candidate. `offers` gives that many from one draw, of those that the paper allows."""
     balance = balance_of(contest)
-    offered = [offer for _ in range(balance.draws) for offer in offers(chance, balance.sets)]
     counted = [*filter(None, balance.penalties)]  # Half the rules or more have no penalty.
+    sets = balance.sets if counted else 1  # Without any, the first is as good as the rest.
+    offered = [offer for _ in range(balance.draws) for offer in offers(chance, sets)]
     costs = [sum(map(mul, counted, compress(scores, balance.penalties))) for _, scores in offered]
     least = min(costs)
     return chance.weighted(offered, [exp(least - cost) for cost in costs])[0]

@@ -69,9 +69,7 @@ def pick_terms(source: TermSet, request: Request) -> Picked:
     if form.kind == "order":
         return _new_question(source, form, chance, request)
     form = form._replace(level=fair_level(source, *form))
-    fitted = contest(source, *form)
-    scored = any(balance_of(fitted).penalties)  # Otherwise scores would make no difference.
-    return choose(fitted, chance, partial(_offers, source, form, request=request, scored=scored))
+    return choose(contest(source, *form), chance, partial(_offers, source, form, request=request))
 
 
 def facts_of(source: TermSet, kind: Kind, picked: Picked) -> Facts:
@@ -146,16 +144,9 @@ def contest(source: TermSet, kind: Kind, level: Level, options: int) -> Contest[
 
 
 def _offers(
-    source: TermSet,
-    form: Form,
-    chance: Chance,
-    count: int,
-    request: Request | None = None,
-    scored: bool = True,
+    source: TermSet, form: Form, chance: Chance, count: int, request: Request | None = None
 ) -> list[Offer[Picked]]:
     drawn = [_new_question(source, form, chance, request) for _ in range(count)]
-    if not scored:
-        return [(picked, ()) for picked in drawn]
     return [
         (one, _scores(source, (one.rows[0], *sorted(one.rows[1:])), one.clues, one.among))
         for one in drawn
