@@ -4,8 +4,8 @@ Each rule has a penalty. A set on which the rule would find the key is less like
 by that much. `fit` finds the penalties; they are kept, since that takes a tenth of a second.
 
 A set's penalty is the sum over the rules that would find its key, and the set is picked with
-probability proportional to exp(-penalty). Where one draw of numbers leaves too little choice, two
-or four draws compete. The same fit keeps pairs of mistakes to about 8% of the wrong options, and
+probability proportional to exp(-penalty). Where one draw of numbers leaves too little choice, up
+to four draws compete. The same fit keeps pairs of mistakes to about 8% of the wrong options, and
 gives a mistake the `share` that its file asks for.
 
 Penalties are fitted for each story, difficulty and number of options, and stored under a
@@ -32,7 +32,7 @@ from ..formula.limits import time_limit
 from ..option_marks import USUAL_OPTIONS
 from ..parallel import in_processes, processes
 
-METHOD = 10  # Raise it with any change to the rules, the sampling or the fit.
+METHOD = 11  # Raise it with any change to the rules, the sampling or the fit.
 FIT_DRAWS = 400
 LEEWAY = 0.008  # Above chance, since the ranks cannot all be held at exactly that.
 MOST_LEAD = 0.10  # How far above chance the best blind rule may score on a `choice` question.

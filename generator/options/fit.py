@@ -6,12 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-GOOD_ENOUGH = 0.025  # above a ceiling
+GOOD_ENOUGH = 0.02  # above a ceiling
 CLOSE_ENOUGH = 0.005  # to stop improving the penalties
-EFFORTS = ((1, 4), (1, 10), (2, 6), (4, 6))  # (draws, sets of each), cheapest first
+EFFORTS = ((1, 4), (1, 7), (1, 10), (2, 6), (3, 6), (4, 6))  # (draws, sets of each), cheapest first
 MOST_SETS = max(sets for _, sets in EFFORTS)
-WORTH_MORE_EFFORT = 0.01
-SOFTNESS = 0.002  # Where the ceilings cannot all be met, this shares out the excess.
+WORTH_MORE_EFFORT = 0.012
+FAR_ABOVE = 0.06  # So far above a ceiling, any gain is worth more effort.
+SOFTNESS = 0.0007  # Where the ceilings cannot all be met, this shares out the excess.
+_MOST_TURNS = 200
 
 Array = NDArray[np.float64]
 Indices = NDArray[np.intp]
@@ -36,16 +38,16 @@ def fit(
     scores = np.ascontiguousarray(np.array(sample, dtype=float).T)
     rules = len(scores) - len(shares)
     ceilings = np.array([1 / options + leeway] * rules + list(shares))
-    least_excess = np.inf
+    fits = []
     for draws, sets in EFFORTS:
         excess, penalties = _solve(scores[:, :sets], draws, ceilings)
-        if excess.max() < least_excess - WORTH_MORE_EFFORT:
-            least_excess, lead = excess.max(), round(float(excess[:rules].max()) + leeway, 3)
-            rounded = tuple(round(float(penalty), 1) for penalty in penalties)
-            best = Fit(draws, sets, rounded, lead, float(least_excess))
-        if excess.max() < GOOD_ENOUGH:
-            break
-    return best
+        lead = round(float(excess[:rules].max()) + leeway, 3)
+        fits.append(Fit(draws, sets, tuple(penalties.tolist()), lead, float(excess.max())))
+        if excess.max() <= GOOD_ENOUGH:
+            return fits[-1]
+    least = min(one.excess for one in fits)
+    allowed = max(least, min(least + WORTH_MORE_EFFORT, FAR_ABOVE))
+    return next(one for one in fits if one.excess <= allowed)
 
 
 def _solve(scores: Array, draws: int, ceilings: Array) -> tuple[Array, Array]:
@@ -66,15 +68,25 @@ def _ascend(scores: Array, rivals: Indices, ceilings: Array) -> tuple[Array, Arr
     flat = scores.reshape(len(scores), -1)
     means = scores.mean(axis=1)[:, rivals].mean(axis=1)
     curvature = np.linalg.eigvalsh(_mean_products(flat) - _mean_products(means))[-1]
+
+    def excess_with(penalties: Array) -> Array:
+        chosen = _chosen(np.einsum("r,rsd->sd", penalties, scores), rivals)
+        excess: Array = np.einsum("ri,i->r", flat, chosen.ravel()) - ceilings
+        return excess
+
     penalties = ahead = np.zeros(len(ceilings))
-    for turn in range(150):
-        chosen = _chosen(np.einsum("r,rsd->sd", ahead, scores), rivals)
-        excess = np.einsum("ri,i->r", flat, chosen.ravel()) - ceilings
+    run = 0  # How many turns have gone the same way. Momentum grows with them.
+    for _ in range(_MOST_TURNS):
+        excess = excess_with(ahead)
         moved = np.maximum(ahead + (excess - SOFTNESS * ahead) / (curvature + SOFTNESS), 0)
-        penalties, ahead = moved, moved + turn / (turn + 4) * (moved - penalties)
+        if (ahead - moved) @ (moved - penalties) > 0:  # It has overshot.
+            run = 0
+        penalties, ahead = moved, moved + run / (run + 4) * (moved - penalties)
+        run += 1
         if excess.max() < CLOSE_ENOUGH:
             break
-    return excess, penalties
+    penalties = penalties.round(1)
+    return excess_with(penalties), penalties
 
 
 def _mean_products(rows: Array) -> Array:
