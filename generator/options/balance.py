@@ -1,7 +1,7 @@
 """Chooses among candidate sets of options so that, over many questions, no blind rule gains.
 
 Each rule has a penalty. A set on which the rule would find the key is less likely to be chosen
-by that much. `fit` finds the penalties; they are kept, since that takes a tenth of a second.
+by that much. `fit` finds the penalties; they are kept, since that takes some tenths of a second.
 
 A set's penalty is the sum over the rules that would find its key, and the set is picked with
 probability proportional to exp(-penalty). Where one draw of numbers leaves too little choice, up
