@@ -131,11 +131,16 @@ class _Planner:
             # In a random order, in which a group that lacks more questions tends to come sooner.
             vacancies = chance.shuffled([g for g in groups for _ in range(self._lacking(g))])
             turns = list({group.keys: group for group in vacancies}.values())
+            best = None  # The first that is found, unless a later one asks new terms.
             for group in sorted(turns, key=partial(self._is_used_up, kind=kind)):
                 at_level = group.level or level or chance.pick(USUAL_LEVELS)
                 if found := self._without_repeats(group, kind, at_level):
-                    self.slots[group.keys].append(self._taken(*found))
-                    break
+                    if not self._old_terms(found[0]):
+                        best = group, found
+                        break
+                    best = best or (group, found)
+            if best:
+                self.slots[best[0].keys].append(self._taken(*best[1]))
 
     def _is_used_up(self, group: Group, kind: Kind) -> bool:
         """Whether earlier papers have asked all that it has of that kind."""
@@ -181,11 +186,16 @@ class _Planner:
         return stale[min(stale)] if stale else None
 
     def _staleness(self, slot: Slot) -> int:
-        """More for each of its statements that hints at a term, or that earlier papers asked."""
+        """More for each statement that hints at a term, and for all that earlier papers asked."""
         if not isinstance(slot.source, Theme):
-            return 0
+            return self._old_terms(slot)
         avoid, pairs = self._to_avoid(slot.source), cast(concept.Picked, slot.picked)
         return sum(avoid.get((slot.source.id, name), 0) for name, _ in pairs)
+
+    def _old_terms(self, slot: Slot) -> int:
+        """How often earlier papers asked the terms that it tests."""
+        tested = slot.picked.tested if isinstance(slot.picked, Picked) else ()
+        return sum(self.earlier.items[slot.source.id, term] for term in tested)
 
     def _to_avoid(self, source: Source) -> Mapping[Mark, int]:
         """How strongly to avoid each statement or term: by how often earlier papers asked it.

@@ -102,6 +102,15 @@ def test_a_series_repeats_less_than_half_as_much(name):
     assert len(set(lists)) == len(lists)
 
 
+@pytest.mark.parametrize("seed", range(SEED + 1, SEED + 4))
+def test_a_series_asks_no_list_of_terms_twice(seed):
+    series = []
+    for _ in range(3):
+        series.append(examsmith.exam("adsp", after=series, seed=seed))
+    lists = [q.body[0] for p in series for q in questions(p) if q.kind in ("odd-one-out", "order")]
+    assert len(set(lists)) == len(lists)
+
+
 def test_shapes_come_within_three_points_of_their_real_shares():
     concepts = {"easy": "true", "medium": "not true", "hard": "all true"}
     asked = [q for name in ("bigdata-analysis", "adsp") for p in papers(name) for q in questions(p)]

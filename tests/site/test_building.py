@@ -103,7 +103,13 @@ def test_mock_exams_follow_their_blueprint_and_differ():
     contents = site_contents(built_in_bank(), ["adsp.planning"])
     mocks = mocks_of(contents, contents.exams["adsp"], "en")
     assert [(one.exam.minutes, len(one.versions[0].questions)) for one in mocks] == [(18, 10)] * 5
-    assert len({(q.stem, q.answer.text) for one in mocks for q in one.versions[0].questions}) == 50
+
+    def asked(question):
+        """In a used-up theme an old key may be the key again, or students could rule it out."""
+        shown = question.options if question.kind == "concept" else [question.answer]
+        return question.stem, frozenset(one.text for one in shown)
+
+    assert len({asked(q) for one in mocks for q in one.versions[0].questions}) == 50
 
 
 def test_fixed_questions_are_on_the_site_only_by_their_own_name(tmp_path, caplog):
