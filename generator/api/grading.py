@@ -161,7 +161,7 @@ def _tell_applied(marks: Marks, questions: Questions, one: Correction) -> None:
     correction, place = described(questions, one), questions.place(one.question)
     for result in marks.present if one.action == "points" else ():
         if result.student == one.student and result.planned(place) != place:
-            own = questions.labels[result.order.index(place)]
+            own = questions.labels[result.position(place)]
             values = {"version": result.version, "own": own}
             notices.warn("correct.applied_moved", correction=correction, **values)
             return

@@ -211,11 +211,10 @@ def _undoable(marks: Marks, rows: Sequence[Row]) -> Iterator[Undo]:
 def _own_undoable(questions: Questions, row: Row, result: Result) -> Iterator[Undo]:
     """Under the numbers of the student's own paper, by which they were entered."""
     for label, points in row.points.items():
-        planned = questions.place(label)
         text = UserError(
             "results.fixed_points",
             student=called(row.student),
-            label=questions.labels[result.order.index(planned) if result.order else planned],
+            label=questions.labels[result.position(questions.place(label))],
             points=f"{points:.4g}",
             high=f"{questions[label].points:.4g}",
         )

@@ -87,6 +87,10 @@ class Result(NamedTuple):
     def percent(self) -> Fraction:
         return 100 * self.score / self.out_of
 
+    def position(self, planned: int) -> int:
+        """As `Version.position`."""
+        return self.order.index(planned) if self.order else planned
+
     def planned(self, position: int) -> int:
         """As `Version.planned`."""
         return self.order[position] if self.order else position

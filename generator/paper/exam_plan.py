@@ -131,16 +131,21 @@ class _Planner:
             # In a random order, in which a group that lacks more questions tends to come sooner.
             vacancies = chance.shuffled([g for g in groups for _ in range(self._lacking(g))])
             turns = list({group.keys: group for group in vacancies}.values())
-            best = None  # The first that is found, unless a later one asks new terms.
-            for group in sorted(turns, key=partial(self._is_used_up, kind=kind)):
-                at_level = group.level or level or chance.pick(USUAL_LEVELS)
-                if found := self._without_repeats(group, kind, at_level):
-                    if not self._old_terms(found[0]):
-                        best = group, found
-                        break
-                    best = best or (group, found)
-            if best:
-                self.slots[best[0].keys].append(self._taken(*best[1]))
+            self._give(sorted(turns, key=partial(self._is_used_up, kind=kind)), kind, level)
+
+    def _give(self, turns: Sequence[Group], kind: Kind, level: Level | None) -> None:
+        """A question to the first group that has one with no old terms, or else that has any."""
+        best = None
+        for group in turns:
+            at_level = group.level or level or self._chance.pick(USUAL_LEVELS)
+            if found := self._without_repeats(group, kind, at_level):
+                if not self._old_terms(found[0]):
+                    best = group, found
+                    break
+                best = best or (group, found)
+        if best:
+            group, (slot, facts) = best
+            self.slots[group.keys].append(self._taken(slot, facts))
 
     def _is_used_up(self, group: Group, kind: Kind) -> bool:
         """Whether earlier papers have asked all that it has of that kind."""

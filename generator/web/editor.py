@@ -15,7 +15,7 @@ from ..errors import UserError
 from ..notices import listening, tell
 from ..writers.layouts import environment
 from . import forms
-from .context import bank, lang, notices, page, revision, state, workspace
+from .context import bank, keep_notice, lang, page, revision, state, workspace
 from .jobs import MAX_VERSIONS, check_job, job
 
 blueprint = Blueprint("editor", __name__)
@@ -69,7 +69,7 @@ def edit(draft: int) -> Response:
     stored, before = drafts.get_draft(workspace(), draft)
     action, saved = request.form.get("do", ""), stored
     try:
-        with listening(notices().append):
+        with listening(keep_notice):
             # Finishing adds a revision, and the page from just before it is still valid.
             if revision() not in (stored.revision, stored.revision - bool(stored.paper)):
                 raise ConflictError

@@ -16,7 +16,7 @@ from ..api.workspace import list_papers, record_of
 from ..errors import UserError
 from ..notices import listening, tell
 from . import forms
-from .context import bank, lang, notices, page, topic_title, workspace
+from .context import bank, keep_notice, lang, page, topic_title, workspace
 from .jobs import job
 from .uploads import Uploads
 
@@ -71,7 +71,7 @@ def _page(layout: str, error: UserError | None, **values: object) -> Response:
 
 @blueprint.post("/drafts")
 def blank() -> Response:
-    with listening(notices().append):
+    with listening(keep_notice):
         return add_to_draft(lambda draft: draft)
 
 

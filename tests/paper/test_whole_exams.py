@@ -88,6 +88,11 @@ def test_a_fifth_paper_has_at_most_45_percent_of_its_sentences_from_the_four_bef
         assert len(printed[i] & set().union(*printed[i - 4 : i])) <= 0.45 * len(printed[i])
 
 
+def assert_no_list_twice(series):
+    lists = [q.body[0] for p in series for q in questions(p) if q.kind in ("odd-one-out", "order")]
+    assert len(set(lists)) == len(lists)
+
+
 @BOTH
 def test_a_series_repeats_less_than_half_as_much(name):
     def repeated(some):
@@ -98,8 +103,7 @@ def test_a_series_repeats_less_than_half_as_much(name):
     for _ in range(2):
         series.append(examsmith.exam(name, after=series, seed=SEED, lang="ko"))
     assert repeated(series) < repeated(papers(name)[:3]) / 2
-    lists = [q.body[0] for p in series for q in questions(p) if q.kind in ("odd-one-out", "order")]
-    assert len(set(lists)) == len(lists)
+    assert_no_list_twice(series)
 
 
 @pytest.mark.parametrize("seed", range(SEED + 1, SEED + 4))
@@ -107,8 +111,7 @@ def test_a_series_asks_no_list_of_terms_twice(seed):
     series = []
     for _ in range(3):
         series.append(examsmith.exam("adsp", after=series, seed=seed))
-    lists = [q.body[0] for p in series for q in questions(p) if q.kind in ("odd-one-out", "order")]
-    assert len(set(lists)) == len(lists)
+    assert_no_list_twice(series)
 
 
 def test_shapes_come_within_three_points_of_their_real_shares():
